@@ -1,0 +1,7 @@
+fn main() {
+    let sources = ["src/parser.c", "src/scanner.c"];
+    cc::Build::new().std("c11").include("src").files(sources).compile("tree-sitter-voiden");
+    for source in sources {
+        println!("cargo:rerun-if-changed={source}");
+    }
+}

@@ -1,0 +1,6 @@
+[
+  (front_matter)
+  (void_block)
+  (code_block)
+  (html_comment)
+] @fold

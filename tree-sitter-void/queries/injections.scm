@@ -1,0 +1,13 @@
+((front_matter) @injection.content
+  (#set! injection.language "yaml"))
+
+(void_block
+  (fence_content) @injection.content
+  (#set! injection.language "yaml"))
+
+([
+  (prose)
+  (code_block)
+] @injection.content
+  (#set! injection.language "markdown")
+  (#set! injection.include-children))
