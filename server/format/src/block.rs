@@ -1,0 +1,142 @@
+//! One `void` fence: its two `---` lines, and the YAML between them.
+
+use crate::catalog::Role;
+use crate::node::invalid;
+use crate::yaml::{self, YamlError};
+use crate::{Code, Node, Problem, Shift, Span, TextEdit, compose, lint};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    /// From the opening fence to the end of the closing one, without its line end.
+    pub span: Span,
+    /// The lines between the fences.
+    pub content: Span,
+    pub is_closed: bool,
+    /// Absent if the block is too broken to read.
+    pub node: Option<Arc<Node>>,
+    /// Also true for a broken separator, so that it does not fuse two sections.
+    pub is_separator: bool,
+    pub problems: Vec<Problem>,
+}
+
+impl Block {
+    /// Reads a whole fence, with spans counted from its start.
+    pub(crate) fn read(fence: &str, content: Span, is_closed: bool) -> Self {
+        let opening = Span::new(0, fence[..content.start].trim_end().len());
+        let mut problems = Vec::new();
+        if !is_closed {
+            let message = "this fence is never closed, so Voiden's runner skips it";
+            problems.push(Problem::warning(Code::NonportableFence, opening, message).with_help("end it with ```"));
+        } else if fence[..content.start].trim_end_matches(['\r', '\n']) != "```void" {
+            let problem = Problem::warning(Code::NonportableFence, opening, "Voiden's runner skips this form of fence");
+            problems.push(problem.with_help("open it with exactly ```void, at the start of the line"));
+        }
+        let node = yaml_span(fence, opening, content, &mut problems).and_then(|span| read_node(fence, span, &mut problems));
+        let is_separator = match &node {
+            Some(node) => node.role() == Some(Role::Separator),
+            None => fence.lines().any(|line| line.trim() == "type: request-separator"),
+        };
+        let length = if is_closed { fence.trim_end_matches(['\r', '\n']).len() } else { fence.len() };
+        Self { span: Span::new(0, length), content, is_closed, node: node.map(Arc::new), is_separator, problems }
+    }
+
+    /// The same block at another offset.
+    #[must_use]
+    pub fn moved_to(mut self, start: usize) -> Self {
+        let by = start.wrapping_sub(self.span.start).cast_signed();
+        if by != 0 {
+            self.span.shift(by);
+            self.content.shift(by);
+            self.problems.shift(by);
+            self.node.iter_mut().for_each(|node| Arc::make_mut(node).shift(by));
+        }
+        self
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        self.node.as_ref()?.role()
+    }
+}
+
+/// The lines of `span` that are not blank, each without its line end.
+fn filled_lines(text: &str, span: Span) -> impl Iterator<Item = (&str, Span)> {
+    let mut start = span.start;
+    text[span.range()].split(['\r', '\n']).filter_map(move |line| {
+        let line_span = Span::new(start, start + line.len());
+        start = line_span.end + 1;
+        (!line.trim().is_empty()).then_some((line, line_span))
+    })
+}
+
+fn yaml_span(fence: &str, opening: Span, content: Span, problems: &mut Vec<Problem>) -> Option<Span> {
+    let mut lines = filled_lines(fence, content);
+    let Some((first, first_span)) = lines.next().filter(|(line, _)| line.trim() == "---") else {
+        problems.push(invalid(opening, "this block does not start with `---`", "put its YAML between two `---` lines"));
+        return None;
+    };
+    // A `---` that is indented further is part of a value.
+    let indent = first.len() - first.trim_start().len();
+    let is_end = |line: &str| line.trim() == "---" && line.trim_end().len() <= indent + 3;
+    let Some((last, last_span)) = lines.find(|(line, _)| is_end(line)) else {
+        problems.push(invalid(opening, "this block does not end with `---`", "add a `---` line above the closing fence"));
+        return None;
+    };
+    if let Some((_, stray)) = lines.next() {
+        let help = "close the fence with a line that holds only ```, and give each block a fence of its own";
+        problems.push(invalid(stray, "this comes after the block's closing `---`", help));
+    } else if first_span.start != content.start || first.ends_with([' ', '\t']) || last.ends_with([' ', '\t']) {
+        let message = "Voiden's desktop app turns this block into a paragraph";
+        let help = "remove the blank line or the spaces next to its `---` lines";
+        problems.push(Problem::warning(Code::NonportableFence, opening, message).with_help(help));
+    }
+    Some(Span::new(first_span.end, last_span.start))
+}
+
+fn read_node(fence: &str, span: Span, problems: &mut Vec<Problem>) -> Option<Node> {
+    let source = &fence[span.range()];
+    let mut found = Vec::new();
+    let mut node = match yaml::parse(source) {
+        Ok(yaml) => Node::read(&yaml, &mut found),
+        Err(error) => {
+            found.push(yaml_problem(source, &error));
+            None
+        }
+    };
+    found.extend(node.iter().flat_map(|node| lint::check(node, source)));
+    found.shift(span.start.cast_signed());
+    node.shift(span.start.cast_signed());
+    problems.append(&mut found);
+    node
+}
+
+fn yaml_problem(source: &str, error: &YamlError) -> Problem {
+    match unquoted_template(source, error.span.start) {
+        Some(value) => invalid(value, "YAML reads the braces of this variable as a map", "put the whole value in quotes")
+            .with_fix("Put the value in quotes", [TextEdit::replace(value, compose::quoted(&source[value.range()]))]),
+        None => {
+            let line = source[..error.span.start].rsplit(['\r', '\n']).next().unwrap_or_default();
+            let has_tab = line.contains('\t') || source[error.span.range()].starts_with('\t');
+            let help = if has_tab { "indent with spaces, not tabs" } else { "check the indentation and quotes here" };
+            invalid(error.span, format!("invalid YAML: {}", error.message), help)
+        }
+    }
+}
+
+/// The value on the line of `offset` whose `{{` stands outside quotes.
+fn unquoted_template(source: &str, offset: usize) -> Option<Span> {
+    let line_start = source[..offset].rfind(['\r', '\n']).map_or(0, |index| index + 1);
+    let line = source[line_start..].split(['\r', '\n']).next()?;
+    let is_outside_quotes = |index: &usize| ['"', '\''].iter().all(|it| line[..*index].matches(*it).count() % 2 == 0);
+    let braces = line.match_indices("{{").map(|(index, _)| index).find(is_outside_quotes)?;
+    let (before, rest) = line.split_at(braces);
+    let last_close = braces + rest.find("}}")?;
+    let (start, end) = if before.contains(": [") || before.contains("- [") {
+        (before.rfind(['[', ','])? + 1, last_close + line[last_close..].find([',', ']'])?)
+    } else {
+        (before.trim_end().ends_with([':', '-']).then_some(braces)?, line.find(" #").filter(|it| *it > braces).unwrap_or(line.len()))
+    };
+    let value = &line[start..end];
+    let start = start + value.len() - value.trim_start().len();
+    Some(Span::new(start, start + value.trim().len()).after(line_start))
+}

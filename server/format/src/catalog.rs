@@ -1,0 +1,165 @@
+//! Every block type and built-in plugin, described once.
+
+use Role::{Child, Link, Part, Prose, Record, Request, Separator, Tool};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Plugin {
+    pub id: &'static str,
+    /// The newest version whose files we read.
+    pub version: &'static str,
+}
+
+const REST: Plugin = Plugin { id: "voiden-rest-api", version: "1.4.14" };
+const AUTH: Plugin = Plugin { id: "voiden-advanced-auth", version: "2.0.10" };
+const ASSERTIONS: Plugin = Plugin { id: "simple-assertions", version: "1.1.0" };
+const SCRIPTING: Plugin = Plugin { id: "voiden-scripting", version: "1.1.11" };
+const GRAPHQL: Plugin = Plugin { id: "voiden-graphql", version: "1.0.9" };
+const SOCKETS: Plugin = Plugin { id: "voiden-sockets-grpcs", version: "1.1.9" };
+const MCP_CLIENT: Plugin = Plugin { id: "voiden-mcp-client", version: "0.1.7" };
+const MCP_TOOL: Plugin = Plugin { id: "voiden-mcp-tool", version: "0.1.5" };
+const STITCH: Plugin = Plugin { id: "voiden-stitch", version: "1.4.8" };
+pub const FAKER: Plugin = Plugin { id: "voiden-faker", version: "1.1.1" };
+
+pub const PLUGINS: &[Plugin] = &[ASSERTIONS, AUTH, FAKER, GRAPHQL, MCP_CLIENT, MCP_TOOL, REST, SCRIPTING, SOCKETS, STITCH];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Starts a section.
+    Separator,
+    /// Stands for blocks of another file.
+    Link,
+    /// Makes its section something to run.
+    Request,
+    /// Adds to the request beside it.
+    Part,
+    /// Only has meaning inside another block.
+    Child,
+    /// Describes a request for publishing, and leaves it as it is.
+    Tool,
+    /// The result of an earlier run, and never an input.
+    Record,
+    Prose,
+}
+
+impl Role {
+    pub fn affects_request(self) -> bool {
+        matches!(self, Request | Part | Child | Link)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct BlockType {
+    pub name: &'static str,
+    pub role: Role,
+    pub owner: Option<&'static Plugin>,
+    /// Besides `uid` and the plugin stamp.
+    pub attrs: &'static [&'static str],
+    pub children: &'static [&'static str],
+    /// The columns of its table, if it has one.
+    pub columns: &'static [&'static str],
+    pub help: &'static str,
+}
+
+const fn block(name: &'static str, role: Role, help: &'static str) -> BlockType {
+    BlockType { name, role, owner: None, attrs: &[], children: &[], columns: &[], help }
+}
+
+impl BlockType {
+    const fn of(self, owner: &'static Plugin) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+
+    const fn attrs(self, attrs: &'static [&'static str]) -> Self {
+        Self { attrs, ..self }
+    }
+
+    const fn children(self, children: &'static [&'static str]) -> Self {
+        Self { children, ..self }
+    }
+
+    const fn table(self, columns: &'static [&'static str]) -> Self {
+        Self { columns, children: &["table"], ..self }
+    }
+}
+
+const PAIRS: &[&str] = &["name", "value"];
+const BODY: &[&str] = &["body", "contentType"];
+const SCRIPT: &[&str] = &["body", "language"];
+
+#[rustfmt::skip]
+pub static BLOCK_TYPES: &[BlockType] = &[
+    block("request-separator", Separator, "Starts a section. One section is one request.").attrs(&["label", "colorIndex"]),
+    block("request", Request, "An HTTP request: its method and URL.").of(&REST).children(&["method", "url"]),
+    block("api", Request, "An older name of `request`.").of(&REST).children(&["method", "url"]),
+    block("method", Child, "The HTTP method. Its `content` counts, not `attrs.method`.").of(&REST).children(&["text"]),
+    block("url", Child, "The URL. Without a scheme it is `http://`.").of(&REST).children(&["text"]),
+    block("headers-table", Part, "Request headers.").of(&REST).table(PAIRS),
+    block("query-table", Part, "Query parameters, encoded and added to the URL.").of(&REST).table(PAIRS),
+    block("path-table", Part, "Values for `{name}` and `:name` in the URL.").of(&REST).table(PAIRS),
+    block("cookies-table", Part, "Cookies to send.").of(&REST).table(PAIRS),
+    block("options-table", Part, "How the request is sent: timeout, redirects, TLS.").of(&REST).table(&["option", "value"]),
+    block("url-table", Part, "A URL-encoded form as the body.").of(&REST).table(PAIRS),
+    block("multipart-table", Part, "A multipart form as the body, with text and files.").of(&REST).table(PAIRS),
+    block("json_body", Part, "A JSON body; comments are removed. With a `Content-Type` row, any text.").of(&REST).attrs(BODY),
+    block("xml_body", Part, "An XML body.").of(&REST).attrs(BODY),
+    block("yml_body", Part, "A YAML body.").of(&REST).attrs(BODY),
+    block("restFile", Part, "A file as the body, sent byte for byte.").children(&["fileLink", "file"]),
+    block("auth", Part, "How the request is authenticated.").of(&AUTH).attrs(&["authType", "oauth2Config"]).table(PAIRS),
+    block("assertions-table", Part, "Checks on the response. One that fails, fails the section.")
+        .of(&ASSERTIONS).table(&["description", "field", "operator", "expected"]),
+    block("runtime-variables", Part, "Captures values of the response, for use as `{{process.name}}`.")
+        .table(&["name", "expression"]),
+    block("pre_script", Part, "A script that runs before the request is sent.").of(&SCRIPTING).attrs(SCRIPT),
+    block("post_script", Part, "A script that runs after the response has arrived.").of(&SCRIPTING).attrs(SCRIPT),
+    block("pre_request_block", Part, "An older script block; `pre_script` replaces it.").attrs(&["body"]),
+    block("post_request_block", Part, "An older script block; `post_script` replaces it.").attrs(&["body"]),
+    block("linkedBlock", Link, "Stands for the block with `blockUid` in another file.").attrs(&["blockUid", "originalFile"]),
+    block("linkedFile", Link, "Stands for another file, or for its section with `sectionUid`.").attrs(&["originalFile", "sectionUid"]),
+
+    block("gqlquery", Request, "A GraphQL operation.").of(&GRAPHQL).attrs(&["body", "endpoint"]).children(&["gqlurl", "gqlbody"]),
+    block("gqlurl", Child, "The GraphQL endpoint.").children(&["text"]),
+    block("gqlbody", Child, "The GraphQL document.").attrs(&["body"]),
+    block("gqlvariables", Part, "The variables of a GraphQL operation, as JSON.").of(&GRAPHQL).attrs(&["body"]),
+    block("socket-request", Request, "A WebSocket connection or a gRPC call.").of(&SOCKETS).children(&["smethod", "surl", "proto"]),
+    block("smethod", Child, "`WS`, `WSS`, `GRPC` or `GRPCS`.").of(&SOCKETS).children(&["text"]),
+    block("surl", Child, "The address of the socket.").of(&SOCKETS).children(&["text"]),
+    block("proto", Child, "The proto file, service and method of a gRPC call.").of(&SOCKETS),
+    block("mcp-connection", Request, "A call to an MCP server.").of(&MCP_CLIENT).children(&["mcpurl", "mcpoperation"]),
+    block("mcpurl", Child, "The address of the MCP server.").children(&["text"]),
+    block("mcpoperation", Child, "The tool, resource or prompt to ask for.").of(&MCP_CLIENT),
+    block("stitch", Request, "Runs a set of files.").of(&STITCH),
+    block("tool", Tool, "Publishes a request as an MCP tool.").of(&MCP_TOOL).children(&["toolparams", "toolverifies"]),
+    block("toolparams", Child, "The arguments of a published tool.").of(&MCP_TOOL),
+    block("toolverifies", Child, "The requests that show that a published tool works.").of(&MCP_TOOL),
+
+    block("response", Record, "A recorded response. It has no effect on later runs.").of(&REST),
+    block("response-status", Record, "Part of the desktop app's response view.").of(&REST),
+    block("response-headers", Record, "Part of the desktop app's response view.").of(&REST),
+    block("response-body", Record, "Part of the desktop app's response view.").of(&REST),
+    block("assertion-results", Record, "Part of the desktop app's response view."),
+    block("messages-node", Record, "Part of the desktop app's response view.").of(&SOCKETS),
+    block("grpc-messages-node", Record, "Part of the desktop app's response view.").of(&SOCKETS),
+    block("gqlsubscriptionevents", Record, "Part of the desktop app's response view."),
+    block("mcp-response", Record, "Part of the desktop app's response view.").of(&MCP_CLIENT),
+
+    block("paragraph", Prose, "Prose, kept as a block so that it can be linked."),
+    block("heading", Prose, "A heading, kept as a block so that it can be linked."),
+    block("blockquote", Prose, "A quotation, kept as a block so that it can be linked."),
+    block("codeBlock", Prose, "A code sample. It is never run."),
+    block("table", Prose, "Rows of cells. On its own it is prose."),
+    block("text", Prose, "A run of text."),
+    block("fileLink", Prose, "A file, by its path from the project root.").attrs(&["filePath", "filename"]),
+];
+
+pub fn block_type(name: &str) -> Option<&'static BlockType> {
+    BLOCK_TYPES.iter().find(|it| it.name == name)
+}
+
+/// The block type that `name` most likely misspells.
+pub fn closest_block_type(name: &str) -> Option<&'static BlockType> {
+    crate::closest(name, BLOCK_TYPES.iter().map(|it| it.name)).and_then(block_type)
+}
+
+pub fn plugin(id: &str) -> Option<&'static Plugin> {
+    PLUGINS.iter().find(|it| it.id == id)
+}

@@ -1,0 +1,154 @@
+//! A text with its rope, its syntax tree and its blocks. An edit gives a new document and leaves this one as it is.
+
+use crate::{Block, Code, Encoding, Problem, Span, Text, TextEdit};
+use ropey::Rope;
+use std::collections::HashMap;
+use tree_sitter::{InputEdit, Parser, Point, Tree};
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub(crate) rope: Rope,
+    /// The rope in one piece, for readers that want slices.
+    text: String,
+    tree: Tree,
+    blocks: Vec<Block>,
+    prose_problems: Vec<Problem>,
+    file_mentions: Vec<Text>,
+}
+
+impl Document {
+    pub fn parse(text: String) -> Self {
+        Self::build(Rope::from_str(&text), text, None, &[], "")
+    }
+
+    /// Parses again only around the edit, and reads only the fences whose text has changed.
+    #[must_use]
+    pub fn edited(&self, edit: &TextEdit) -> Self {
+        let Span { start, end } = edit.span;
+        let mut rope = self.rope.clone();
+        let first_character = rope.byte_to_char(start);
+        rope.remove(first_character..rope.byte_to_char(end));
+        rope.insert(first_character, &edit.new_text);
+
+        let new_end = start + edit.new_text.len();
+        let mut tree = self.tree.clone();
+        tree.edit(&InputEdit {
+            start_byte: start,
+            old_end_byte: end,
+            new_end_byte: new_end,
+            start_position: point(&self.rope, start),
+            old_end_position: point(&self.rope, end),
+            new_end_position: point(&rope, new_end),
+        });
+        Self::build(rope, edit.applied_to(&self.text), Some(&tree), &self.blocks, &self.text)
+    }
+
+    /// Like [`Document::edited`], where all that is known is the whole new text.
+    #[must_use]
+    pub fn replaced(&self, text: String) -> Self {
+        Self::build(Rope::from_str(&text), text, None, &self.blocks, &self.text)
+    }
+
+    fn build(rope: Rope, text: String, old_tree: Option<&Tree>, old_blocks: &[Block], old_text: &str) -> Self {
+        let mut parser = Parser::new();
+        parser.set_language(&tree_sitter_void::LANGUAGE.into()).expect("the grammar matches the tree-sitter library");
+        let tree = parser.parse(&text, old_tree).expect("a parse without a time limit gives a tree");
+
+        let known: HashMap<&str, &Block> = old_blocks.iter().map(|it| (&old_text[it.span.range()], it)).collect();
+        let (mut blocks, mut prose_problems, mut file_mentions) = (Vec::new(), Vec::new(), Vec::new());
+        for node in tree.root_node().children(&mut tree.walk()) {
+            let span = Span::from(node.byte_range());
+            match node.kind() {
+                "void_block" => blocks.push(read_fence(node, &text, &known)),
+                "code_block" | "html_comment" => prose_problems.extend(sample_that_voiden_runs(&text, span)),
+                "prose" | "heading" => file_mentions.extend(mentioned_files(&text, span)),
+                _ => {}
+            }
+        }
+        Self { rope, text, tree, blocks, prose_problems, file_mentions }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    pub fn block_at(&self, offset: usize) -> Option<&Block> {
+        let index = self.blocks.partition_point(|block| block.span.end < offset);
+        self.blocks.get(index).filter(|block| block.span.touches(offset))
+    }
+
+    /// The problems that belong to no block.
+    pub fn prose_problems(&self) -> &[Problem] {
+        &self.prose_problems
+    }
+
+    /// The paths of the `{{fileLink|PATH|NAME|false}}` mentions in prose.
+    pub fn file_mentions(&self) -> &[Text] {
+        &self.file_mentions
+    }
+
+    /// `text` with the line ends that this document uses.
+    pub fn with_own_line_ends(&self, text: &str) -> String {
+        let first_line_end = self.line_at(0).end;
+        if self.text[first_line_end..].starts_with("\r\n") { text.replace('\n', "\r\n") } else { text.to_owned() }
+    }
+
+    /// The line and column that a person would name, both counted from one.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let position = self.position(offset, Encoding::Characters);
+        (position.line + 1, position.column + 1)
+    }
+}
+
+fn point(rope: &Rope, offset: usize) -> Point {
+    let row = rope.byte_to_line(offset);
+    Point::new(row, offset - rope.line_to_byte(row))
+}
+
+fn read_fence(node: tree_sitter::Node<'_>, text: &str, known: &HashMap<&str, &Block>) -> Block {
+    let fence = &text[node.byte_range()];
+    let start = node.start_byte();
+    let closing = node.child(node.child_count().saturating_sub(1)).filter(|last| last.kind() == "fence_close");
+    let key = if closing.is_some() { fence.trim_end_matches(['\r', '\n']) } else { fence };
+    let block = known.get(key).map(|&block| block.clone()).unwrap_or_else(|| {
+        #[cfg(test)]
+        tests::FENCES_READ.set(tests::FENCES_READ.get() + 1);
+        let content_start = node.child(0).map_or(start, |opening| opening.end_byte());
+        let content_end = closing.map_or(node.end_byte(), |closing| closing.start_byte());
+        Block::read(fence, Span::new(content_start - start, content_end - start), closing.is_some())
+    });
+    block.moved_to(start)
+}
+
+/// Voiden's runner knows no Markdown, and so sends what is meant as a sample.
+fn sample_that_voiden_runs(text: &str, span: Span) -> Option<Problem> {
+    const OPENING: &str = "\n```void";
+    let sample = &text[span.range()];
+    let is_whole_line = |index: &usize| sample[index + OPENING.len()..].starts_with(['\r', '\n']);
+    let index = sample.match_indices(OPENING).map(|(index, _)| index).find(is_whole_line)?;
+    let message = "this is a sample here and in Voiden's desktop app, but Voiden's runner takes it for a block";
+    let problem = Problem::warning(Code::NonportableFence, Span::new(index + 1, index + OPENING.len()).after(span.start), message);
+    Some(problem.with_help("indent the sample by a space; if it is meant to run, close the fence or comment above it"))
+}
+
+fn mentioned_files(text: &str, span: Span) -> impl Iterator<Item = Text> {
+    const OPENING: &str = "{{fileLink|";
+    let prose = &text[span.range()];
+    prose.match_indices(OPENING).filter_map(move |(index, _)| {
+        let start = index + OPENING.len();
+        let (fields, _) = prose[start..].split_once("}}")?;
+        let (path, rest) = fields.split_once('|')?;
+        (!rest.ends_with("|true")).then(|| Text::new(path, Span::new(start, start + path.len()).after(span.start)))
+    })
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

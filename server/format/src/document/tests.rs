@@ -1,0 +1,162 @@
+use crate::{Document, Encoding, Span, TextEdit};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use std::cell::Cell;
+
+thread_local! {
+    pub(super) static FENCES_READ: Cell<usize> = const { Cell::new(0) };
+}
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+fn fenced(yaml: &str) -> String {
+    format!("```void\n---\n{yaml}\n---\n```\n")
+}
+
+fn sample() -> String {
+    let blocks = [
+        "type: request-separator\nattrs: { label: Café 😀 }",
+        "type: request\ncontent:\n  - type: method\n    content: GET\n  - type: url\n    content: \"{{BASE}}/a\"",
+        "type: query-table\ncontent:\n  - type: table\n    rows:\n      - row: [a, 1]",
+    ];
+    format!("---\nversion: 1\n---\n# Title\n\n- item\n\n{}text\n<!-- c -->\n", blocks.map(fenced).join("\n"))
+}
+
+/// Each problem as `code: the text that it marks`.
+fn problems(text: &str) -> Vec<String> {
+    let document = Document::parse(text.to_owned());
+    let all = document.blocks().iter().flat_map(|block| &block.problems).chain(document.prose_problems());
+    all.map(|problem| format!("{}: {}", problem.code.name(), document.slice(problem.span))).collect()
+}
+
+fn fixed(yaml: &str) -> String {
+    let text = fenced(yaml);
+    let document = Document::parse(text.clone());
+    let fixed = document.blocks()[0].problems[0].fix.as_ref().unwrap().edits[0].applied_to(&text);
+    assert_eq!(problems(&fixed), [""; 0]);
+    fixed.lines().nth_back(2).unwrap().trim().to_owned()
+}
+
+fn table(rows: &str) -> String {
+    format!("type: headers-table\ncontent:\n  - type: table\n    rows:\n      {rows}")
+}
+
+fn rows(yaml: &str) -> Vec<Vec<String>> {
+    let document = Document::parse(fenced(yaml));
+    let rows = document.blocks()[0].node.as_ref().unwrap().enabled_rows();
+    let cell_text = |cell: &crate::Cell| cell.files.iter().fold(cell.text.value.clone(), |all, it| all + "@" + &it.value);
+    rows.map(|row| row.cells.iter().map(cell_text).collect()).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn edits_give_what_a_fresh_parse_gives(edits in prop::collection::vec((any::<u16>(), 0..12_usize,
+        "(```|````|~~~|void|```void\n|---\n|\n|\r\n|\r| |   |😀|é|\u{2028}|\u{feff}|<!--|-->|- |1\\. |# |type: url|\\{\\{|\"){0,3}"), 1..12)) {
+        let mut document = Document::parse(sample());
+        for (at, removed, new_text) in edits {
+            let boundaries: Vec<usize> = (0..=document.text().len()).filter(|it| document.text().is_char_boundary(*it)).collect();
+            let first = usize::from(at) % boundaries.len();
+            let span = Span::new(boundaries[first], boundaries[(first + removed).min(boundaries.len() - 1)]);
+            document = document.edited(&TextEdit { span, new_text });
+
+            let fresh = Document::parse(document.text().to_owned());
+            prop_assert_eq!(&document.rope, &fresh.rope);
+            prop_assert!(!document.tree.root_node().has_error());
+            prop_assert_eq!(document.tree.root_node().to_sexp(), fresh.tree.root_node().to_sexp());
+            prop_assert_eq!(document.blocks(), fresh.blocks());
+            prop_assert_eq!(document.prose_problems(), fresh.prose_problems());
+        }
+    }
+}
+
+#[test]
+fn an_edit_reads_only_the_fence_that_it_touches() {
+    let document = Document::parse(sample());
+    FENCES_READ.set(0);
+    let document = document.edited(&TextEdit::insert(sample().find("Title").unwrap(), "Longer "));
+    assert_eq!(FENCES_READ.get(), 0);
+    let document = document.edited(&TextEdit::insert(document.text().find("GET").unwrap(), "X"));
+    assert_eq!((FENCES_READ.get(), document.blocks().len()), (1, 3));
+}
+
+#[test]
+fn positions_round_trip_in_each_encoding() {
+    let document = Document::parse("a\u{2028}b\r\n😀é!\rlast".to_owned());
+    let offset = document.text().find('!').unwrap();
+    for (encoding, column) in [(Encoding::Utf8, 6), (Encoding::Utf16, 3), (Encoding::Characters, 2)] {
+        let position = document.position(offset, encoding);
+        assert_eq!((position.line, position.column), (1, column));
+        assert_eq!(document.offset(position, encoding), offset);
+        assert_eq!(document.offset(crate::Position { line: 1, column: 99 }, encoding), offset + 1);
+    }
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let block = fenced("type: json_body\nattrs:\n  body: |-\n    one\n    ---\n    ```\n    two");
+    for text in [block.clone(), block.replace('\n', "\r\n"), block.replace('\n', "\r"), format!("\u{feff}{block}")] {
+        let document = Document::parse(text.clone());
+        assert_eq!(problems(&text), [""; 0]);
+        assert_eq!(document.blocks()[0].node.as_ref().unwrap().attr("body").unwrap().value, "one\n---\n```\ntwo");
+    }
+}
+
+#[test]
+fn every_table_shape_gives_the_same_rows() {
+    let expected = [["a", "bc"]];
+    assert_eq!(rows(&table("- row: [' a ', bc]\n      - row: [null, '']\n      -\n      - { attrs: { disabled: true }, row: [x, y] }")), expected);
+    assert_eq!(rows(&table("- row: [a, [b, { type: text, text: c, marks: [{ type: bold }] }]]")), expected);
+    let cell = |content| format!("{{ type: tableCell, content: [{{ type: paragraph, content: {content} }}] }}");
+    let cells = [cell("a"), cell("[{ type: text, text: bc }]")].join(", ");
+    assert_eq!(rows(&format!("type: headers-table\ncontent: [{{ type: table, content: [{{ type: tableRow, content: [{cells}] }}] }}]")), expected);
+    assert_eq!(rows("type: runtime-variables\nattrs: { rows: [{ key: a, value: bc }, { key: x, value: y, enabled: false }] }"), expected);
+}
+
+#[test]
+fn cells_hold_files_in_every_shape() {
+    let files = "[{ type: fileLink, attrs: { filePath: a } }, ' ', { type: file, attrs: { actualFile: b } }]";
+    assert_eq!(rows(&table(&format!("- row: [{files}, {{ type: table-file, attrs: {{ file: c }} }}]"))), [["@a@b", "@c"]]);
+}
+
+#[test]
+fn what_voiden_loses_silently_is_a_problem() {
+    let request = "type: request\ncontent:\n  - type: url\n    content: x";
+    for (text, expected) in [
+        (fenced("type: [a"), "invalid-block: "),
+        (fenced("attrs: {}"), "invalid-block: attrs"),
+        (fenced("type: json_body\nbody: x"), "invalid-block: body"),
+        (fenced("type: json_body\ncontent: x"), "invalid-block: x"),
+        (fenced("type: url\ncontent: x"), "invalid-block: url"),
+        (fenced("type: request\nattrs:\n  content: []"), "nested-block: content"),
+        (fenced(&format!("{request}\n  - type: auth")), "nested-block: auth"),
+        (fenced(&format!("{request}\n  - type: Method")), "invalid-block: Method"),
+        (fenced(&table("- [a, b]")), "invalid-block: [a, b]"),
+        (fenced(&table("- { row: [a, b], disabled: true }")), "invalid-block: disabled"),
+        (fenced(&table("- { row: [a, b], attrs: { disabled: yes } }")), "invalid-block: yes"),
+        (fenced(&table("- row: [a, 12]")), "unquoted-cell: 12"),
+        (fenced("type: header-table"), "unknown-block: header-table"),
+        ("```void\ntype: request\n```\n".to_owned(), "invalid-block: ```void"),
+        (format!("```void\n---\ntype: request\n---\n{}", fenced(request)), "invalid-block: ```void"),
+        ("```void\n---\ntype: request\n---\n".to_owned(), "nonportable-fence: ```void"),
+        ("```void\n\n---\ntype: request\n---\n```".to_owned(), "nonportable-fence: ```void"),
+        ("  ~~~void\n  ---\n  type: request\n  ---\n  ~~~".to_owned(), "nonportable-fence:   ~~~void"),
+        (format!("<!--\n{}-->", fenced(request)), "nonportable-fence: ```void"),
+    ] {
+        assert_eq!(problems(&text), [expected], "{text}");
+    }
+}
+
+#[test]
+fn fixes_leave_a_clean_block() {
+    let url = |value| format!("type: request\ncontent:\n  - type: url\n    content: {value}");
+    assert_eq!(fixed(&url("{{BASE}}/a")), "content: \"{{BASE}}/a\"");
+    assert_eq!(fixed(&url("{{BASE}}")), "content: \"{{BASE}}\"");
+    assert_eq!(fixed(&table("- row: [Authorization, Bearer {{T}}]")), "- row: [Authorization, \"Bearer {{T}}\"]");
+    assert_eq!(fixed(&table("- row: [id, {{ID}}, note]")), "- row: [id, \"{{ID}}\", note]");
+    assert_eq!(fixed(&table("- row: [id, 007]")), "- row: [id, \"007\"]");
+    assert_eq!(fixed("type: Headers_Table"), "type: headers-table");
+}

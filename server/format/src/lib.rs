@@ -1,0 +1,25 @@
+//! Turns the text of a `.void` file into blocks with spans. It does no I/O, and parsing never fails:
+//! what is wrong with a file comes back as [`Problem`]s.
+
+mod block;
+pub mod catalog;
+pub mod compose;
+mod document;
+mod lint;
+mod node;
+mod position;
+mod problem;
+mod span;
+mod spelling;
+mod table;
+pub mod template;
+pub mod yaml;
+
+pub use block::Block;
+pub use document::Document;
+pub use node::Node;
+pub use position::{Encoding, Position};
+pub use problem::{Code, Fix, Problem, Severity};
+pub use span::{Shift, Span, Text, TextEdit};
+pub use spelling::{closest, quoted_list};
+pub use table::{Cell, Row};

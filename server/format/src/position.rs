@@ -1,0 +1,64 @@
+//! Byte offsets as lines and columns.
+
+use crate::{Document, Span};
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+    Characters,
+}
+
+/// Counted from zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Document {
+    pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
+        let rope = &self.rope;
+        let character = rope.byte_to_char(offset.min(rope.len_bytes()));
+        let line = rope.char_to_line(character);
+        let units = |character| match encoding {
+            Encoding::Utf8 => rope.char_to_byte(character),
+            Encoding::Utf16 => rope.char_to_utf16_cu(character),
+            Encoding::Characters => character,
+        };
+        Position { line, column: units(character) - units(rope.line_to_char(line)) }
+    }
+
+    /// A position beyond its line or the text means their end; one inside a character means its start.
+    pub fn offset(&self, position: Position, encoding: Encoding) -> usize {
+        if position.line >= self.rope.len_lines() {
+            return self.rope.len_bytes();
+        }
+        let span = self.line_span(position.line);
+        let line = self.rope.byte_slice(span.range());
+        let character = match encoding {
+            Encoding::Utf8 => line.byte_to_char(position.column.min(line.len_bytes())),
+            Encoding::Utf16 => line.utf16_cu_to_char(position.column.min(line.len_utf16_cu())),
+            Encoding::Characters => position.column.min(line.len_chars()),
+        };
+        span.start + line.char_to_byte(character)
+    }
+
+    /// The line that holds `offset`, counted from one as people do.
+    pub fn line_number(&self, offset: usize) -> usize {
+        self.rope.byte_to_line(offset.min(self.rope.len_bytes())) + 1
+    }
+
+    /// The line that holds `offset`, without its line end.
+    pub fn line_at(&self, offset: usize) -> Span {
+        self.line_span(self.line_number(offset) - 1)
+    }
+
+    fn line_span(&self, line: usize) -> Span {
+        let start = self.rope.line_to_byte(line);
+        let text = &self.text()[start..self.rope.line_to_byte(line + 1)];
+        Span::new(start, start + text.trim_end_matches(['\r', '\n']).len())
+    }
+}

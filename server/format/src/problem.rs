@@ -1,0 +1,147 @@
+use crate::{Shift, Span, Text, TextEdit};
+use std::fmt;
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        /// What kind of problem it is. The names are stable; `docs/diagnostics.md` explains each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    AssertionFailed = "assertion-failed",
+    BrokenLink = "broken-link",
+    CaptureFailed = "capture-failed",
+    IgnoredContent = "ignored-content",
+    InvalidAssertion = "invalid-assertion",
+    InvalidAuth = "invalid-auth",
+    InvalidBlock = "invalid-block",
+    InvalidEnvironment = "invalid-environment",
+    InvalidFaker = "invalid-faker",
+    InvalidJson = "invalid-json",
+    InvalidOption = "invalid-option",
+    InvalidRequest = "invalid-request",
+    NestedBlock = "nested-block",
+    NonportableFence = "nonportable-fence",
+    PluginDisabled = "plugin-disabled",
+    PluginIncompatible = "plugin-incompatible",
+    PluginNotInstalled = "plugin-not-installed",
+    PluginTooOld = "plugin-too-old",
+    RequestFailed = "request-failed",
+    ScriptFailed = "script-failed",
+    StaleBuffer = "stale-buffer",
+    SurplusBlock = "surplus-block",
+    UndefinedVariable = "undefined-variable",
+    UnfilledPathParameter = "unfilled-path-parameter",
+    UnknownBlock = "unknown-block",
+    UnquotedCell = "unquoted-cell",
+    UnreadableFile = "unreadable-file",
+    UnsupportedBlock = "unsupported-block",
+    VariableCycle = "variable-cycle",
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Severity {
+    /// Stops its section.
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// A fault with its place and remedy. The terminal, the editor and an agent all render this one value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub code: Code,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+    pub fix: Option<Box<Fix>>,
+}
+
+/// Edits that mend a problem in the file where it stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<TextEdit>,
+}
+
+impl Problem {
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self { code, severity: Severity::Error, span, message: message.into(), help: None, fix: None }
+    }
+
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self::error(code, span, message).with_severity(Severity::Warning)
+    }
+
+    #[must_use]
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    #[must_use]
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn with_fix(self, title: impl Into<String>, edits: impl IntoIterator<Item = TextEdit>) -> Self {
+        Self { fix: Some(Box::new(Fix { title: title.into(), edits: edits.into_iter().collect() })), ..self }
+    }
+
+    /// Offers the known name that `written` is a misspelling of, or else lists them all.
+    #[must_use]
+    pub fn with_choices<'a>(self, written: &Text, known: impl IntoIterator<Item = &'a str> + Clone) -> Self {
+        match crate::closest(&written.value, known.clone()) {
+            Some(name) => self.with_respelling(written.span, name),
+            None => self.with_help(format!("use one of {}", crate::quoted_list(known))),
+        }
+    }
+
+    #[must_use]
+    pub fn with_respelling(self, span: Span, name: &str) -> Self {
+        self.with_help(format!("did you mean `{name}`?"))
+            .with_fix(format!("Change to `{name}`"), [TextEdit::replace(span, name)])
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The message and its remedy, on one line.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl Shift for Problem {
+    fn shift(&mut self, by: isize) {
+        self.span.shift(by);
+        self.fix.iter_mut().for_each(|fix| fix.edits.shift(by));
+    }
+}

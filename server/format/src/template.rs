@@ -1,0 +1,93 @@
+//! `{{...}}` references in a value.
+
+use crate::Span;
+
+const FAKER_PREFIX: &str = "$faker.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference<'a> {
+    /// Braces included, counted from the start of the value.
+    pub span: Span,
+    /// What stands between the braces, trimmed.
+    pub name: &'a str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source<'a> {
+    /// `{{NAME}}`
+    Environment(&'a str),
+    /// `{{process.PATH}}`
+    Captured(&'a str),
+    /// `{{$req.PATH}}` or `{{$res.PATH}}`
+    Exchange,
+    /// `{{$faker.CALL}}`
+    Faker(&'a str),
+}
+
+impl<'a> Reference<'a> {
+    pub fn source(&self) -> Source<'a> {
+        if let Some(path) = self.name.strip_prefix("process.") {
+            Source::Captured(path)
+        } else if let Some(call) = self.name.strip_prefix(FAKER_PREFIX) {
+            Source::Faker(call)
+        } else if matches!(self.name.split('.').next(), Some("$req" | "$res")) {
+            Source::Exchange
+        } else {
+            Source::Environment(self.name)
+        }
+    }
+}
+
+/// The variable that the path of a `{{process.PATH}}` starts at.
+pub fn captured_name(path: &str) -> &str {
+    path.split(['.', '[']).next().unwrap_or(path)
+}
+
+pub fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let opening = from + text[from..].find("{{")?;
+            let first_close = opening + text[opening..].find('}')?;
+            // The innermost pair opens the reference, so `{{{N}}}` is `N` between braces.
+            let start = match text[opening + 2..].trim_start().starts_with(FAKER_PREFIX) {
+                true => opening,
+                false => opening + text[opening..first_close].rfind("{{")?,
+            };
+            let inner = &text[start + 2..];
+            let length = faker_call_length(inner).unwrap_or(first_close - start - 2);
+            let name = inner[..length].trim();
+            from = start + 2 + length;
+            if inner[length..].starts_with("}}") && !name.is_empty() {
+                from += 2;
+                return Some(Reference { span: Span::new(start, from), name });
+            }
+        }
+    })
+}
+
+/// A faker call may hold braces, so it runs to the first `)}}`.
+fn faker_call_length(inner: &str) -> Option<usize> {
+    let call = inner.trim_start().strip_prefix(FAKER_PREFIX)?;
+    call[call.find(['(', '}'])?..].starts_with('(').then_some(())?;
+    inner.match_indices("}}").map(|(index, _)| index).find(|index| inner[..*index].trim_end().ends_with(')'))
+}
+
+#[cfg(test)]
+mod tests {
+    fn names(text: &str) -> Vec<&str> {
+        super::references(text).map(|it| it.name).collect()
+    }
+
+    #[test]
+    fn a_reference_ends_at_its_first_closing_braces() {
+        assert_eq!(names(r#"{"n":{{N}}} {{ a b }}{{process.x[0]}} {{{M}}}"#), ["N", "a b", "process.x[0]", "M"]);
+        assert_eq!(names("{{}} {{ }} {{a} {one} {{open"), [""; 0]);
+    }
+
+    #[test]
+    fn a_faker_call_may_hold_braces() {
+        let call = "$faker.number.int({min: 1, max: {{process.n}}})";
+        assert_eq!(names(&format!("{{{{{call}}}}} {{{{$faker.bare}}}} {{{{A}}}}")), [call, "$faker.bare", "A"]);
+    }
+}

@@ -1,0 +1,314 @@
+//! YAML with byte spans, and scalars as they are written: `007` stays `007`.
+
+use crate::{Shift, Span, Text};
+use saphyr_parser::{Event, Parser, ScalarStyle};
+use std::collections::{HashMap, HashSet};
+
+pub const MAX_DEPTH: usize = 64;
+/// How many bytes aliases may add to one document.
+pub const MAX_ALIAS_EXPANSION: usize = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Yaml {
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Scalar { text: String, plain: bool },
+    List(Vec<Yaml>),
+    Map(Vec<(Text, Yaml)>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct YamlError {
+    pub span: Span,
+    pub message: String,
+}
+
+impl Yaml {
+    pub fn is_null(&self) -> bool {
+        self.value == Value::Null
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn to_text(&self) -> Option<Text> {
+        self.as_str().map(|value| Text::new(value, self.span))
+    }
+
+    /// `true` or `false`, quoted or not, in any letter case.
+    pub fn as_bool(&self) -> Option<bool> {
+        self.as_str()?.trim().to_ascii_lowercase().parse().ok()
+    }
+
+    pub fn as_list(&self) -> Option<&[Yaml]> {
+        match &self.value {
+            Value::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// The entries of a map; none for any other value.
+    pub fn entries(&self) -> &[(Text, Yaml)] {
+        match &self.value {
+            Value::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.value, Value::Map(_))
+    }
+
+    /// The value under `key`, unless it is null.
+    pub fn get(&self, key: &str) -> Option<&Yaml> {
+        self.entries().iter().find(|(name, _)| name.value == key).map(|(_, value)| value).filter(|it| !it.is_null())
+    }
+
+    /// Whether YAML 1.2 takes this scalar for a number or a boolean.
+    pub fn is_number_or_bool(&self) -> bool {
+        let Value::Scalar { text, plain: true } = &self.value else { return false };
+        let in_radix = |prefix, radix| text.strip_prefix(prefix).is_some_and(|it| u128::from_str_radix(it, radix).is_ok());
+        let is_decimal = text.bytes().any(|byte| byte.is_ascii_digit()) && text.parse::<f64>().is_ok();
+        is_decimal || in_radix("0x", 16) || in_radix("0o", 8) || self.as_bool().is_some()
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Scalar { text, .. } => {
+                let typed = self.is_number_or_bool().then(|| serde_json::from_str(&text.to_lowercase()).ok());
+                typed.flatten().unwrap_or_else(|| text.as_str().into())
+            }
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Map(entries) => entries.iter().map(|(key, value)| (key.value.clone(), value.to_json())).collect(),
+        }
+    }
+
+    /// The bytes that a copy takes, and how deep it nests.
+    fn measure(&self) -> (usize, usize) {
+        let own = (size_of::<Self>() + self.as_str().map_or(0, str::len), 0);
+        let items = self.as_list().unwrap_or_default().iter().map(|item| (0, item));
+        let entries = self.entries().iter().map(|(key, value)| (key.value.len(), value));
+        items.chain(entries).fold(own, |(size, depth), (key_size, child)| {
+            let (child_size, child_depth) = child.measure();
+            (size + key_size + child_size, depth.max(child_depth + 1))
+        })
+    }
+}
+
+impl Shift for Yaml {
+    fn shift(&mut self, by: isize) {
+        self.span.shift(by);
+        match &mut self.value {
+            Value::List(items) => items.shift(by),
+            Value::Map(entries) => entries.shift(by),
+            Value::Null | Value::Scalar { .. } => {}
+        }
+    }
+}
+
+/// Reads one YAML document. Empty text is null.
+pub fn parse(source: &str) -> Result<Yaml, YamlError> {
+    let mut reader = Reader {
+        source,
+        events: Parser::new_from_str(source),
+        byte_offsets: (!source.is_ascii()).then(|| source.char_indices().map(|(offset, _)| offset).collect()),
+        anchors: HashMap::new(),
+        copied: 0,
+    };
+    let mut document = None;
+    loop {
+        match reader.next()? {
+            (Event::StreamEnd, _) => return Ok(document.unwrap_or(Yaml { span: Span::default(), value: Value::Null })),
+            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+            (event, span) => match (reader.value(event, span, 0)?, &document) {
+                (value, _) if value.is_null() => {}
+                (value, None) => document = Some(value),
+                (_, Some(_)) => return Err(error(span, "a second YAML document starts here")),
+            },
+        }
+    }
+}
+
+fn error(span: Span, message: impl Into<String>) -> YamlError {
+    YamlError { span, message: message.into() }
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    events: Parser<'a, saphyr_parser::StrInput<'a>>,
+    /// The parser counts characters. Absent for ASCII, where they are bytes.
+    byte_offsets: Option<Vec<usize>>,
+    anchors: HashMap<usize, Yaml>,
+    copied: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn byte_offset(&self, marker: saphyr_parser::Marker) -> usize {
+        let offset = self.byte_offsets.as_ref().map_or(Some(marker.index()), |all| all.get(marker.index()).copied());
+        offset.unwrap_or(usize::MAX).min(self.source.len())
+    }
+
+    fn next(&mut self) -> Result<(Event<'a>, Span), YamlError> {
+        match self.events.next_event() {
+            Some(Ok((event, span))) => {
+                let start = self.byte_offset(span.start);
+                Ok((event, Span::new(start, self.byte_offset(span.end).max(start))))
+            }
+            Some(Err(fault)) => {
+                let start = self.byte_offset(*fault.marker()).min(self.source.trim_end().len());
+                let length = self.source[start..].find(['\r', '\n']).unwrap_or(self.source.len() - start);
+                Err(error(Span::new(start, start + length), fault.info()))
+            }
+            None => Err(error(Span::empty(self.source.len()), "the YAML ends too early")),
+        }
+    }
+
+    fn value(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Yaml, YamlError> {
+        let too_deep = || error(span, format!("the YAML nests deeper than the limit of {MAX_DEPTH} levels"));
+        if depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        let (anchor, yaml) = match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                let plain = style == ScalarStyle::Plain && tag.is_none();
+                (anchor, self.scalar(text.into_owned(), style, plain, span))
+            }
+            Event::SequenceStart(anchor, _) => (anchor, self.list(span, depth)?),
+            Event::MappingStart(anchor, _) => (anchor, self.map(span, depth)?),
+            Event::Alias(anchor) => {
+                let target = self.anchors.get(&anchor).ok_or_else(|| error(span, "this alias refers to itself"))?;
+                let (size, target_depth) = target.measure();
+                if depth + target_depth > MAX_DEPTH {
+                    return Err(too_deep());
+                }
+                let copy = target.clone();
+                self.count_copy(size, span)?;
+                return Ok(copy);
+            }
+            _ => return Err(error(span, "a value is missing here")),
+        };
+        if anchor != 0 {
+            self.count_copy(yaml.measure().0, span)?;
+            self.anchors.insert(anchor, yaml.clone());
+        }
+        Ok(yaml)
+    }
+
+    fn count_copy(&mut self, size: usize, span: Span) -> Result<(), YamlError> {
+        self.copied += size;
+        if self.copied > MAX_ALIAS_EXPANSION {
+            return Err(error(span, format!("aliases expand beyond the limit of {} MiB", MAX_ALIAS_EXPANSION >> 20)));
+        }
+        Ok(())
+    }
+
+    fn scalar(&self, text: String, style: ScalarStyle, plain: bool, mut span: Span) -> Yaml {
+        let written = &self.source[span.range()];
+        // The parser's span of a quoted scalar runs on over blanks and a comment.
+        let length = match style {
+            ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => quoted_length(written),
+            _ => written.trim_end().len(),
+        };
+        span.end = span.start + length;
+        let is_null = plain && matches!(text.as_str(), "" | "~" | "null" | "Null" | "NULL");
+        Yaml { span, value: if is_null { Value::Null } else { Value::Scalar { text, plain } } }
+    }
+
+    fn list(&mut self, start: Span, depth: usize) -> Result<Yaml, YamlError> {
+        let mut items: Vec<Yaml> = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd, end) => {
+                    return Ok(Yaml { span: self.extent(start, items.last(), end, ']'), value: Value::List(items) });
+                }
+                (event, span) => items.push(self.value(event, span, depth + 1)?),
+            }
+        }
+    }
+
+    fn map(&mut self, start: Span, depth: usize) -> Result<Yaml, YamlError> {
+        let mut entries: Vec<(Text, Yaml)> = Vec::new();
+        let mut seen = HashSet::new();
+        loop {
+            let key = match self.next()? {
+                (Event::MappingEnd, end) => {
+                    let span = self.extent(start, entries.last().map(|(_, value)| value), end, '}');
+                    return Ok(Yaml { span, value: Value::Map(entries) });
+                }
+                (Event::Scalar(key, ..), span) if !seen.insert(key.clone()) => {
+                    return Err(error(span, format!("the key `{key}` appears twice")));
+                }
+                (Event::Scalar(key, ..), span) => Text::new(key, span),
+                (_, span) => return Err(error(span, "a key must be text")),
+            };
+            let (event, span) = self.next()?;
+            entries.push((key, self.value(event, span, depth + 1)?));
+        }
+    }
+
+    /// A collection ends at its bracket, or else with its last value.
+    fn extent(&self, start: Span, last: Option<&Yaml>, end: Span, bracket: char) -> Span {
+        let is_flow = self.source[start.start..].starts_with(['[', '{']) && self.source[end.start..].starts_with(bracket);
+        let end = if is_flow { end.start + 1 } else { last.map_or(start.end, |last| last.span.end) };
+        Span::new(start.start, end.max(start.start))
+    }
+}
+
+/// The length of the quoted scalar that `written` starts with.
+fn quoted_length(written: &str) -> usize {
+    let bytes = written.as_bytes();
+    let mut index = 1;
+    while let (Some(&quote), Some(&byte)) = (bytes.first(), bytes.get(index)) {
+        let is_escape = if quote == b'"' { byte == b'\\' } else { byte == quote && bytes.get(index + 1) == Some(&quote) };
+        if byte == quote && !is_escape {
+            return index + 1;
+        }
+        index += if is_escape { 2 } else { 1 };
+    }
+    written.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_count_bytes_and_cover_the_value_alone() {
+        let source = "a: 😀 é\nb: \"x\\\"y\"  # note\nc: [1, 'it''s' ]\nd:\n  e: f\n\ng: |\n  h\n\ni: 1\n";
+        let yaml = parse(source).unwrap();
+        let written = |key| &source[yaml.get(key).unwrap().span.range()];
+        assert_eq!(["a", "b", "c", "d", "g"].map(written), ["😀 é", "\"x\\\"y\"", "[1, 'it''s' ]", "e: f", "|\n  h"]);
+    }
+
+    #[test]
+    fn scalars_stay_as_written() {
+        let yaml = parse("a: 007\nb: 1.0\nc: yes\nd: \"null\"\ne: null").unwrap();
+        let read = ["a", "b", "c", "d", "e"].map(|key| yaml.get(key).and_then(Yaml::as_str));
+        assert_eq!(read, [Some("007"), Some("1.0"), Some("yes"), Some("null"), None]);
+    }
+
+    #[test]
+    fn aliases_work_within_their_limit() {
+        assert_eq!(parse("a: &x [1]\nb: *x").unwrap().to_json(), serde_json::json!({"a": [1], "b": [1]}));
+        let levels = (1..12).map(|n| format!("k{n}: &k{n} [{}]\n", format!("*k{}, ", n - 1).repeat(9)));
+        let bomb = format!("k0: &k0 x\n{}", levels.collect::<String>());
+        assert_eq!(parse(&bomb).unwrap_err().message, "aliases expand beyond the limit of 1 MiB");
+    }
+
+    #[test]
+    fn faults_are_named() {
+        assert_eq!(parse("a: 1\na: 2").unwrap_err().message, "the key `a` appears twice");
+        assert!(parse(&"- ".repeat(200)).unwrap_err().message.contains("limit of 64 levels"));
+        assert!(parse("a: 1\n---\nb: 2").unwrap_err().message.contains("second YAML document"));
+    }
+}

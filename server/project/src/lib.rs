@@ -1,0 +1,22 @@
+//! Resolves a document against its project: links, inheritance, environments and the version gate.
+//! Every read goes through [`Files`], so this crate knows neither the disk nor an editor's buffers.
+
+pub mod dotenv;
+mod environment;
+mod files;
+mod gate;
+mod links;
+mod profile;
+mod profiles;
+mod project;
+mod section;
+mod sources;
+
+pub use environment::{Environment, Origin, Variable, has_secret_name};
+pub use files::{FileError, Files};
+pub use gate::{Gate, GateMode};
+pub use profile::Profile;
+pub use profiles::{Profiles, Selection, SelectionError};
+pub use project::{INHERITED_FILE, Project};
+pub use section::{Resolved, Section, SectionBlock, resolve};
+pub use sources::{Location, Sources};

@@ -1,0 +1,167 @@
+//! Replaces `linkedBlock` and `linkedFile` with the blocks that they stand for.
+
+use crate::{FileError, Files, Sources};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use voiden_ls_format::catalog::Role;
+use voiden_ls_format::{Block, Code, Document, Node, Problem, Shift, Span, Text};
+
+const MAX_DEPTH: usize = 32;
+const MAX_IMPORTED_BLOCKS: usize = 20_000;
+
+/// A block after links are expanded. One that is broken has problems and no node.
+#[derive(Debug, Default)]
+pub(crate) struct Item {
+    pub(crate) node: Option<Arc<Node>>,
+    pub(crate) is_separator: bool,
+    pub(crate) problems: Vec<Problem>,
+}
+
+type Target = (PathBuf, Arc<Document>);
+
+pub(crate) struct Expander<'a> {
+    files: &'a dyn Files,
+    pub(crate) sources: Sources,
+    /// By the path as written, so that each file is read once.
+    targets: HashMap<String, Result<Target, FileError>>,
+    /// The links being followed, outermost first: the file, and the uid in it.
+    trail: Vec<(PathBuf, Option<String>)>,
+    imported: usize,
+}
+
+impl<'a> Expander<'a> {
+    pub(crate) fn new(sources: Sources, files: &'a dyn Files) -> Self {
+        let trail = vec![(sources.path().to_owned(), None)];
+        Self { files, sources, targets: HashMap::new(), trail, imported: 0 }
+    }
+
+    pub(crate) fn expand(&mut self, block: Block, items: &mut Vec<Item>) {
+        let mut item = Item { node: block.node, is_separator: block.is_separator, problems: block.problems };
+        let Some(node) = item.node.take() else { return items.push(item) };
+        let expanded = if node.is("linkedFile") {
+            self.expand_file(&node, items)
+        } else {
+            self.expand_node(&node, &mut item.problems).map(|replacement| {
+                let node = replacement.map_or(node, Arc::new);
+                item.is_separator = node.role() == Some(Role::Separator);
+                item.node = Some(node);
+            })
+        };
+        item.problems.extend(expanded.err());
+        if item.node.is_some() || !item.problems.is_empty() {
+            items.push(item);
+        }
+    }
+
+    fn expand_file(&mut self, link: &Node, items: &mut Vec<Item>) -> Result<(), Problem> {
+        let (written, (path, document)) = self.target(link)?;
+        let uid = link.attr("sectionUid");
+        let blocks = match &uid {
+            Some(uid) => section_blocks(&document, &uid.value).ok_or_else(|| missing_uid("section", uid, &written, &document))?,
+            None => document.blocks().split_first().filter(|(first, _)| first.is_separator).map_or(document.blocks(), |it| it.1),
+        };
+        self.enter(&written, &path, uid, blocks.len())?;
+        let base = self.sources.add(path, Arc::clone(&document), Some(written.span));
+        for block in blocks {
+            self.expand(imported(block, base), items);
+        }
+        self.trail.pop();
+        Ok(())
+    }
+
+    /// What to put in place of `node`, if it is or holds a `linkedBlock`.
+    fn expand_node(&mut self, node: &Node, problems: &mut Vec<Problem>) -> Result<Option<Node>, Problem> {
+        if node.is("linkedBlock") {
+            return self.linked_node(node, problems).map(Some);
+        }
+        let mut copy: Option<Node> = None;
+        for (index, child) in node.children.iter().enumerate() {
+            if let Some(replacement) = self.expand_node(child, problems)? {
+                copy.get_or_insert_with(|| node.clone()).children[index] = replacement;
+            }
+        }
+        Ok(copy)
+    }
+
+    fn linked_node(&mut self, link: &Node, problems: &mut Vec<Problem>) -> Result<Node, Problem> {
+        let (written, (path, document)) = self.target(link)?;
+        let uid = required(link, "blockUid")?;
+        let is_target = |node: &&Node| node.uid() == Some(&uid.value) && node.role() != Some(Role::Link);
+        let (block, target) = document
+            .blocks()
+            .iter()
+            .find_map(|block| Some((block, block.node.as_ref()?.descendants().find(is_target)?)))
+            .ok_or_else(|| missing_uid("block", &uid, &written, &document))?;
+
+        self.enter(&written, &path, Some(uid), target.descendants().count())?;
+        let base = self.sources.add(path, Arc::clone(&document), Some(written.span));
+        problems.extend(imported(block, base).problems);
+        let mut node = target.clone();
+        node.shift(base.cast_signed());
+        let expanded = self.expand_node(&node, problems);
+        self.trail.pop();
+        Ok(expanded?.unwrap_or(node))
+    }
+
+    fn target(&mut self, link: &Node) -> Result<(Text, Target), Problem> {
+        let written = required(link, "originalFile")?;
+        let target = self.targets.entry(written.value.clone()).or_insert_with(|| {
+            let path = self.sources.project.locate(&written.value, self.sources.path(), self.files)?;
+            // A link into the file itself means the text being run, whatever has been typed since.
+            let is_own = path == self.sources.path();
+            let document = if is_own { Arc::clone(self.sources.document()) } else { self.files.document(&path)? };
+            Ok((path, document))
+        });
+        match target {
+            Ok(target) => Ok((written, target.clone())),
+            Err(error) => Err(self.sources.project.broken_link(&written, error)),
+        }
+    }
+
+    fn enter(&mut self, written: &Text, path: &std::path::Path, uid: Option<Text>, blocks: usize) -> Result<(), Problem> {
+        let step = (path.to_owned(), uid.map(|uid| uid.value));
+        self.imported += blocks.max(1);
+        let fault = if let Some(first) = self.trail.iter().position(|earlier| *earlier == step) {
+            let names = self.trail[first..].iter().chain([&step]).map(|(path, _)| self.sources.project.name_of(path));
+            format!("these links form a cycle: {}", names.collect::<Vec<_>>().join(" -> "))
+        } else if self.trail.len() > MAX_DEPTH {
+            format!("links nest deeper than the limit of {MAX_DEPTH}")
+        } else if self.imported > MAX_IMPORTED_BLOCKS {
+            format!("links expand beyond the limit of {MAX_IMPORTED_BLOCKS} blocks")
+        } else {
+            self.trail.push(step);
+            return Ok(());
+        };
+        Err(broken(written.span, fault).with_help("remove one of the links"))
+    }
+}
+
+/// A copy of `block` in the range of its source. Its warnings are its own file's business.
+pub(crate) fn imported(block: &Block, base: usize) -> Block {
+    let mut block = block.clone().moved_to(base + block.span.start);
+    block.problems.retain(|problem| problem.is_error() || problem.code == Code::UnknownBlock);
+    block
+}
+
+fn section_blocks<'a>(document: &'a Document, uid: &str) -> Option<&'a [Block]> {
+    let mut sections = document.blocks().chunk_by(|_, next| !next.is_separator);
+    let has_uid = |block: &Block| block.is_separator && block.node.as_ref().is_some_and(|node| node.uid() == Some(uid));
+    sections.find(|blocks| has_uid(&blocks[0])).map(|blocks| &blocks[1..])
+}
+
+fn required(link: &Node, name: &str) -> Result<Text, Problem> {
+    link.attr(name).ok_or_else(|| broken(link.kind.span, format!("this link has no `{name}`")).with_help("add it under `attrs`"))
+}
+
+fn missing_uid(what: &str, uid: &Text, file: &Text, document: &Document) -> Problem {
+    let help = match document.blocks().iter().find(|block| block.node.is_none()) {
+        Some(block) => format!("mend the malformed block at its line {}", document.line_number(block.span.start)),
+        None => format!("copy the `uid` of the {what} from that file"),
+    };
+    broken(uid.span, format!("`{}` has no {what} with the uid `{}`", file.value, uid.value)).with_help(help)
+}
+
+fn broken(span: Span, message: String) -> Problem {
+    Problem::error(Code::BrokenLink, span, message)
+}

@@ -1,0 +1,169 @@
+//! Splits a document into sections, each with its linked and inherited blocks and the verdict of the version gate.
+
+use crate::links::{Expander, Item, imported};
+use crate::{FileError, Files, Gate, INHERITED_FILE, Project, Sources};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::sync::Arc;
+use voiden_ls_format::catalog::{self, Role};
+use voiden_ls_format::{Block, Code, Document, Node, Problem, Span, Text};
+
+/// Attributes that say nothing about what is sent.
+const BOOKKEEPING: [&str; 4] = ["uid", "pluginId", "pluginVersion", "importedFrom"];
+
+#[derive(Debug)]
+pub struct Resolved {
+    pub sources: Sources,
+    pub sections: Vec<Section>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    pub label: Option<String>,
+    /// The opening line of the first block that the file itself has for this section.
+    pub head: Span,
+    /// From the separator to the end of the last block. Sections that one link brings in share it.
+    pub extent: Span,
+    /// Own and linked blocks in document order, then inherited ones.
+    pub blocks: Vec<SectionBlock>,
+    /// With spans in the range of [`Sources`]. An error stops the section.
+    pub problems: Vec<Problem>,
+    /// Something here could not be read, and may be the request.
+    may_hide_request: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct SectionBlock {
+    pub node: Arc<Node>,
+    /// Linked or inherited, so that a local block overrides it.
+    pub is_imported: bool,
+}
+
+impl Section {
+    pub fn request(&self) -> Option<&Node> {
+        self.nodes().find(|node| node.role() == Some(Role::Request))
+    }
+
+    pub fn request_uid(&self) -> Option<&str> {
+        self.request()?.uid()
+    }
+
+    /// A section that only holds prose or shared blocks is skipped. One that is broken has to fail instead.
+    pub fn is_runnable(&self) -> bool {
+        self.may_hide_request || self.request().is_some()
+    }
+
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &Node> {
+        self.blocks.iter().map(|block| &*block.node)
+    }
+
+    pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl DoubleEndedIterator<Item = &'a SectionBlock> + Clone {
+        self.blocks.iter().filter(move |block| block.node.is(kind))
+    }
+
+    /// Changes when what the section sends or checks does, and not with prose, records, uids or stamps.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for block in self.blocks.iter().filter(|block| block.node.role().is_some_and(Role::affects_request)) {
+            block.is_imported.hash(&mut hasher);
+            block.node.descendants().for_each(|node| hash_node(node, &mut hasher));
+        }
+        hasher.finish()
+    }
+
+    fn push(&mut self, mut item: Item, sources: &Sources, gate: &Gate) {
+        self.may_hide_request |= item.node.as_ref().map_or(item.problems.iter().any(Problem::is_error), |node| {
+            let may_be_request = || catalog::closest_block_type(&node.kind.value).is_some_and(|it| it.role == Role::Request);
+            let holds_request = node.descendants().any(|node| node.role() == Some(Role::Request));
+            holds_request || (node.role().is_none() && (node.attr("pluginId").is_some() || may_be_request()))
+        });
+        self.problems.append(&mut item.problems);
+        if let Some(node) = item.node.filter(|_| !item.is_separator) {
+            self.problems.extend(gate.check(&node));
+            let is_imported = !sources.is_own(node.span) || node.attr("importedFrom").is_some();
+            self.blocks.push(SectionBlock { node, is_imported });
+        }
+    }
+
+    /// Inheritance is by whole block type: a section that has a type takes nothing of it from above.
+    fn inherit(&mut self, inherited: &[Block], sources: &Sources, gate: &Gate) {
+        for block in inherited {
+            let is_overridden = |node: &Arc<Node>| self.blocks_of(&node.kind.value).any(|own| !defers(&own.node));
+            if !block.node.as_ref().is_some_and(is_overridden) {
+                let item = Item { node: block.node.clone(), is_separator: false, problems: block.problems.clone() };
+                self.push(item, sources, gate);
+            }
+        }
+    }
+}
+
+fn hash_node(node: &Node, hasher: &mut DefaultHasher) {
+    (&node.kind.value, node.text.as_ref().map(|text| &text.value)).hash(hasher);
+    for (key, value) in node.attrs.entries().iter().filter(|(key, _)| !BOOKKEEPING.contains(&key.value.as_str())) {
+        (&key.value, value.to_json().to_string()).hash(hasher);
+    }
+    for row in &node.rows {
+        (row.disabled, row.omit_if_unresolved, row.cells.len()).hash(hasher);
+        row.cells.iter().flat_map(|cell| cell.files.iter().chain([&cell.text])).for_each(|text| text.value.hash(hasher));
+    }
+}
+
+/// An `auth` block that leaves the choice to a linked or inherited one.
+fn defers(node: &Node) -> bool {
+    let says_inherit = |auth_type: Text| auth_type.value.eq_ignore_ascii_case("inherit");
+    node.is("auth") && node.attr("authType").map_or(node.enabled_rows().next().is_none(), says_inherit)
+}
+
+pub fn resolve(path: &Path, document: &Arc<Document>, project: Project, files: &dyn Files, gate: &Gate) -> Resolved {
+    let mut expander = Expander::new(Sources::new(project, path.to_owned(), Arc::clone(document)), files);
+    let mut sections: Vec<Section> = Vec::new();
+    for own_blocks in document.blocks().chunk_by(|_, next| !next.is_separator) {
+        let extent = Span::new(own_blocks[0].span.start, own_blocks[own_blocks.len() - 1].span.end);
+        for block in own_blocks {
+            let mut items = Vec::new();
+            expander.expand(block.clone(), &mut items);
+            for item in items {
+                if item.is_separator || sections.is_empty() {
+                    let label = item.node.as_ref().filter(|_| item.is_separator).and_then(|node| node.attr("label"));
+                    let head = document.line_at(block.span.start);
+                    sections.push(Section { label: label.map(|it| it.value), head, extent, ..Section::default() });
+                }
+                let last = sections.len() - 1;
+                sections[last].push(item, &expander.sources, gate);
+            }
+        }
+    }
+    sections.retain(|section| !section.blocks.is_empty() || !section.problems.is_empty());
+
+    let mut sources = expander.sources;
+    let inherited = inherited_blocks(&mut sources, files);
+    for section in sections.iter_mut().filter(|section| section.request().is_some()) {
+        match &inherited {
+            Ok(blocks) => section.inherit(blocks, &sources, gate),
+            Err(message) => section.problems.push(Problem::error(Code::UnreadableFile, section.head, message)),
+        }
+    }
+    Resolved { sources, sections }
+}
+
+/// The blocks of every `.voiden-inherited.void` above the file that can be handed down, nearest first.
+fn inherited_blocks(sources: &mut Sources, files: &dyn Files) -> Result<Vec<Block>, String> {
+    let own_path = sources.path().to_owned();
+    let folders = sources.project.folders_up_from(own_path.parent().unwrap_or(&own_path));
+    let paths: Vec<_> = folders.map(|folder| folder.join(INHERITED_FILE)).filter(|path| *path != own_path).collect();
+    let mut blocks = Vec::new();
+    for path in paths {
+        let document = match files.document(&path) {
+            Ok(document) => document,
+            Err(FileError::Missing) => continue,
+            Err(error) => return Err(format!("the inherited file `{}` {error}", sources.project.name_of(&path))),
+        };
+        let base = sources.add(path, Arc::clone(&document), None);
+        let is_handed_down = |block: &&Block| match &block.node {
+            Some(node) => matches!(node.role(), Some(Role::Part) | None) && !defers(node),
+            None => true,
+        };
+        blocks.extend(document.blocks().iter().filter(is_handed_down).map(|block| imported(block, base)));
+    }
+    Ok(blocks)
+}
