@@ -1,0 +1,39 @@
+// Follows api.js in Node. Its files are beside it, and the working directory is the project root.
+
+const fs = require("node:fs");
+const Module = require("node:module");
+const path = require("node:path");
+
+const readFile = (name) => fs.readFileSync(path.join(__dirname, name), "utf8");
+const journal = fs.openSync(path.join(__dirname, "journal"), "a");
+const session = install({
+  input: readFile("input"),
+  mark: process.argv[2],
+  readBody: () => readFile("body"),
+  report: (event) => fs.appendFileSync(journal, `${event}\n`),
+});
+
+/** Compiles the script as if it were a file in the project root, where `require` and `import()` then look. */
+function compile(source) {
+  const script = new Module("voiden-script");
+  script.filename = path.resolve("voiden-script.js");
+  script.paths = Module.createRequire(script.filename).resolve.paths("any-package");
+  script._compile(`module.exports = async function () {${source}\n}`, script.filename);
+  return script.exports;
+}
+
+// An error deep inside a package should still reach back to the script's line.
+Error.stackTraceLimit = 100;
+
+for (const event of ["uncaughtException", "unhandledRejection"]) {
+  process.on(event, (error) => {
+    session.fail(error);
+    process.exit();
+  });
+}
+process.on("beforeExit", session.finish);
+// Also reached when the script calls `process.exit` itself.
+process.on("exit", session.reportEdits);
+
+// Timers and sockets that the script left open do not keep it alive.
+session.run(compile(readFile("script"))).then(() => setImmediate(() => process.exit()));
