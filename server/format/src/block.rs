@@ -32,7 +32,8 @@ impl Block {
             let problem = Problem::warning(Code::NonportableFence, opening, "Voiden's runner skips this form of fence");
             problems.push(problem.with_help("open it with exactly ```void, at the start of the line"));
         }
-        let node = yaml_span(fence, opening, content, &mut problems).and_then(|span| read_node(fence, span, &mut problems));
+        let node =
+            yaml_span(fence, opening, content, &mut problems).and_then(|span| read_node(fence, span, &mut problems));
         let is_separator = match &node {
             Some(node) => node.role() == Some(Role::Separator),
             None => fence.lines().any(|line| line.trim() == "type: request-separator"),
@@ -79,7 +80,11 @@ fn yaml_span(fence: &str, opening: Span, content: Span, problems: &mut Vec<Probl
     let indent = first.len() - first.trim_start().len();
     let is_end = |line: &str| line.trim() == "---" && line.trim_end().len() <= indent + 3;
     let Some((last, last_span)) = lines.find(|(line, _)| is_end(line)) else {
-        problems.push(invalid(opening, "this block does not end with `---`", "add a `---` line above the closing fence"));
+        problems.push(invalid(
+            opening,
+            "this block does not end with `---`",
+            "add a `---` line above the closing fence",
+        ));
         return None;
     };
     if let Some((_, stray)) = lines.next() {
@@ -112,8 +117,12 @@ fn read_node(fence: &str, span: Span, problems: &mut Vec<Problem>) -> Option<Nod
 
 fn yaml_problem(source: &str, error: &YamlError) -> Problem {
     match unquoted_template(source, error.span.start) {
-        Some(value) => invalid(value, "YAML reads the braces of this variable as a map", "put the whole value in quotes")
-            .with_fix("Put the value in quotes", [TextEdit::replace(value, compose::quoted(&source[value.range()]))]),
+        Some(value) => {
+            invalid(value, "YAML reads the braces of this variable as a map", "put the whole value in quotes").with_fix(
+                "Put the value in quotes",
+                [TextEdit::replace(value, compose::quoted(&source[value.range()]))],
+            )
+        }
         None => {
             let line = source[..error.span.start].rsplit(['\r', '\n']).next().unwrap_or_default();
             let has_tab = line.contains('\t') || source[error.span.range()].starts_with('\t');
@@ -134,7 +143,10 @@ fn unquoted_template(source: &str, offset: usize) -> Option<Span> {
     let (start, end) = if before.contains(": [") || before.contains("- [") {
         (before.rfind(['[', ','])? + 1, last_close + line[last_close..].find([',', ']'])?)
     } else {
-        (before.trim_end().ends_with([':', '-']).then_some(braces)?, line.find(" #").filter(|it| *it > braces).unwrap_or(line.len()))
+        (
+            before.trim_end().ends_with([':', '-']).then_some(braces)?,
+            line.find(" #").filter(|it| *it > braces).unwrap_or(line.len()),
+        )
     };
     let value = &line[start..end];
     let start = start + value.len() - value.trim_start().len();

@@ -20,7 +20,8 @@ const MCP_TOOL: Plugin = Plugin { id: "voiden-mcp-tool", version: "0.1.5" };
 const STITCH: Plugin = Plugin { id: "voiden-stitch", version: "1.4.8" };
 pub const FAKER: Plugin = Plugin { id: "voiden-faker", version: "1.1.1" };
 
-pub const PLUGINS: &[Plugin] = &[ASSERTIONS, AUTH, FAKER, GRAPHQL, MCP_CLIENT, MCP_TOOL, REST, SCRIPTING, SOCKETS, STITCH];
+pub const PLUGINS: &[Plugin] =
+    &[ASSERTIONS, AUTH, FAKER, GRAPHQL, MCP_CLIENT, MCP_TOOL, REST, SCRIPTING, SOCKETS, STITCH];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

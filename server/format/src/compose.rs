@@ -27,7 +27,8 @@ pub fn fence(kind: &str, attrs: &Value) -> String {
 
 /// JSON is YAML, once the characters that only YAML forbids are escaped too.
 fn on_one_line(value: &Value) -> String {
-    let is_forbidden = |c: char| c.is_control() || OLD_LINE_BREAKS.contains(&c) || "\u{feff}\u{fffe}\u{ffff}".contains(c);
+    let is_forbidden =
+        |c: char| c.is_control() || OLD_LINE_BREAKS.contains(&c) || "\u{feff}\u{fffe}\u{ffff}".contains(c);
     let escaped = |c: char| if is_forbidden(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     value.to_string().chars().map(escaped).collect()
 }
@@ -40,9 +41,9 @@ fn to_yaml(value: &Value) -> serde_yaml_ng::Value {
         Value::Number(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Into::into),
         Value::String(text) => text.as_str().into(),
         Value::Array(items) => items.iter().map(to_yaml).collect(),
-        Value::Object(members) => {
-            serde_yaml_ng::Value::Mapping(members.iter().map(|(key, value)| (key.as_str().into(), to_yaml(value))).collect())
-        }
+        Value::Object(members) => serde_yaml_ng::Value::Mapping(
+            members.iter().map(|(key, value)| (key.as_str().into(), to_yaml(value))).collect(),
+        ),
     }
 }
 

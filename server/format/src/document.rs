@@ -135,7 +135,11 @@ fn sample_that_voiden_runs(text: &str, span: Span) -> Option<Problem> {
     let is_whole_line = |index: &usize| sample[index + OPENING.len()..].starts_with(['\r', '\n']);
     let index = sample.match_indices(OPENING).map(|(index, _)| index).find(is_whole_line)?;
     let message = "this is a sample here and in Voiden's desktop app, but Voiden's runner takes it for a block";
-    let problem = Problem::warning(Code::NonportableFence, Span::new(index + 1, index + OPENING.len()).after(span.start), message);
+    let problem = Problem::warning(
+        Code::NonportableFence,
+        Span::new(index + 1, index + OPENING.len()).after(span.start),
+        message,
+    );
     Some(problem.with_help("indent the sample by a space; if it is meant to run, close the fence or comment above it"))
 }
 

@@ -13,7 +13,10 @@ pub(crate) fn check(block: &Node, source: &str) -> Vec<Problem> {
         Some(Role::Child) => {
             let parent = catalog::BLOCK_TYPES.iter().find(|it| it.children.contains(&name.as_str()));
             let help = format!("move it into the `content` of a `{}` block", parent.map_or("request", |it| it.name));
-            vec![Problem::error(Code::InvalidBlock, block.kind.span, format!("`{name}` is not a block of its own")).with_help(help)]
+            vec![
+                Problem::error(Code::InvalidBlock, block.kind.span, format!("`{name}` is not a block of its own"))
+                    .with_help(help),
+            ]
         }
         Some(role) if role.affects_request() => {
             let children = block.children.iter().filter_map(|child| misplaced(child, block));
@@ -49,7 +52,9 @@ fn misplaced(child: &Node, parent: &Node) -> Option<Problem> {
     nested(child, parent).or_else(|| {
         let message = format!("`{}` has no meaning inside `{}`", child.kind.value, parent.kind.value);
         Some(match crate::closest(&child.kind.value, expected.iter().copied()) {
-            Some(name) => Problem::error(Code::InvalidBlock, child.kind.span, message).with_respelling(child.kind.span, name),
+            Some(name) => {
+                Problem::error(Code::InvalidBlock, child.kind.span, message).with_respelling(child.kind.span, name)
+            }
             None => Problem::warning(Code::IgnoredContent, child.kind.span, message).with_help("remove it"),
         })
     })
@@ -63,7 +68,10 @@ fn text_instead_of_children(block: &Node) -> Option<Problem> {
         Some(child) => format!("make `content` a list that starts with `- type: {child}`"),
         None => "remove it".to_owned(),
     };
-    Some(Problem::error(Code::InvalidBlock, text.span, format!("`{}` takes no text as its `content`", block_type.name)).with_help(help))
+    Some(
+        Problem::error(Code::InvalidBlock, text.span, format!("`{}` takes no text as its `content`", block_type.name))
+            .with_help(help),
+    )
 }
 
 fn unquoted_cells(block: &Node, source: &str) -> impl Iterator<Item = Problem> {

@@ -34,7 +34,10 @@ impl Node {
             block_type: catalog::block_type(&kind.value),
             kind,
             span: yaml.span,
-            attrs: yaml.get("attrs").cloned().unwrap_or(Yaml { span: Span::empty(yaml.span.start), value: Value::Null }),
+            attrs: yaml
+                .get("attrs")
+                .cloned()
+                .unwrap_or(Yaml { span: Span::empty(yaml.span.start), value: Value::Null }),
             text: yaml.get("text").and_then(Yaml::to_text),
             children: Vec::new(),
             rows: Vec::new(),
@@ -54,7 +57,9 @@ impl Node {
 
     fn read_content(&mut self, content: &Yaml, problems: &mut Vec<Problem>) {
         match &content.value {
-            Value::List(items) => self.children = items.iter().filter_map(|it| Self::read_inline(it, problems)).collect(),
+            Value::List(items) => {
+                self.children = items.iter().filter_map(|it| Self::read_inline(it, problems)).collect()
+            }
             Value::Map(_) => problems.push(invalid(
                 content.span,
                 "`content` is a map, not text or a list of nodes",
@@ -89,12 +94,19 @@ impl Node {
                 let message = format!("`{name}` is only read under `attrs`");
                 Some(invalid(key.span, message, "indent it under `attrs:`"))
             } else if name == "rows" && !self.is("table") {
-                Some(invalid(key.span, "`rows` belongs to a `table` child", "put `content:` and `- type: table` above it"))
+                Some(invalid(
+                    key.span,
+                    "`rows` belongs to a `table` child",
+                    "put `content:` and `- type: table` above it",
+                ))
             } else if KEYS.contains(&name) {
                 None
             } else {
                 let message = format!("`{name}` is not a key of a block, so it has no effect");
-                Some(Problem::warning(Code::IgnoredContent, key.span, message).with_choices(key, KEYS.into_iter().take(3)))
+                Some(
+                    Problem::warning(Code::IgnoredContent, key.span, message)
+                        .with_choices(key, KEYS.into_iter().take(3)),
+                )
             }
         });
         let in_attrs = self.attrs.entries().iter().filter(|(key, _)| key.value == "content").map(|(key, _)| {

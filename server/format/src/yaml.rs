@@ -76,7 +76,8 @@ impl Yaml {
     /// Whether YAML 1.2 takes this scalar for a number or a boolean.
     pub fn is_number_or_bool(&self) -> bool {
         let Value::Scalar { text, plain: true } = &self.value else { return false };
-        let in_radix = |prefix, radix| text.strip_prefix(prefix).is_some_and(|it| u128::from_str_radix(it, radix).is_ok());
+        let in_radix =
+            |prefix, radix| text.strip_prefix(prefix).is_some_and(|it| u128::from_str_radix(it, radix).is_ok());
         let is_decimal = text.bytes().any(|byte| byte.is_ascii_digit()) && text.parse::<f64>().is_ok();
         is_decimal || in_radix("0x", 16) || in_radix("0o", 8) || self.as_bool().is_some()
     }
@@ -258,7 +259,8 @@ impl<'a> Reader<'a> {
 
     /// A collection ends at its bracket, or else with its last value.
     fn extent(&self, start: Span, last: Option<&Yaml>, end: Span, bracket: char) -> Span {
-        let is_flow = self.source[start.start..].starts_with(['[', '{']) && self.source[end.start..].starts_with(bracket);
+        let is_flow =
+            self.source[start.start..].starts_with(['[', '{']) && self.source[end.start..].starts_with(bracket);
         let end = if is_flow { end.start + 1 } else { last.map_or(start.end, |last| last.span.end) };
         Span::new(start.start, end.max(start.start))
     }
@@ -269,7 +271,8 @@ fn quoted_length(written: &str) -> usize {
     let bytes = written.as_bytes();
     let mut index = 1;
     while let (Some(&quote), Some(&byte)) = (bytes.first(), bytes.get(index)) {
-        let is_escape = if quote == b'"' { byte == b'\\' } else { byte == quote && bytes.get(index + 1) == Some(&quote) };
+        let is_escape =
+            if quote == b'"' { byte == b'\\' } else { byte == quote && bytes.get(index + 1) == Some(&quote) };
         if byte == quote && !is_escape {
             return index + 1;
         }

@@ -18,7 +18,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, Option<Entry<'_>>)> {
         let line = whole.trim_start_matches('\u{feff}').trim_start();
         let line_start = start + whole.len() - line.len();
         start += whole.len();
-        (!line.is_empty() && !line.starts_with('#')).then(|| (index + 1, entry(line).map(|it| Entry { name_span: it.name_span.after(line_start), ..it })))
+        (!line.is_empty() && !line.starts_with('#'))
+            .then(|| (index + 1, entry(line).map(|it| Entry { name_span: it.name_span.after(line_start), ..it })))
     })
 }
 
@@ -29,7 +30,9 @@ pub fn entry(line: &str) -> Option<Entry<'_>> {
     let (name, value) = (name.trim_end(), value.trim());
     let unquoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
     let doubt = match unquoted {
-        None if value.contains(" #") => Some("keeps its `#` comment as part of the value; move the comment to its own line"),
+        None if value.contains(" #") => {
+            Some("keeps its `#` comment as part of the value; move the comment to its own line")
+        }
         None if value.starts_with(['"', '\'']) => Some("keeps a quote that is never closed; a value is one line"),
         _ => None,
     };

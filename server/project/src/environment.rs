@@ -16,7 +16,11 @@ pub struct Variable {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     OperatingSystem,
-    File { path: PathBuf, name_span: Span, environment: Option<String> },
+    File {
+        path: PathBuf,
+        name_span: Span,
+        environment: Option<String>,
+    },
     /// Given with the command or the tool call.
     Argument,
 }
@@ -104,7 +108,11 @@ impl Environment {
                 continue;
             };
             self.doubts.extend(entry.doubt.map(|doubt| format!("`{shown_as}:{line}`: `{}` {doubt}", entry.name)));
-            self.set(entry.name, entry.value, Origin::File { path: path.to_owned(), name_span: entry.name_span, environment: None });
+            self.set(
+                entry.name,
+                entry.value,
+                Origin::File { path: path.to_owned(), name_span: entry.name_span, environment: None },
+            );
         }
         malformed
     }
@@ -113,16 +121,15 @@ impl Environment {
         self.variables.insert(name.to_owned(), Variable { value: value.to_owned(), origin, is_private: false });
     }
 
-    /// Lays `weaker` under what is there.
-    pub fn add_beneath(&mut self, weaker: Self) {
-        let stronger = std::mem::replace(&mut self.variables, weaker.variables);
-        self.variables.extend(stronger);
-    }
-
-    /// Lays `stronger` over what is there.
-    pub fn add_above(&mut self, stronger: &Self) {
-        self.variables.extend(stronger.variables.clone());
-        self.doubts.extend(stronger.doubts.iter().cloned());
+    /// This environment with `stronger` laid over it. A name that was private stays so.
+    #[must_use]
+    pub fn beneath(&self, stronger: &Self) -> Self {
+        let mut layered = self.clone();
+        for (name, variable) in &stronger.variables {
+            let is_private = self.variables.get(name).is_some_and(|weaker| weaker.is_private);
+            layered.variables.insert(name.clone(), Variable { is_private, ..variable.clone() });
+        }
+        layered
     }
 
     pub fn is_secret(&self, name: &str) -> bool {

@@ -59,14 +59,19 @@ impl Gate {
         let update = format!("update voiden-ls, or stamp the block {version} if it uses nothing newer");
         let (code, relation, help) = match mismatch {
             Mismatch::NewerPatch | Mismatch::TooOld => (Code::PluginTooOld, "voiden-ls has the older", update),
-            Mismatch::NotAVersion => (Code::PluginIncompatible, "that is no version to compare with", format!("stamp it {version}")),
+            Mismatch::NotAVersion => {
+                (Code::PluginIncompatible, "that is no version to compare with", format!("stamp it {version}"))
+            }
             Mismatch::IncompatibleNewer => (
                 Code::PluginIncompatible,
                 "voiden-ls has the incompatible",
                 format!("save the file again in the Voiden app, or check the block and stamp it {version}"),
             ),
         };
-        let message = format!("this `{}` block was saved with `{id}` {}, and {relation} {version}", block.kind.value, declared.value);
+        let message = format!(
+            "this `{}` block was saved with `{id}` {}, and {relation} {version}",
+            block.kind.value, declared.value
+        );
         let problem = Problem::error(code, declared.span, message)
             .with_help(help)
             .with_fix(format!("Stamp it {version}"), [TextEdit::replace(declared.span, *version)]);
@@ -83,8 +88,9 @@ fn disabled(id: &str, place: &Text) -> Problem {
 fn not_installed(block: &Node, id: &Text, declared: &Text) -> Problem {
     let (kind, plugin, version) = (&block.kind.value, &id.value, &declared.value);
     let message = format!("this `{kind}` block needs the plugin `{plugin}` {version}, which is not installed");
-    Problem::error(Code::PluginNotInstalled, id.span, message)
-        .with_help("voiden-ls runs only Voiden's core plugins: remove the block, or run without it by `--version-gate warn`")
+    Problem::error(Code::PluginNotInstalled, id.span, message).with_help(
+        "voiden-ls runs only Voiden's core plugins: remove the block, or run without it by `--version-gate warn`",
+    )
 }
 
 /// Voiden's classifier. Unlike a caret range, it accepts a newer prerelease.

@@ -58,8 +58,14 @@ impl<'a> Expander<'a> {
         let (written, (path, document)) = self.target(link)?;
         let uid = link.attr("sectionUid");
         let blocks = match &uid {
-            Some(uid) => section_blocks(&document, &uid.value).ok_or_else(|| missing_uid("section", uid, &written, &document))?,
-            None => document.blocks().split_first().filter(|(first, _)| first.is_separator).map_or(document.blocks(), |it| it.1),
+            Some(uid) => {
+                section_blocks(&document, &uid.value).ok_or_else(|| missing_uid("section", uid, &written, &document))?
+            }
+            None => document
+                .blocks()
+                .split_first()
+                .filter(|(first, _)| first.is_separator)
+                .map_or(document.blocks(), |it| it.1),
         };
         self.enter(&written, &path, uid, blocks.len())?;
         let base = self.sources.add(path, Arc::clone(&document), Some(written.span));
@@ -119,7 +125,13 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn enter(&mut self, written: &Text, path: &std::path::Path, uid: Option<Text>, blocks: usize) -> Result<(), Problem> {
+    fn enter(
+        &mut self,
+        written: &Text,
+        path: &std::path::Path,
+        uid: Option<Text>,
+        blocks: usize,
+    ) -> Result<(), Problem> {
         let step = (path.to_owned(), uid.map(|uid| uid.value));
         self.imported += blocks.max(1);
         let fault = if let Some(first) = self.trail.iter().position(|earlier| *earlier == step) {
@@ -151,7 +163,8 @@ fn section_blocks<'a>(document: &'a Document, uid: &str) -> Option<&'a [Block]> 
 }
 
 fn required(link: &Node, name: &str) -> Result<Text, Problem> {
-    link.attr(name).ok_or_else(|| broken(link.kind.span, format!("this link has no `{name}`")).with_help("add it under `attrs`"))
+    link.attr(name)
+        .ok_or_else(|| broken(link.kind.span, format!("this link has no `{name}`")).with_help("add it under `attrs`"))
 }
 
 fn missing_uid(what: &str, uid: &Text, file: &Text, document: &Document) -> Problem {

@@ -70,7 +70,9 @@ impl Profile {
         match yaml::parse(content) {
             Ok(tree) if tree.is_null() => return,
             Ok(tree) => self.merge(&tree, None, &file),
-            Err(error) => self.fault = Some(format!("`{}` is not valid YAML: {}", file.place(error.span.start), error.message)),
+            Err(error) => {
+                self.fault = Some(format!("`{}` is not valid YAML: {}", file.place(error.span.start), error.message))
+            }
         }
         *(if is_private { &mut self.private_file } else { &mut self.public_file }) = Some(path);
     }
@@ -91,7 +93,11 @@ impl Profile {
                     "children" => self.merge(value, Some(&path), file),
                     "intermediate" => self.nodes[&path].is_intermediate = value.as_bool() == Some(true),
                     "displayName" => {}
-                    other => self.doubt(file, key.span.start, format!("`{other}` is neither under `variables` nor `children`")),
+                    other => self.doubt(
+                        file,
+                        key.span.start,
+                        format!("`{other}` is neither under `variables` nor `children`"),
+                    ),
                 }
             }
         }

@@ -62,7 +62,8 @@ pub struct Profiles {
 /// The profile that a file of this name belongs to, and whether it is the private one.
 pub(crate) fn profile_of_file(file_name: &str) -> Option<(&str, bool)> {
     let stem = file_name.strip_prefix("env")?.strip_suffix(".yaml")?;
-    let (name, is_private) = stem.strip_suffix("-private").map(|it| (it, true)).or(stem.strip_suffix("-public").map(|it| (it, false)))?;
+    let (name, is_private) =
+        stem.strip_suffix("-private").map(|it| (it, true)).or(stem.strip_suffix("-public").map(|it| (it, false)))?;
     Some((if name.is_empty() { DEFAULT_PROFILE } else { name.strip_prefix('-')? }, is_private))
 }
 
@@ -120,7 +121,9 @@ impl Profiles {
 
     /// The one environment that these names mean.
     pub fn select(&self, profile: Option<&str>, environment: Option<&str>) -> Result<Selection, SelectionError> {
-        let unknown = |name: &str| SelectionError::UnknownProfile(name.to_owned(), self.profiles.iter().map(|it| it.name.clone()).collect());
+        let unknown = |name: &str| {
+            SelectionError::UnknownProfile(name.to_owned(), self.profiles.iter().map(|it| it.name.clone()).collect())
+        };
         let named = profile.map(|name| self.profile(name).ok_or_else(|| unknown(name))).transpose()?;
         named.map_or(&self.profiles[..], std::slice::from_ref).iter().try_for_each(Profile::check)?;
         let choices = named.map_or_else(|| self.choices(), |profile| self.choices_of(profile));
@@ -139,7 +142,8 @@ impl Profiles {
         let path = wanted.strip_prefix(".env.").unwrap_or(wanted);
         // A name as `Selection` shows it is exact, and a bare one means the default profile first.
         let shown = choices.iter().find(|choice| choice.to_string() == path);
-        let matching: Vec<_> = choices.iter().filter(|choice| choice.environment.as_deref() == Some(path)).cloned().collect();
+        let matching: Vec<_> =
+            choices.iter().filter(|choice| choice.environment.as_deref() == Some(path)).cloned().collect();
         match (shown, &matching[..]) {
             (Some(choice), _) | (None, [choice]) => Ok(choice.clone()),
             (None, []) => Err(SelectionError::UnknownEnvironment(wanted.to_owned(), choices)),
@@ -150,6 +154,8 @@ impl Profiles {
     /// The `.env.NAME` files that a selection layers, weakest first: `.env.test`, then `.env.test.north`.
     pub(crate) fn dotenv_chain<'a>(&'a self, environment: &'a str) -> impl Iterator<Item = &'a Path> {
         let prefixes = environment.match_indices('.').map(|(index, _)| &environment[..index]).chain([environment]);
-        prefixes.flat_map(|name| self.dotenv_files.iter().filter(move |path| path.ends_with(format!(".env.{name}")))).map(PathBuf::as_path)
+        prefixes
+            .flat_map(|name| self.dotenv_files.iter().filter(move |path| path.ends_with(format!(".env.{name}"))))
+            .map(PathBuf::as_path)
     }
 }

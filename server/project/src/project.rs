@@ -24,7 +24,8 @@ impl Project {
             git_top_level = git_top_level.or(holds(".git").then_some(*folder));
             (holds(".voiden") && Some(*folder) != home) || names.iter().any(|name| profile_of_file(name).is_some())
         });
-        let root = marked.or(git_top_level).unwrap_or(if folder.starts_with(client_root) { client_root } else { folder });
+        let root =
+            marked.or(git_top_level).unwrap_or(if folder.starts_with(client_root) { client_root } else { folder });
         Self { root: root.to_owned(), client_root: client_root.to_owned() }
     }
 
@@ -51,7 +52,9 @@ impl Project {
     pub fn broken_link(&self, written: &Text, error: &FileError) -> Problem {
         let problem = Problem::error(Code::BrokenLink, written.span, format!("`{}` {error}", written.value));
         match error {
-            FileError::Missing => problem.with_help(format!("paths start at the project root, `{}`", self.root.display())),
+            FileError::Missing => {
+                problem.with_help(format!("paths start at the project root, `{}`", self.root.display()))
+            }
             _ => problem,
         }
     }

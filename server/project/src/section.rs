@@ -40,17 +40,26 @@ pub struct SectionBlock {
 }
 
 impl Section {
+    /// As in Voiden, another protocol's block takes precedence over an HTTP request.
     pub fn request(&self) -> Option<&Node> {
-        self.nodes().find(|node| node.role() == Some(Role::Request))
+        self.nodes().filter(|node| node.role() == Some(Role::Request)).min_by_key(|node| is_http(node))
     }
 
     pub fn request_uid(&self) -> Option<&str> {
         self.request()?.uid()
     }
 
+    /// The label, or else the method and URL as they are written.
+    pub fn title(&self) -> String {
+        let children = self.request().map(|request| &request.children[..]).unwrap_or_default();
+        let words = children.iter().map(|child| child.plain_text().value).filter(|text| !text.is_empty());
+        self.label.clone().unwrap_or_else(|| words.collect::<Vec<_>>().join(" "))
+    }
+
     /// A section that only holds prose or shared blocks is skipped. One that is broken has to fail instead.
     pub fn is_runnable(&self) -> bool {
-        self.may_hide_request || self.request().is_some()
+        let is_unfinished = |request| has_no_url(request) && !self.problems.iter().any(Problem::is_error);
+        self.may_hide_request || self.request().is_some_and(|request| !is_unfinished(request))
     }
 
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &Node> {
@@ -73,13 +82,19 @@ impl Section {
 
     fn push(&mut self, mut item: Item, sources: &Sources, gate: &Gate) {
         self.may_hide_request |= item.node.as_ref().map_or(item.problems.iter().any(Problem::is_error), |node| {
-            let may_be_request = || catalog::closest_block_type(&node.kind.value).is_some_and(|it| it.role == Role::Request);
-            let holds_request = node.descendants().any(|node| node.role() == Some(Role::Request));
+            let may_be_request =
+                || catalog::closest_block_type(&node.kind.value).is_some_and(|it| it.role == Role::Request);
+            let holds_request = node.descendants().skip(1).any(|node| node.role() == Some(Role::Request));
             holds_request || (node.role().is_none() && (node.attr("pluginId").is_some() || may_be_request()))
         });
         self.problems.append(&mut item.problems);
         if let Some(node) = item.node.filter(|_| !item.is_separator) {
             self.problems.extend(gate.check(&node));
+            if has_no_url(&node) {
+                let problem =
+                    Problem::warning(Code::InvalidRequest, node.kind.span, "this request has no URL, so it is skipped");
+                self.problems.push(problem.with_help("give it a `url` child with the URL as its `content`"));
+            }
             let is_imported = !sources.is_own(node.span) || node.attr("importedFrom").is_some();
             self.blocks.push(SectionBlock { node, is_imported });
         }
@@ -97,6 +112,14 @@ impl Section {
     }
 }
 
+fn is_http(node: &Node) -> bool {
+    node.is("request") || node.is("api")
+}
+
+fn has_no_url(node: &Node) -> bool {
+    is_http(node) && node.child("url").is_none_or(|url| url.plain_text().is_empty())
+}
+
 fn hash_node(node: &Node, hasher: &mut DefaultHasher) {
     (&node.kind.value, node.text.as_ref().map(|text| &text.value)).hash(hasher);
     for (key, value) in node.attrs.entries().iter().filter(|(key, _)| !BOOKKEEPING.contains(&key.value.as_str())) {
@@ -104,7 +127,10 @@ fn hash_node(node: &Node, hasher: &mut DefaultHasher) {
     }
     for row in &node.rows {
         (row.disabled, row.omit_if_unresolved, row.cells.len()).hash(hasher);
-        row.cells.iter().flat_map(|cell| cell.files.iter().chain([&cell.text])).for_each(|text| text.value.hash(hasher));
+        row.cells
+            .iter()
+            .flat_map(|cell| cell.files.iter().chain([&cell.text]))
+            .for_each(|text| text.value.hash(hasher));
     }
 }
 

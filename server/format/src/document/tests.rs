@@ -46,7 +46,8 @@ fn table(rows: &str) -> String {
 fn rows(yaml: &str) -> Vec<Vec<String>> {
     let document = Document::parse(fenced(yaml));
     let rows = document.blocks()[0].node.as_ref().unwrap().enabled_rows();
-    let cell_text = |cell: &crate::Cell| cell.files.iter().fold(cell.text.value.clone(), |all, it| all + "@" + &it.value);
+    let cell_text =
+        |cell: &crate::Cell| cell.files.iter().fold(cell.text.value.clone(), |all, it| all + "@" + &it.value);
     rows.map(|row| row.cells.iter().map(cell_text).collect()).collect()
 }
 
@@ -108,18 +109,34 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
 #[test]
 fn every_table_shape_gives_the_same_rows() {
     let expected = [["a", "bc"]];
-    assert_eq!(rows(&table("- row: [' a ', bc]\n      - row: [null, '']\n      -\n      - { attrs: { disabled: true }, row: [x, y] }")), expected);
+    assert_eq!(
+        rows(&table(
+            "- row: [' a ', bc]\n      - row: [null, '']\n      -\n      - { attrs: { disabled: true }, row: [x, y] }"
+        )),
+        expected
+    );
     assert_eq!(rows(&table("- row: [a, [b, { type: text, text: c, marks: [{ type: bold }] }]]")), expected);
     let cell = |content| format!("{{ type: tableCell, content: [{{ type: paragraph, content: {content} }}] }}");
     let cells = [cell("a"), cell("[{ type: text, text: bc }]")].join(", ");
-    assert_eq!(rows(&format!("type: headers-table\ncontent: [{{ type: table, content: [{{ type: tableRow, content: [{cells}] }}] }}]")), expected);
-    assert_eq!(rows("type: runtime-variables\nattrs: { rows: [{ key: a, value: bc }, { key: x, value: y, enabled: false }] }"), expected);
+    assert_eq!(
+        rows(&format!(
+            "type: headers-table\ncontent: [{{ type: table, content: [{{ type: tableRow, content: [{cells}] }}] }}]"
+        )),
+        expected
+    );
+    assert_eq!(
+        rows("type: runtime-variables\nattrs: { rows: [{ key: a, value: bc }, { key: x, value: y, enabled: false }] }"),
+        expected
+    );
 }
 
 #[test]
 fn cells_hold_files_in_every_shape() {
     let files = "[{ type: fileLink, attrs: { filePath: a } }, ' ', { type: file, attrs: { actualFile: b } }]";
-    assert_eq!(rows(&table(&format!("- row: [{files}, {{ type: table-file, attrs: {{ file: c }} }}]"))), [["@a@b", "@c"]]);
+    assert_eq!(
+        rows(&table(&format!("- row: [{files}, {{ type: table-file, attrs: {{ file: c }} }}]"))),
+        [["@a@b", "@c"]]
+    );
 }
 
 #[test]

@@ -1,0 +1,161 @@
+//! What each operator means. Numbers are compared exactly, however long they are.
+
+use crate::json_text;
+use bigdecimal::BigDecimal;
+use serde_json::Value;
+use std::cmp::Ordering;
+
+const TYPES: [&str; 7] = ["string", "number", "boolean", "object", "array", "null", "undefined"];
+
+#[derive(Debug)]
+pub struct Operator {
+    pub name: &'static str,
+    /// Letter case, dashes and underscores do not matter, so `notEquals` needs no entry.
+    pub aliases: &'static [&'static str],
+    pub help: &'static str,
+    test: Test,
+}
+
+#[derive(Debug)]
+enum Test {
+    /// Fails on a missing value or null.
+    Present(fn(&Value, &str) -> bool),
+    /// Takes no expected value.
+    Shape(fn(Option<&Value>) -> bool),
+    Order(fn(Ordering) -> bool),
+    Pattern,
+    Type,
+}
+
+const fn op(name: &'static str, aliases: &'static [&'static str], help: &'static str, test: Test) -> Operator {
+    Operator { name, aliases, help, test }
+}
+
+#[rustfmt::skip]
+pub static OPERATORS: &[Operator] = &[
+    op("equals", &["eq", "equal", "==", "==="], "Is the expected text, number or JSON.", Test::Present(equals)),
+    op("not-equals", &["ne", "neq", "not-equal", "!=", "!=="], "Is present, and is something else.", Test::Present(|it, text| !equals(it, text))),
+    op("contains", &["includes"], "Text holds the expected text; a list has it as an item.", Test::Present(contains)),
+    op("not-contains", &["not-includes"], "Is present, and does not contain it.", Test::Present(|it, text| !contains(it, text))),
+    op("starts-with", &[], "Begins with the expected text.", Test::Present(|it, start| text_of(it).starts_with(start))),
+    op("ends-with", &[], "Ends with the expected text.", Test::Present(|it, end| text_of(it).ends_with(end))),
+    op("matches", &["regex"], "Holds a match of the JavaScript pattern, written without slashes.", Test::Pattern),
+    op("exists", &["is-defined"], "Is present and not null.", Test::Shape(|it| it.is_some_and(|it| !it.is_null()))),
+    op("not-exists", &["is-null", "is-undefined"], "Is missing or null.", Test::Shape(|it| it.is_none_or(Value::is_null))),
+    op("greater-than", &["gt", "greater", ">"], "Is a greater number.", Test::Order(Ordering::is_gt)),
+    op("greater-equal", &["gte", ">="], "Is the same number or a greater one.", Test::Order(Ordering::is_ge)),
+    op("less-than", &["lt", "less", "<"], "Is a smaller number.", Test::Order(Ordering::is_lt)),
+    op("less-equal", &["lte", "<="], "Is the same number or a smaller one.", Test::Order(Ordering::is_le)),
+    op("is-empty", &["empty"], "Is `\"\"`, `[]`, `{}` or null.", Test::Shape(|it| it.is_some_and(is_empty))),
+    op("not-empty", &[], "Is present and not empty.", Test::Shape(|it| it.is_some_and(|it| !is_empty(it)))),
+    op("is-truthy", &["truthy"], "Is present, and not null, `false`, `0` or `\"\"`.", Test::Shape(|it| it.is_some_and(is_truthy))),
+    op("is-falsy", &["falsy"], "Is missing, null, `false`, `0` or `\"\"`.", Test::Shape(|it| !it.is_some_and(is_truthy))),
+    op("type-is", &["typeof"], "Is a `string`, `number`, `boolean`, `object`, `array`, `null` or `undefined`.", Test::Type),
+];
+
+pub fn operator(name: &str) -> Option<&'static Operator> {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    OPERATORS.iter().find(|it| it.aliases.iter().chain([&it.name]).any(|known| letters(known).eq(letters(name))))
+}
+
+impl Operator {
+    pub fn takes_expected(&self) -> bool {
+        !matches!(self.test, Test::Shape(_))
+    }
+
+    /// An error says why `expected` can never be met, whatever the value.
+    pub(super) fn passes(&self, actual: Option<&Value>, expected: &str) -> Result<bool, String> {
+        let present = actual.filter(|value| !value.is_null());
+        Ok(match self.test {
+            Test::Present(test) => present.is_some_and(|value| test(value, expected)),
+            Test::Shape(test) => test(actual),
+            Test::Order(test) => {
+                let bound = number(expected)
+                    .ok_or_else(|| format!("`{}` compares numbers, and `{expected}` is not one", self.name))?;
+                present.and_then(|value| number(&text_of(value))).is_some_and(|value| test(value.cmp(&bound)))
+            }
+            Test::Pattern => {
+                let pattern = regress::Regex::new(expected)
+                    .map_err(|error| format!("`{expected}` is not a valid pattern: {error}"))?;
+                present.is_some_and(|value| pattern.find(&text_of(value)).is_some())
+            }
+            Test::Type => {
+                let known = TYPES.iter().find(|name| name.eq_ignore_ascii_case(expected));
+                *known.ok_or_else(|| format!("`{expected}` is not a type; use one of {}", TYPES.join(", ")))?
+                    == type_of(actual)
+            }
+        })
+    }
+}
+
+/// As in Voiden, a list of plain values reads as its items with commas between them.
+fn text_of(value: &Value) -> String {
+    match value {
+        Value::Array(items) if !items.iter().any(Value::is_object) => items
+            .iter()
+            .map(|item| if item.is_null() { String::new() } else { text_of(item) })
+            .collect::<Vec<_>>()
+            .join(","),
+        other => json_text::plain(other),
+    }
+}
+
+fn number(text: &str) -> Option<BigDecimal> {
+    let text = text.trim();
+    let in_radix = |(prefix, radix)| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
+    [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(in_radix).map(Into::into).or_else(|| text.parse().ok())
+}
+
+fn equals(actual: &Value, expected: &str) -> bool {
+    text_of(actual) == expected
+        || (!actual.is_string() && serde_json::from_str(expected).is_ok_and(|it| is_same(actual, &it)))
+}
+
+/// Equality that takes `1.0` for `1`.
+fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => number(a.as_str()).is_some_and(|a| Some(a) == number(b.as_str())),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_same(a, b)))
+        }
+        _ => a == b,
+    }
+}
+
+fn contains(actual: &Value, expected: &str) -> bool {
+    match actual {
+        Value::Array(items) => items
+            .iter()
+            .any(|item| equals(item, expected) || ((item.is_object() || item.is_array()) && contains(item, expected))),
+        other => text_of(other).contains(expected),
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+fn is_truthy(value: &Value) -> bool {
+    !(value.is_null() || *value == false || value == "" || value.as_f64() == Some(0.0))
+}
+
+fn type_of(value: Option<&Value>) -> &'static str {
+    match value {
+        None => "undefined",
+        Some(Value::Null) => "null",
+        Some(Value::Bool(_)) => "boolean",
+        Some(Value::Number(_)) => "number",
+        Some(Value::String(_)) => "string",
+        Some(Value::Array(_)) => "array",
+        Some(Value::Object(_)) => "object",
+    }
+}

@@ -1,0 +1,30 @@
+use crate::{AllowedHosts, Captured, CookieJar, Faker, OsEnvironment};
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
+use std::time::Duration;
+use voiden_ls_project::{Environment, Files, Sources};
+
+/// All that a run takes from its surroundings.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub sources: &'a Sources,
+    pub files: &'a dyn Files,
+    pub environment: &'a Environment,
+    pub captured: &'a Captured,
+    /// For proxies, certificates and child processes; never for `{{NAME}}`.
+    pub os_environment: &'a OsEnvironment,
+    pub allowed_hosts: &'a AllowedHosts,
+    /// For a section without a `timeout` option.
+    pub timeout: Option<Duration>,
+    /// Absent while the faker plugin is disabled.
+    pub faker: Option<&'a Mutex<Faker>>,
+    /// Used by the sections that opt in.
+    pub cookie_jar: &'a CookieJar,
+    pub caller: &'a dyn Caller,
+}
+
+/// Whoever asked for the run, for what only they can decide.
+pub trait Caller: Send + Sync {
+    /// May a script run in `interpreter`, with the user's rights? A refusal says how to allow it.
+    fn allow_scripts<'a>(&'a self, interpreter: &'a str) -> BoxFuture<'a, Result<(), String>>;
+}

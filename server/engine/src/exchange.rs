@@ -1,0 +1,163 @@
+//! What the paths of captures and assertions mean.
+
+use crate::Response;
+use crate::request::{self, Request};
+use crate::value_path::{self, Matching, split_first};
+use serde_json::{Value, json};
+use std::borrow::Cow;
+
+pub(crate) const RESPONSE_ROOTS: [&str; 14] = [
+    "status",
+    "statusCode",
+    "statusText",
+    "body",
+    "headers",
+    "time",
+    "timing",
+    "size",
+    "bytesContent",
+    "contentType",
+    "url",
+    "protocol",
+    "error",
+    "requestMeta",
+];
+pub(crate) const REQUEST_ROOTS: [&str; 11] = [
+    "method",
+    "url",
+    "headers",
+    "body",
+    "queryParams",
+    "query",
+    "pathParams",
+    "params",
+    "bodyParams",
+    "contentType",
+    "metadata",
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Exchange<'a> {
+    pub(crate) request: &'a Request,
+    pub(crate) response: &'a Response,
+}
+
+/// What the field of an assertion points at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject<'a> {
+    Status,
+    RequestHeader(&'a str),
+    ResponseHeader(&'a str),
+    /// A root of [`RESPONSE_ROOTS`], and the path inside it.
+    Response(&'a str, &'a str),
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn of(field: &'a str) -> Self {
+        let (first, rest) = split_first(field).unwrap_or_default();
+        let name = rest.trim_start_matches('.');
+        match (first, rest.is_empty()) {
+            ("status" | "statusCode", true) => Self::Status,
+            ("statusText", true) | ("body", _) => Self::Response(first, rest),
+            ("responseTime" | "duration", true) => Self::Response("time", ""),
+            ("requestHeader" | "requestHeaders", false) => Self::RequestHeader(name),
+            ("header" | "headers", false) => Self::ResponseHeader(name),
+            ("response", false) => match split_first(rest).unwrap_or_default() {
+                ("status" | "statusCode" | "headers", _) if name != "headers" => Self::of(name),
+                (root, path) => Self::Response(root, path),
+            },
+            _ => Self::Response("body", field),
+        }
+    }
+}
+
+impl<'a> Exchange<'a> {
+    pub(crate) fn subject(&self, subject: Subject<'_>) -> Option<Cow<'a, Value>> {
+        match subject {
+            Subject::Status => self.in_response("status", "", Matching::Exact),
+            Subject::RequestHeader(name) => self.in_request("headers", name).map(Cow::Owned),
+            Subject::ResponseHeader(name) => self.in_response("headers", name, Matching::Exact),
+            Subject::Response(root, path) => self.in_response(root, path, Matching::Exact),
+        }
+    }
+
+    /// The value of `$res.PATH` or `$req.PATH`.
+    pub(crate) fn reference(&self, name: &str) -> Option<Value> {
+        let (side, path) = split_first(name)?;
+        let (root, path) = split_first(path)?;
+        match side {
+            "$req" => self.in_request(root, path),
+            _ => self.in_response(root, path, Matching::Lenient).map(Cow::into_owned),
+        }
+    }
+
+    fn in_response(&self, root: &str, path: &str, matching: Matching) -> Option<Cow<'a, Value>> {
+        let response = self.response;
+        let value = match root {
+            "body" if path.trim_start_matches('.') == "length" && response.text().is_none() => {
+                return Some(Cow::Owned(response.body.len().into()));
+            }
+            "body" => return value_path::find(response.value(), path, matching),
+            "headers" => return self.in_response_headers(path, matching).map(Cow::Owned),
+            "requestMeta" => {
+                return split_first(path).and_then(|(root, path)| self.in_request(root, path)).map(Cow::Owned);
+            }
+            "status" | "statusCode" => response.status.into(),
+            "statusText" => response.status_text.as_str().into(),
+            "time" => response.milliseconds().into(),
+            "timing" => json!({ "duration": response.milliseconds() }),
+            "size" | "bytesContent" => response.body.len().into(),
+            "contentType" => response.content_type().into(),
+            "url" => response.url.as_str().into(),
+            "protocol" => "rest".into(),
+            _ => return None,
+        };
+        found_in(&value, path, matching).map(Cow::Owned)
+    }
+
+    fn in_response_headers(&self, path: &str, matching: Matching) -> Option<Value> {
+        match split_first(path) {
+            Some((name, rest)) if name.eq_ignore_ascii_case("set-cookie") => {
+                self.response.header(name)?;
+                found_in(&self.response.cookies(), rest, matching)
+            }
+            _ => in_pairs(&self.response.headers, path),
+        }
+    }
+
+    fn in_request(&self, root: &str, path: &str) -> Option<Value> {
+        let request = self.request;
+        let value = match root {
+            "headers" => return in_pairs(&request.headers, path),
+            "queryParams" | "query" => {
+                return in_pairs(&request.url.query_pairs().into_owned().collect::<Vec<_>>(), path);
+            }
+            "pathParams" | "params" => return in_pairs(&request.path_parameters, path),
+            "bodyParams" => return in_pairs(&request.form_fields, path),
+            "method" => request.method.as_str().into(),
+            "url" => request.url.as_str().into(),
+            "contentType" => request.header("content-type")?.into(),
+            "body" => request
+                .payload
+                .summary
+                .as_deref()
+                .map(|text| serde_json::from_str(text).unwrap_or_else(|_| text.into()))?,
+            _ => return None,
+        };
+        found_in(&value, path, Matching::Lenient)
+    }
+}
+
+fn found_in(value: &Value, path: &str, matching: Matching) -> Option<Value> {
+    value_path::find(value, path, matching).map(Cow::into_owned)
+}
+
+/// The values under one name, which may hold dots; or a path into the whole list of `{key, value}`.
+fn in_pairs(pairs: &[(String, String)], path: &str) -> Option<Value> {
+    let values: Vec<&str> = request::values_of(pairs, path.trim_start_matches('.')).collect();
+    if !values.is_empty() {
+        return Some(values.join(", ").into());
+    }
+    let list: Value = pairs.iter().map(|(key, value)| json!({ "key": key, "value": value })).collect();
+    found_in(&list, path, Matching::Lenient)
+}

@@ -1,0 +1,41 @@
+//! What a redirect does to a request, by the Fetch standard.
+
+use super::{Failure, failure};
+use crate::payload::Payload;
+use crate::request::Request;
+use crate::{Response, Secrets};
+use http::Method;
+
+const BODY_HEADERS: [&str; 5] =
+    ["content-type", "content-length", "content-encoding", "content-language", "content-location"];
+
+/// Turns `request` into the next one. False if `response` is no redirect.
+pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secrets) -> Result<bool, Failure> {
+    let Some(location) = response.header("location").filter(|_| matches!(response.status, 301..=303 | 307 | 308))
+    else {
+        return Ok(false);
+    };
+    let target =
+        request.url.join(&location).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+            let message =
+                format!("{} redirects to `{location}`, which is not an HTTP URL", failure::address(&request.url));
+            Failure::new(message, "see the redirect itself by setting `follow_redirects` to \"false\"")
+        })?;
+
+    let becomes_get = match response.status {
+        303 => !matches!(request.method, Method::GET | Method::HEAD),
+        301 | 302 => request.method == Method::POST,
+        _ => false,
+    };
+    if becomes_get {
+        request.method = Method::GET;
+        request.payload = Payload::default();
+        BODY_HEADERS.iter().for_each(|name| request.remove_header(name));
+    }
+    if target.origin() != request.url.origin() {
+        request.remove_header("host");
+        request.headers.retain(|(name, value)| !secrets.is_credential_header(name) && !secrets.occur_in(value));
+    }
+    request.url = target;
+    Ok(true)
+}

@@ -1,0 +1,39 @@
+//! Turns a resolved section and its variables into an [`Outcome`]. It knows no store and no front end.
+//!
+//! A section is first read into a [`Plan`], which still holds templates and is all that an editor needs.
+//! A run fills the plan in to make a request, sends that, and then captures and checks.
+
+pub mod assertions;
+pub mod auth;
+mod captures;
+mod context;
+mod exchange;
+mod http;
+mod json_text;
+mod outcome;
+mod payload;
+pub mod plan;
+mod report;
+mod request;
+mod response;
+mod run;
+mod scope;
+mod scripts;
+mod secrets;
+pub mod value_path;
+
+pub use context::{Caller, Context};
+pub use http::{AllowedHosts, CookieJar};
+pub use outcome::{Check, Outcome};
+pub use plan::Plan;
+pub use report::{Presentation, ReportEntry, RunResult};
+pub use response::Response;
+pub use run::Engine;
+pub use scope::Scope;
+pub use secrets::{Mask, Secrets};
+pub use voiden_ls_faker::Faker;
+
+/// Captured variables by name.
+pub type Captured = serde_json::Map<String, serde_json::Value>;
+/// The operating system's environment, as the client has it.
+pub type OsEnvironment = std::sync::Arc<std::collections::BTreeMap<String, String>>;

@@ -1,0 +1,74 @@
+//! All that a run found out, unmasked. What leaves the process goes through [`Outcome::report`].
+
+use crate::request::Request;
+use crate::{Response, Secrets};
+use serde_json::Value;
+use std::time::Duration;
+use voiden_ls_format::{Problem, Span};
+use voiden_ls_script::Log;
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub method: String,
+    /// As it was sent; as it is written if the request could not be built.
+    pub(crate) url: String,
+    pub(crate) request: Option<Request>,
+    pub response: Option<Response>,
+    /// With spans in the file that was run. An error fails the section.
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) logs: Vec<Log>,
+    /// In order. No value means that the name is now unset.
+    pub captures: Vec<(String, Option<Value>)>,
+    pub secrets: Secrets,
+    pub duration: Duration,
+    /// The request was only built.
+    pub is_dry_run: bool,
+}
+
+/// The result of one assertion, from a table or a script.
+#[derive(Clone, Debug, Default)]
+pub struct Check {
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) passed: bool,
+    /// Why it could not even be tried.
+    pub(crate) reason: Option<String>,
+    pub(crate) actual: Option<Value>,
+    pub(crate) expected: Option<Value>,
+    pub(crate) operator: String,
+    pub(crate) tests_status: bool,
+    /// The header that `actual` comes from, which may make it a credential.
+    pub(crate) header: Option<String>,
+}
+
+impl Outcome {
+    pub fn is_success(&self) -> bool {
+        let has_answer = self.response.is_some() || self.is_dry_run;
+        has_answer
+            && !self.has_unexpected_status()
+            && !self.problems.iter().any(Problem::is_error)
+            && self.checks.iter().all(|check| check.passed)
+    }
+
+    /// A status outside 200-399 fails the section, unless an assertion has the say on it.
+    pub fn has_unexpected_status(&self) -> bool {
+        self.response.as_ref().is_some_and(|response| !(200..400).contains(&response.status))
+            && !self.checks.iter().any(|check| check.tests_status)
+    }
+
+    pub fn add_problem(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    /// `200 OK · 18 ms · 3/3`
+    pub fn summary(&self) -> String {
+        let Some(response) = &self.response else {
+            return if self.request.is_some() && !self.is_dry_run { "no response" } else { "not sent" }.to_owned();
+        };
+        let status = format!("{} {}", response.status, self.secrets.mask().text(&response.status_text));
+        let passed = self.checks.iter().filter(|check| check.passed).count();
+        let checks = if self.checks.is_empty() { String::new() } else { format!(" · {passed}/{}", self.checks.len()) };
+        format!("{} · {:.0} ms{checks}", status.trim_end(), response.milliseconds())
+    }
+}

@@ -1,0 +1,107 @@
+//! The bytes of a request body. Files stay on disk until they are sent, and can be sent again after a redirect.
+
+use bytes::Bytes;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use std::path::PathBuf;
+use tokio::io::AsyncReadExt;
+use tokio_util::io::ReaderStream;
+use voiden_ls_format::compose;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Payload {
+    segments: Vec<Segment>,
+    /// The text itself, or for a multipart form a line about each part.
+    pub(crate) summary: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Segment {
+    Bytes(Bytes),
+    File(Upload),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Upload {
+    pub(crate) path: PathBuf,
+    pub(crate) name: String,
+    pub(crate) length: u64,
+}
+
+pub(crate) enum Part {
+    Text(String),
+    File(Upload),
+}
+
+impl Upload {
+    pub(crate) fn content_type(&self) -> &'static str {
+        mime_guess::from_path(&self.name).first_raw().unwrap_or("application/octet-stream")
+    }
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+impl Payload {
+    pub(crate) fn text(text: String) -> Self {
+        Self { segments: vec![Segment::Bytes(text.clone().into())], summary: Some(text) }
+    }
+
+    pub(crate) fn file(upload: Upload) -> Self {
+        Self { summary: Some(format!("[file] {}", upload.name)), segments: vec![Segment::File(upload)] }
+    }
+
+    /// The payload and its content type. Names and line breaks are written as HTML forms write them.
+    pub(crate) fn multipart(parts: Vec<(String, Part)>) -> (Self, String) {
+        let boundary = format!("voiden-ls-{}", compose::new_uid());
+        let escaped = |name: &str| name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
+        let text = |text: String| Segment::Bytes(text.into());
+        let (mut segments, mut summary) = (Vec::new(), Vec::new());
+        for (name, part) in parts {
+            let head = format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{}\"", escaped(&name));
+            match part {
+                Part::Text(value) => {
+                    let lines = value.replace("\r\n", "\n").replace('\r', "\n").replace('\n', "\r\n");
+                    segments.push(text(format!("{head}\r\n\r\n{lines}\r\n")));
+                    summary.push(format!("{name}: {value}"));
+                }
+                Part::File(upload) => {
+                    let (file_name, content_type) = (escaped(&upload.name), upload.content_type());
+                    summary.push(format!("{name}: [file] {}", upload.name));
+                    let head = format!("{head}; filename=\"{file_name}\"\r\nContent-Type: {content_type}\r\n\r\n");
+                    segments.extend([text(head), Segment::File(upload), text("\r\n".to_owned())]);
+                }
+            }
+        }
+        segments.push(text(format!("--{boundary}--\r\n")));
+        (Self { segments, summary: Some(summary.join("\n")) }, format!("multipart/form-data; boundary={boundary}"))
+    }
+
+    pub(crate) fn length(&self) -> u64 {
+        let length = |segment: &Segment| match segment {
+            Segment::Bytes(bytes) => bytes.len() as u64,
+            Segment::File(upload) => upload.length,
+        };
+        self.segments.iter().map(length).sum()
+    }
+
+    pub(crate) fn chunks(&self) -> stream::BoxStream<'static, std::io::Result<Bytes>> {
+        const CHUNK: usize = 64 << 10;
+        let chunks_of = |segment| match segment {
+            Segment::Bytes(bytes) => stream::iter([Ok(bytes)]).boxed(),
+            Segment::File(Upload { path, length, .. }) => stream::once(tokio::fs::File::open(path))
+                .map_ok(move |file| ReaderStream::with_capacity(file.take(length), CHUNK))
+                .try_flatten()
+                .boxed(),
+        };
+        stream::iter(self.segments.clone()).flat_map(chunks_of).boxed()
+    }
+
+    pub(crate) fn to_body(&self) -> Option<reqwest::Body> {
+        match &self.segments[..] {
+            [] => None,
+            [Segment::Bytes(bytes)] => Some(bytes.clone().into()),
+            _ => Some(reqwest::Body::wrap_stream(self.chunks())),
+        }
+    }
+}

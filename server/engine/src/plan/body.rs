@@ -1,0 +1,203 @@
+//! Which of a section's body blocks is sent, by the rules of Voiden's desktop app.
+
+use super::{Pair, has_references, rows};
+use crate::json_text;
+use crate::scope::Place;
+use serde_json::Value;
+use voiden_ls_format::template::{self, Reference};
+use voiden_ls_format::{Code, Node, Problem, Text};
+use voiden_ls_project::{Section, SectionBlock};
+
+/// Each text block, and the content types that pick it. The first is its default.
+const TEXT_BLOCKS: [(&str, &[&str]); 3] = [
+    ("json_body", &["application/json", "application/hal+json", "text/json"]),
+    ("xml_body", &["application/xml", "text/xml"]),
+    ("yml_body", &["application/x-yaml", "application/yaml", "text/yaml", "text/x-yaml"]),
+];
+
+#[derive(Clone, Debug, Default)]
+pub enum Body {
+    #[default]
+    None,
+    /// `content_type` holds unless a header row sets one.
+    Text {
+        text: Text,
+        content_type: String,
+    },
+    Form(Vec<Pair>),
+    Multipart(Vec<Pair>),
+    File(Text),
+}
+
+impl Body {
+    pub(super) fn choose(section: &Section, headers: &[Pair], problems: &mut Vec<Problem>) -> Self {
+        let declared_type =
+            headers.iter().rfind(|row| row.key.value.eq_ignore_ascii_case("content-type")).map(|row| &row.value);
+        let candidates: Vec<&SectionBlock> = section.blocks.iter().filter(|block| holds_body(&block.node)).collect();
+        let chosen = winner(&candidates, declared_type);
+        let kind = chosen.map_or("", |block| &block.node.kind.value);
+        let mut used: Vec<&SectionBlock> = candidates.iter().copied().filter(|block| block.node.is(kind)).collect();
+
+        let body = match (kind, chosen) {
+            (_, None) => Self::None,
+            ("restFile", _) => files(used.iter().flat_map(|block| block.node.file_paths()).collect()),
+            ("url-table", _) => Self::Form(rows::pooled(section, kind, problems)),
+            ("multipart-table", _) => Self::Multipart(rows::pooled(section, kind, problems)),
+            (_, Some(block)) => {
+                let first = |is_imported| used.iter().copied().find(|block| block.is_imported == is_imported);
+                used = match first(true).zip(first(false)) {
+                    Some((imported, local)) if kind == "json_body" => vec![imported, local],
+                    _ => vec![block],
+                };
+                text_body(&used, declared_type, problems)
+            }
+        };
+        // An imported body that a local one overrides is meant to lose.
+        let is_overridden = |block: &SectionBlock| block.is_imported && used.iter().any(|it| !it.is_imported);
+        let unused = candidates
+            .iter()
+            .filter(|block| !used.iter().any(|it| std::ptr::eq(*it, **block)) && !is_overridden(block));
+        problems.extend(unused.map(|block| surplus(&block.node, kind)));
+        body
+    }
+
+    pub fn rows(&self) -> &[Pair] {
+        match self {
+            Self::Form(rows) | Self::Multipart(rows) => rows,
+            _ => &[],
+        }
+    }
+
+    /// The text of the body, or the path of its file.
+    pub fn text(&self) -> Option<&Text> {
+        match self {
+            Self::Text { text, .. } | Self::File(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn uploads(&self) -> impl Iterator<Item = &Text> {
+        let single = self.text().filter(|_| matches!(self, Self::File(_)));
+        self.rows().iter().flat_map(|row| &row.files).chain(single)
+    }
+}
+
+pub(crate) fn place_for(content_type: &str) -> Place {
+    if essence(content_type).contains("json") { Place::Json } else { Place::Plain }
+}
+
+fn essence(content_type: &str) -> String {
+    content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+}
+
+fn is_text_block(node: &Node) -> bool {
+    TEXT_BLOCKS.iter().any(|(kind, _)| node.is(kind))
+}
+
+fn holds_body(node: &Node) -> bool {
+    match node.kind.value.as_str() {
+        "restFile" => node.file_paths().next().is_some(),
+        "url-table" | "multipart-table" => node.enabled_rows().next().is_some(),
+        _ => is_text_block(node) && node.attrs.get("body").is_some_and(|body| body.as_str() != Some("")),
+    }
+}
+
+fn winner<'a>(candidates: &[&'a SectionBlock], declared_type: Option<&Text>) -> Option<&'a SectionBlock> {
+    let latest_first = || candidates.iter().rev().copied();
+    let declared = declared_type.map(|it| essence(&it.value)).unwrap_or_default();
+    let family = TEXT_BLOCKS.iter().find(|(_, types)| types.contains(&declared.as_str()));
+    latest_first().find(|block| block.node.is("restFile")).or_else(|| match family {
+        Some((kind, _)) => (latest_first().filter(|block| block.node.is(kind)).min_by_key(|block| block.is_imported))
+            .or_else(|| latest_first().find(|block| is_text_block(&block.node))),
+        None => latest_first().next(),
+    })
+}
+
+fn surplus(block: &Node, sent: &str) -> Problem {
+    let (reason, help) = match sent {
+        "" => ("the `Content-Type` row asks for a text body".to_owned(), "remove or disable that row"),
+        _ => (format!("a request has one body, and here it is a `{sent}`"), "remove one of them"),
+    };
+    Problem::warning(Code::SurplusBlock, block.kind.span, format!("this `{}` is not sent: {reason}", block.kind.value))
+        .with_help(help)
+}
+
+/// Several files go out as a multipart form, each under its own name.
+fn files(mut paths: Vec<Text>) -> Body {
+    if paths.len() == 1 {
+        return Body::File(paths.remove(0));
+    }
+    let part = |path: Text| {
+        let key = Text::new(crate::payload::file_name(&path.value), path.span);
+        Pair { key, files: vec![path], ..Pair::default() }
+    };
+    Body::Multipart(paths.into_iter().map(part).collect())
+}
+
+/// `blocks` is the one to send, after the imported one to merge it into, if any.
+fn text_body(blocks: &[&SectionBlock], declared_type: Option<&Text>, problems: &mut Vec<Problem>) -> Body {
+    let Some((block, imported)) = blocks.split_last() else { return Body::None };
+    let content_type = default_content_type(&block.node);
+    let mut text = body_text(&block.node, problems);
+    // A content type that comes from a variable is taken to suit the block.
+    let effective_type = declared_type.filter(|it| !has_references(it)).map_or(&content_type, |it| &it.value);
+    if block.node.is("json_body") && place_for(effective_type) == Place::Json {
+        text.value = json_text::without_comments(&text.value);
+        if let Some(imported) = imported.first() {
+            let base = json_text::without_comments(&body_text(&imported.node, problems).value);
+            match merged(&base, &text.value) {
+                Some(merged) => text.value = merged,
+                None => problems.push(
+                    Problem::warning(
+                        Code::SurplusBlock,
+                        imported.node.kind.span,
+                        "this body is not merged into the local one",
+                    )
+                    .with_help("both must be valid JSON before variables are filled in"),
+                ),
+            }
+        }
+        problems.extend(not_json(&text, &block.node).filter(|_| essence(effective_type).ends_with("/json")));
+    }
+    Body::Text { text, content_type }
+}
+
+fn default_content_type(block: &Node) -> String {
+    let of_block = TEXT_BLOCKS.iter().find(|(kind, _)| block.is(kind)).map_or("text/plain", |(_, types)| types[0]);
+    match block.attr("contentType").unwrap_or_default().value.as_str() {
+        "text" => "text/plain",
+        "html" => "text/html",
+        full if full.contains('/') => full,
+        _ => of_block,
+    }
+    .to_owned()
+}
+
+fn body_text(block: &Node, problems: &mut Vec<Problem>) -> Text {
+    let Some(body) = block.attrs.get("body").filter(|body| body.as_str().is_none()) else {
+        return block.attr("body").unwrap_or_default();
+    };
+    if !block.is("json_body") {
+        problems.push(
+            Problem::error(Code::InvalidBlock, body.span, "`body` is not text").with_help("write `body: |-` above it"),
+        );
+    }
+    Text::new(format!("{:#}", body.to_json()), body.span)
+}
+
+fn merged(base: &str, overlay: &str) -> Option<String> {
+    let mut value: Value = serde_json::from_str(base).ok()?;
+    json_text::merge(&mut value, serde_json::from_str(overlay).ok()?);
+    Some(format!("{value:#}"))
+}
+
+fn not_json(text: &Text, block: &Node) -> Option<Problem> {
+    // A number of the same length can stand wherever a reference does, and keeps the columns right.
+    let mut stand_in = text.value.clone();
+    for Reference { span, .. } in template::references(&text.value) {
+        stand_in.replace_range(span.range(), &"1".repeat(span.range().len()));
+    }
+    let error = serde_json::from_str::<serde::de::IgnoredAny>(&stand_in).err()?;
+    let problem = Problem::warning(Code::InvalidJson, block.kind.span, format!("this body is not valid JSON: {error}"));
+    Some(problem.with_help("it is sent as it is; for plain text, add a `Content-Type` header row"))
+}

@@ -1,0 +1,136 @@
+//! What a section asks for, with its templates not yet filled in.
+
+mod body;
+mod options;
+mod rows;
+
+pub use body::Body;
+pub(crate) use body::place_for;
+pub(crate) use options::Options;
+pub use options::{OPTIONS, parse_duration};
+pub use rows::Pair;
+
+pub use crate::scripts::ScriptBlock;
+
+use crate::assertions::Assertion;
+use crate::auth::Auth;
+use crate::{captures, request};
+use voiden_ls_format::catalog::Role;
+use voiden_ls_format::{Code, Node, Problem, Text, template};
+use voiden_ls_project::Section;
+
+/// Blocks that would change what is sent or checked, and that the engine cannot honour.
+const UNSUPPORTED: [(&str, &str); 6] = [
+    ("gqlquery", "send it as a `request` with a `json_body`, or run it in the Voiden app"),
+    ("socket-request", "run it in the Voiden app"),
+    ("mcp-connection", "run it in the Voiden app"),
+    ("stitch", "name its files in `voiden-ls run`, or run it in the Voiden app"),
+    ("pre_request_block", "rewrite it as a `pre_script`"),
+    ("post_request_block", "rewrite it as a `post_script`"),
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub method: Text,
+    pub url: Text,
+    pub headers: Vec<Pair>,
+    pub query: Vec<Pair>,
+    pub path: Vec<Pair>,
+    pub cookies: Vec<Pair>,
+    pub options: Vec<Pair>,
+    pub body: Body,
+    pub auth: Option<Auth>,
+    pub assertions: Vec<Assertion>,
+    pub captures: Vec<Pair>,
+    pub pre_script: Option<ScriptBlock>,
+    pub post_script: Option<ScriptBlock>,
+    /// What is wrong whatever the variables hold. An error stops the section.
+    pub problems: Vec<Problem>,
+}
+
+impl Plan {
+    pub fn read(section: &Section) -> Self {
+        let mut problems = Vec::new();
+        let mut table = |kind| rows::pooled(section, kind, &mut problems);
+        let [headers, query, path, cookies, options, captures] =
+            ["headers-table", "query-table", "path-table", "cookies-table", "options-table", "runtime-variables"]
+                .map(&mut table);
+        let (method, url) = section.request().map(method_and_url).unwrap_or_default();
+        let mut plan = Self {
+            body: Body::choose(section, &headers, &mut problems),
+            auth: Auth::choose(section, &mut problems),
+            assertions: Assertion::read_all(section, &mut problems),
+            pre_script: ScriptBlock::choose(section, "pre_script", &mut problems),
+            post_script: ScriptBlock::choose(section, "post_script", &mut problems),
+            problems: Vec::new(),
+            method,
+            url,
+            headers,
+            query,
+            path,
+            cookies,
+            options,
+            captures,
+        };
+        problems.extend(unusable_blocks(section));
+        problems.extend(options::check(&plan.options));
+        problems.extend(captures::check(&plan.captures));
+        if !plan.url.is_empty() {
+            problems.extend(request::check(&plan));
+        }
+        plan.problems = problems;
+        plan
+    }
+
+    /// Every text that has to be filled in, except in rows that drop out when they cannot be.
+    pub fn required_templates(&self) -> impl Iterator<Item = &Text> {
+        let auth_rows = self.auth.iter().flat_map(|auth| &auth.rows);
+        let tables = [&self.headers, &self.query, &self.path, &self.cookies, &self.options].into_iter().flatten();
+        let rows = tables.chain(auth_rows).chain(self.body.rows()).filter(|row| !row.omit_if_unresolved);
+        let cells = rows.flat_map(|row| [&row.key, &row.value].into_iter().chain(&row.files));
+        [&self.url].into_iter().chain(cells).chain(self.body.text())
+    }
+
+    /// The texts that are filled in once the response is there, and so may use this section's own captures.
+    pub fn later_templates(&self) -> impl Iterator<Item = &Text> {
+        let assertions = self.assertions.iter().flat_map(|assertion| [&assertion.field, &assertion.expected]);
+        self.captures.iter().map(|row| &row.value).chain(assertions)
+    }
+
+    pub fn header(&self, name: &str) -> Option<&Pair> {
+        self.headers.iter().find(|row| row.key.value.eq_ignore_ascii_case(name))
+    }
+}
+
+pub(crate) fn has_references(text: &Text) -> bool {
+    template::references(&text.value).next().is_some()
+}
+
+fn method_and_url(request: &Node) -> (Text, Text) {
+    let text_of = |kinds: &[&str]| {
+        kinds.iter().find_map(|kind| request.child(kind)).map(Node::plain_text).filter(|it| !it.is_empty())
+    };
+    let fixed_method = match request.kind.value.as_str() {
+        "gqlquery" => "POST",
+        "mcp-connection" => "MCP",
+        _ => "GET",
+    };
+    let method = text_of(&["method", "smethod"]).unwrap_or_else(|| Text::new(fixed_method, request.kind.span));
+    let url = text_of(&["url", "gqlurl", "surl", "mcpurl"]).or_else(|| request.attr("endpoint"));
+    (Text::new(method.value.to_uppercase(), method.span), url.unwrap_or_else(|| Text::new("", request.kind.span)))
+}
+
+fn unusable_blocks(section: &Section) -> impl Iterator<Item = Problem> {
+    section.nodes().filter_map(|node| {
+        let Text { value: kind, span } = &node.kind;
+        if let Some((_, help)) = UNSUPPORTED.iter().find(|(name, _)| name == kind) {
+            let message = format!("voiden-ls cannot run `{kind}` blocks");
+            return Some(Problem::error(Code::UnsupportedBlock, *span, message).with_help(*help));
+        }
+        let is_surplus = node.role() == Some(Role::Request) && !std::ptr::eq(node, section.request()?);
+        is_surplus.then(|| {
+            Problem::warning(Code::SurplusBlock, *span, "a section sends one request, and it is not this one")
+                .with_help("put a `request-separator` above it")
+        })
+    })
+}

@@ -1,0 +1,94 @@
+//! The rows of an `options-table`.
+
+use super::{Pair, has_references};
+use std::time::Duration;
+use voiden_ls_format::{Code, Problem, Text};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) stop_at_redirect: bool,
+    /// Zero means none.
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) skip_tls_verification: bool,
+    pub(crate) use_cookie_jar: bool,
+}
+
+pub struct OptionType {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Typical values, for completion.
+    pub examples: &'static [&'static str],
+    set: fn(&mut Options, &Text) -> Result<(), String>,
+}
+
+pub static OPTIONS: &[OptionType] = &[
+    OptionType {
+        name: "follow_redirects",
+        help: "`false` returns the first 3xx response.",
+        examples: &["false", "true"],
+        set: |options, value| flag(value).map(|follow| options.stop_at_redirect = !follow),
+    },
+    OptionType {
+        name: "timeout",
+        help: "The time allowed for the whole exchange: `500ms`, `30s`, `2m`. A bare number is seconds; `0` is no limit.",
+        examples: &["30s", "500ms", "2m"],
+        set: |options, value| parse_duration(&value.value).map(|timeout| options.timeout = Some(timeout)),
+    },
+    OptionType {
+        name: "disable_tls_verification",
+        help: "`true` accepts any server certificate.",
+        examples: &["true", "false"],
+        set: |options, value| flag(value).map(|skip| options.skip_tls_verification = skip),
+    },
+    OptionType {
+        name: "cookie_jar",
+        help: "`true` keeps the cookies that responses set, and sends them with later requests that also opt in.",
+        examples: &["true", "false"],
+        set: |options, value| flag(value).map(|keep| options.use_cookie_jar = keep),
+    },
+];
+
+impl Options {
+    /// An unknown name is left to [`check`]. So is an empty value, which Voiden takes for the default.
+    pub(crate) fn set(&mut self, name: &str, value: &Text) -> Result<(), Problem> {
+        let Some(option) = option_type(name).filter(|_| !value.is_empty()) else { return Ok(()) };
+        (option.set)(self, value).map_err(|help| {
+            Problem::error(Code::InvalidOption, value.span, format!("`{}` is not a value of `{name}`", value.value))
+                .with_help(help)
+        })
+    }
+}
+
+fn option_type(name: &str) -> Option<&'static OptionType> {
+    OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn check(rows: &[Pair]) -> impl Iterator<Item = Problem> {
+    rows.iter().filter_map(|Pair { key, value, .. }| match option_type(&key.value) {
+        None => Some(
+            Problem::warning(
+                Code::InvalidOption,
+                key.span,
+                format!("`{}` is not an option, so it has no effect", key.value),
+            )
+            .with_choices(key, OPTIONS.iter().map(|option| option.name)),
+        ),
+        Some(_) if has_references(value) => None,
+        Some(_) => Options::default().set(&key.value, value).err(),
+    })
+}
+
+fn flag(value: &Text) -> Result<bool, String> {
+    value.value.to_ascii_lowercase().parse().map_err(|_| "write \"true\" or \"false\"".to_owned())
+}
+
+/// `500ms`, `30s`, `2m`, or a number of seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("", 1.0)];
+    let seconds =
+        units.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale));
+    seconds
+        .and_then(|it| Duration::try_from_secs_f64(it).ok())
+        .ok_or_else(|| "write a time such as `30s` or `500ms`".to_owned())
+}

@@ -1,0 +1,94 @@
+//! The URL: its scheme, its path parameters, and percent-encoding.
+
+use super::invalid;
+use crate::plan::Plan;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use url::Url;
+use voiden_ls_format::{Code, Problem, Span, Text, template};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const COMPONENT: &AsciiSet = &RESERVED.remove(b'!').remove(b'*').remove(b'(').remove(b')').remove(b'\'');
+
+/// As JavaScript's `encodeURIComponent`, which Voiden uses.
+pub(crate) fn encoded(text: &str) -> String {
+    utf8_percent_encode(text, COMPONENT).to_string()
+}
+
+/// As RFC 3986, which leaves only its unreserved characters.
+pub(crate) fn encoded_strictly(text: &str) -> String {
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// Each `{name}`, and each `:name` that starts a path segment, outside of `{{...}}` references.
+fn placeholders(url: &str) -> Vec<(Span, &str)> {
+    let path_end = url.find('?').unwrap_or(url.len());
+    let is_in_reference = |start| template::references(url).any(|reference| reference.span.contains(start));
+    let placeholder = |(start, opener): (usize, &str)| {
+        let rest = &url[start + 1..];
+        let (name, length) = match opener {
+            "{" => {
+                rest.split_once('}').map(|(name, _)| (name, name.len() + 2)).filter(|(name, _)| !name.contains('{'))?
+            }
+            _ if start < path_end && url[..start].ends_with('/') => rest
+                .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+                .next()
+                .map(|name| (name, name.len() + 1))?,
+            _ => return None,
+        };
+        (!name.is_empty() && !is_in_reference(start)).then_some((Span::new(start, start + length), name))
+    };
+    url.match_indices(['{', ':']).filter_map(placeholder).collect()
+}
+
+pub(super) fn unfilled_parameters(plan: &Plan) -> Vec<Problem> {
+    let url = &plan.url.value;
+    let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    let has_row = |name: &str| plan.path.iter().any(|row| row.key.value == name);
+    let unfilled = placeholders(url).into_iter().filter(|(_, name)| is_name(name) && !has_row(name));
+    let problem = |(span, name): (Span, &str)| {
+        let message = format!("`{}` has no value, so it is sent as it is", &url[span.range()]);
+        Problem::warning(Code::UnfilledPathParameter, plan.url.span, message)
+            .with_help(format!("add a `path-table` row named `{name}`"))
+    };
+    unfilled.map(problem).collect()
+}
+
+pub(super) fn parse(text: &Text, parameters: &[(Text, Text)]) -> Result<Url, Problem> {
+    let refuse = |message: String, help| Err(invalid(text.span, message, help));
+    let mut url = text.value.trim().to_owned();
+    for (span, name) in placeholders(text.value.trim()).into_iter().rev() {
+        let Some((_, value)) = parameters.iter().rfind(|(key, _)| key.value == name) else { continue };
+        if matches!(value.value.as_str(), "." | "..") {
+            return Err(invalid(
+                value.span,
+                format!("`{}` would lead to another path", value.value),
+                "use another value",
+            ));
+        }
+        url.replace_range(span.range(), &encoded(&value.value));
+    }
+    if url.contains(char::is_control) {
+        return refuse("the URL holds a line break or a control character".to_owned(), "check the variables in it too");
+    }
+    let scheme = url
+        .split_once("://")
+        .map(|(scheme, _)| scheme.to_ascii_lowercase())
+        .filter(|it| it.chars().all(char::is_alphanumeric));
+    match scheme.as_deref() {
+        None if url.starts_with('/') => {
+            return refuse(format!("`{url}` has no host"), "start the URL with its scheme and host");
+        }
+        None => url.insert_str(0, "http://"),
+        Some("http" | "https") => {}
+        Some(other) => {
+            return refuse(format!("a `request` cannot be sent to a `{other}://` URL"), "use `http://` or `https://`");
+        }
+    }
+    match Url::parse(&url) {
+        Ok(url) if url.username().is_empty() && url.password().is_none() => Ok(url),
+        Ok(_) => {
+            refuse("the URL holds a user name or password".to_owned(), "move them to an `auth` block of type `basic`")
+        }
+        Err(error) => refuse(format!("`{url}` is not a valid URL: {error}"), "check its host and port"),
+    }
+}

@@ -1,0 +1,192 @@
+//! Fills in a plan. Every missing variable is reported, not only the first.
+
+use super::{Request, address, check_header, invalid, method};
+use crate::auth::Scheme;
+use crate::payload::{self, Part, Payload, Upload};
+use crate::plan::{Body, Options, Pair, Plan, place_for};
+use crate::scope::Place;
+use crate::{Context, Scope};
+use http::Method;
+use voiden_ls_format::{Code, Problem, Text};
+use voiden_ls_project::FileError;
+
+const DEFAULT_HEADERS: [(&str, &str); 3] = [
+    ("User-Agent", concat!("voiden-ls/", env!("CARGO_PKG_VERSION"))),
+    ("Accept", "*/*"),
+    ("Accept-Encoding", "gzip, deflate, br, zstd"),
+];
+
+struct Builder<'a, 'scope> {
+    scope: &'a mut Scope<'scope>,
+    context: &'a Context<'a>,
+    problems: Vec<Problem>,
+}
+
+/// The request, and the scheme that authenticates it.
+pub(crate) fn build(
+    plan: &Plan,
+    scope: &mut Scope<'_>,
+    context: &Context<'_>,
+) -> Result<(Request, Option<Box<dyn Scheme>>), Vec<Problem>> {
+    let mut builder = Builder { scope, context, problems: Vec::new() };
+    let url = builder.fill(&plan.url);
+    let [headers, query, path, cookies, option_rows] =
+        [&plan.headers, &plan.query, &plan.path, &plan.cookies, &plan.options].map(|rows| builder.fill_pairs(rows));
+    let content_type = headers
+        .iter()
+        .rfind(|(key, _)| key.value.eq_ignore_ascii_case("content-type"))
+        .map(|(_, it)| it.value.as_str());
+    let body = builder.body(&plan.body, content_type);
+    let Builder { scope, mut problems, .. } = builder;
+    let scheme = plan.auth.as_ref().and_then(|auth| auth.scheme(scope, &mut problems));
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+
+    let mut options = Options::default();
+    problems.extend(option_rows.iter().filter_map(|(name, value)| options.set(&name.value, value).err()));
+    problems.extend(headers.iter().filter_map(|(name, value)| check_header(name, value).err()));
+    problems.extend(cookies.iter().filter_map(|(name, value)| check_cookie(name, value).err()));
+    problems.extend(headers.iter().filter_map(|(name, value)| check_length(name, value, &body.payload).err()));
+    let (method, url) = match (method(&plan.method), address::parse(&url, &path)) {
+        (Ok(method), Ok(url)) if problems.is_empty() => (method, url),
+        (method, url) => return Err(problems.into_iter().chain(method.err()).chain(url.err()).collect()),
+    };
+
+    let FilledBody { payload, content_type, form_fields } = body;
+    let mut request = Request {
+        method,
+        url,
+        headers: strings(headers),
+        payload,
+        options,
+        path_parameters: strings(path),
+        form_fields,
+    };
+    query.iter().for_each(|(name, value)| request.add_query(&name.value, &value.value));
+    add_cookies(&mut request, &cookies);
+    match content_type {
+        // The boundary is ours, so a typed `Content-Type` could not match the body.
+        Some(content_type) if matches!(plan.body, Body::Multipart(_)) => {
+            request.set_header("Content-Type", content_type)
+        }
+        Some(content_type) => request.default_header("Content-Type", content_type),
+        None => {}
+    }
+    if let Some(credential) = scheme.as_ref().and_then(|scheme| scheme.credential()) {
+        credential.add_to(&mut request, &mut scope.secrets);
+    }
+    DEFAULT_HEADERS.into_iter().for_each(|(name, value)| request.default_header(name, value));
+    if request.payload.length() > 0 || matches!(request.method, Method::POST | Method::PUT | Method::PATCH) {
+        request.default_header("Content-Length", request.payload.length().to_string());
+    }
+    Ok((request, scheme))
+}
+
+#[derive(Default)]
+struct FilledBody {
+    payload: Payload,
+    content_type: Option<String>,
+    form_fields: Vec<(String, String)>,
+}
+
+impl Builder<'_, '_> {
+    fn fill(&mut self, text: &Text) -> Text {
+        Text::new(self.scope.fill(text, Place::Plain, &mut self.problems), text.span)
+    }
+
+    fn fill_row(&mut self, row: &Pair) -> Option<Pair> {
+        let earlier = self.problems.len();
+        let (key, value) = (self.fill(&row.key), self.fill(&row.value));
+        let files = row.files.iter().map(|path| self.fill(path)).collect();
+        let is_complete = self.problems.len() == earlier;
+        if row.omit_if_unresolved && self.problems[earlier..].iter().all(|it| it.code == Code::UndefinedVariable) {
+            self.problems.truncate(earlier);
+        }
+        is_complete.then_some(Pair { key, value, files, omit_if_unresolved: false })
+    }
+
+    fn fill_pairs(&mut self, rows: &[Pair]) -> Vec<(Text, Text)> {
+        rows.iter().filter_map(|row| self.fill_row(row)).map(|row| (row.key, row.value)).collect()
+    }
+
+    fn body(&mut self, body: &Body, typed_content_type: Option<&str>) -> FilledBody {
+        let (payload, content_type, form_fields) = match body {
+            Body::None => return FilledBody::default(),
+            Body::Text { text, content_type } => {
+                let place = place_for(typed_content_type.unwrap_or(content_type));
+                (Payload::text(self.scope.fill(text, place, &mut self.problems)), content_type.clone(), Vec::new())
+            }
+            Body::Form(rows) => {
+                let fields = strings(self.fill_pairs(rows));
+                let text = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(&fields).finish();
+                (Payload::text(text), "application/x-www-form-urlencoded".to_owned(), fields)
+            }
+            Body::Multipart(rows) => self.multipart(rows),
+            Body::File(path) => {
+                let row = self.fill_row(&Pair { value: path.clone(), ..Pair::default() });
+                let Some(upload) = row.and_then(|row| self.upload(&row.value)) else { return FilledBody::default() };
+                let content_type = upload.content_type().to_owned();
+                (Payload::file(upload), content_type, Vec::new())
+            }
+        };
+        FilledBody { payload, content_type: Some(content_type), form_fields }
+    }
+
+    fn multipart(&mut self, rows: &[Pair]) -> (Payload, String, Vec<(String, String)>) {
+        let (mut parts, mut fields) = (Vec::new(), Vec::new());
+        for row in rows {
+            let Some(Pair { key, value, files, .. }) = self.fill_row(row) else { continue };
+            if files.is_empty() {
+                fields.push((key.value.clone(), value.value.clone()));
+                parts.push((key.value.clone(), Part::Text(value.value)));
+            }
+            parts.extend(files.iter().filter_map(|path| Some((key.value.clone(), Part::File(self.upload(path)?)))));
+        }
+        let (payload, content_type) = Payload::multipart(parts);
+        (payload, content_type, fields)
+    }
+
+    fn upload(&mut self, written: &Text) -> Option<Upload> {
+        let Context { sources, files, .. } = self.context;
+        let opened = sources.project.locate_upload(&written.value, sources.path(), *files).and_then(|path| {
+            if !path.is_file() {
+                return Err(FileError::Unreadable("it is not a regular file".to_owned()));
+            }
+            let length = std::fs::File::open(&path)?.metadata()?.len();
+            Ok(Upload { path, name: payload::file_name(&written.value).to_owned(), length })
+        });
+        opened.map_err(|error| self.problems.push(sources.project.broken_link(written, &error))).ok()
+    }
+}
+
+fn strings(pairs: Vec<(Text, Text)>) -> Vec<(String, String)> {
+    pairs.into_iter().map(|(key, value)| (key.value, value.value)).collect()
+}
+
+fn add_cookies(request: &mut Request, cookies: &[(Text, Text)]) {
+    if !cookies.is_empty() {
+        let typed = super::values_of(&request.headers, "cookie").map(str::to_owned);
+        let all: Vec<String> =
+            typed.chain(cookies.iter().map(|(name, value)| format!("{}={}", name.value, value.value))).collect();
+        request.set_header("Cookie", all.join("; "));
+    }
+}
+
+fn check_cookie(name: &Text, value: &Text) -> Result<(), Problem> {
+    let ends_cookie = |c: char| c == ';' || c.is_control();
+    if name.value.contains(ends_cookie) || name.value.contains('=') || value.value.contains(ends_cookie) {
+        let message =
+            format!("the cookie `{}` holds a `;` or a line break, so it would arrive as something else", name.value);
+        return Err(invalid(value.span, message, "percent-encode it, or give each cookie a row"));
+    }
+    Ok(())
+}
+
+fn check_length(name: &Text, value: &Text, payload: &Payload) -> Result<(), Problem> {
+    if name.value.eq_ignore_ascii_case("content-length") && value.value != payload.length().to_string() {
+        let message = format!("`Content-Length` says {}, but the body has {} bytes", value.value, payload.length());
+        return Err(invalid(value.span, message, "remove the row; the length is worked out for you"));
+    }
+    Ok(())
+}

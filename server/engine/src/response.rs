@@ -1,0 +1,111 @@
+//! A response as it arrived, and its body as text or JSON on demand.
+
+use crate::{json_text, request};
+use bytes::Bytes;
+use encoding_rs::{Encoding, UTF_8};
+use serde_json::{Map, Value};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+#[derive(Clone, Debug, Default)]
+pub struct Response {
+    pub status: u16,
+    pub status_text: String,
+    /// Such as `HTTP/1.1`.
+    pub version: String,
+    /// Where the last redirect led.
+    pub url: String,
+    /// With lower-case names, and every repeat.
+    pub headers: Vec<(String, String)>,
+    /// After decompression.
+    pub body: Bytes,
+    /// Time on the network alone.
+    pub duration: Duration,
+    pub(crate) readings: Readings,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Readings {
+    text: OnceLock<Option<String>>,
+    value: OnceLock<Value>,
+}
+
+impl Response {
+    /// Repeats are joined by commas; `Set-Cookie` lines, which hold commas themselves, by line breaks.
+    pub fn header(&self, name: &str) -> Option<String> {
+        let values: Vec<&str> = request::values_of(&self.headers, name).collect();
+        (!values.is_empty()).then(|| values.join(separator_for(name)))
+    }
+
+    pub fn content_type(&self) -> &str {
+        request::values_of(&self.headers, "content-type").next().unwrap_or_default()
+    }
+
+    /// The body in its declared charset, without a byte-order mark. Absent for a binary body.
+    pub fn text(&self) -> Option<&str> {
+        let decode = || {
+            let content_type = self.content_type().to_ascii_lowercase();
+            let charset = content_type.split(';').find_map(|parameter| parameter.trim().strip_prefix("charset="));
+            let declared = charset.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
+            let (text, _, is_malformed) = declared.unwrap_or(UTF_8).decode(&self.body);
+            let essence = content_type.split(';').next().unwrap_or_default().trim();
+            let says_text =
+                essence.starts_with("text/") || ["json", "xml", "yaml"].iter().any(|it| essence.ends_with(it));
+            (says_text || !(is_malformed || text.contains('\0'))).then(|| text.into_owned())
+        };
+        self.readings.text.get_or_init(decode).as_deref()
+    }
+
+    /// What paths walk: parsed JSON, else the text; null for an empty body.
+    pub fn value(&self) -> &Value {
+        self.readings.value.get_or_init(|| match self.text() {
+            Some("") => Value::Null,
+            Some(text) => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
+            None => String::from_utf8_lossy(&self.body).into(),
+        })
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.text().is_some_and(|text| serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok())
+    }
+
+    /// The text, indented if it is JSON.
+    pub fn pretty_text(&self) -> Option<String> {
+        self.text().map(|text| if self.is_json() { json_text::indented(text) } else { text.to_owned() })
+    }
+
+    /// `name -> {value, Attribute: text or true}`
+    pub fn cookies(&self) -> Value {
+        let cookie = |line: &str| {
+            let mut parts = line.split(';').map(str::trim).filter(|part| !part.is_empty());
+            let (name, value) = parts.next()?.split_once('=')?;
+            let attributes = parts.map(|part| match part.split_once('=') {
+                Some((name, value)) => (name.trim().to_owned(), value.trim().into()),
+                None => (part.to_owned(), true.into()),
+            });
+            let members: Map<_, _> =
+                [("value".to_owned(), value.trim().into())].into_iter().chain(attributes).collect();
+            Some((name.trim().to_owned(), Value::Object(members)))
+        };
+        Value::Object(request::values_of(&self.headers, "set-cookie").filter_map(cookie).collect())
+    }
+
+    pub fn milliseconds(&self) -> f64 {
+        milliseconds(self.duration)
+    }
+
+    /// For a script that rewrites the body.
+    pub(crate) fn set_text(&mut self, text: String) {
+        self.body = text.clone().into();
+        self.readings = Readings { text: Some(text).into(), value: OnceLock::new() };
+    }
+}
+
+pub(crate) fn separator_for(header: &str) -> &'static str {
+    if header.eq_ignore_ascii_case("set-cookie") { "\n" } else { ", " }
+}
+
+/// To two decimals.
+pub(crate) fn milliseconds(duration: Duration) -> f64 {
+    (duration.as_secs_f64() * 100_000.0).round() / 100.0
+}

@@ -1,0 +1,108 @@
+//! The request as a script sees it, and how its edits come back into the plan.
+
+use super::ScriptBlock;
+use crate::Scope;
+use crate::auth::Credential;
+use crate::plan::{Body, Pair, Plan, place_for};
+use crate::scope::Place;
+use std::collections::BTreeSet;
+use voiden_ls_format::{Text, template};
+use voiden_ls_script as script;
+
+/// Adds the `auth` block's header or parameter as a row, which a script can read, change or remove.
+pub(super) fn show_credential(credential: Credential, plan: &mut Plan, scope: &mut Scope<'_>) -> Pair {
+    let span = plan.auth.as_ref().map(|auth| auth.name.span).unwrap_or_default();
+    let (rows, key, value) = match credential {
+        Credential::Header(key, value) => (&mut plan.headers, key, value),
+        Credential::Query(key, value) => (&mut plan.query, key, value),
+    };
+    scope.secrets.add_credential(value.rsplit(' ').next().unwrap_or_default());
+    template::references(&value).for_each(|reference| scope.leave_as_text(span, reference.name));
+    let row = Pair { key: Text::new(key, span), value: Text::new(value, span), ..Pair::default() };
+    rows.push(row.clone());
+    row
+}
+
+pub(super) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::Request {
+    let [headers, query, path] = [&plan.headers, &plan.query, &plan.path].map(|rows| {
+        let mut fill = |text| scope.fill_for_script(text, Place::Plain);
+        rows.iter().map(|row| script::Pair { key: fill(&row.key), value: fill(&row.value), enabled: true }).collect()
+    });
+    let body = match &plan.body {
+        Body::Text { text, content_type } => {
+            let content_type = plan.header("content-type").map_or(content_type, |row| &row.value.value);
+            Some(scope.fill_for_script(text, place_for(content_type)))
+        }
+        _ => None,
+    };
+    script::Request {
+        method: plan.method.value.clone(),
+        url: scope.fill_for_script(&plan.url, Place::Plain),
+        headers,
+        query,
+        path,
+        body,
+    }
+}
+
+/// Writes a script's edits into a plan. What it left alone keeps its template.
+pub(super) struct Edits<'a, 'scope> {
+    pub(super) scope: &'a mut Scope<'scope>,
+    pub(super) block: &'a ScriptBlock,
+}
+
+impl Edits<'_, '_> {
+    pub(super) fn apply(&mut self, plan: &mut Plan, shown: &script::Request, edited: script::Request) {
+        plan.method.value = edited.method.trim().to_uppercase();
+        if edited.url != shown.url {
+            plan.url = self.rewritten(Some(&plan.url), edited.url);
+        }
+        plan.headers = self.rows(&plan.headers, &shown.headers, edited.headers);
+        plan.query = self.rows(&plan.query, &shown.query, edited.query);
+        plan.path = self.rows(&plan.path, &shown.path, edited.path);
+        if edited.body != shown.body {
+            plan.body = edited.body.map_or(Body::None, |body| {
+                let text = self.rewritten(plan.body.text(), body);
+                let content_type = match &plan.body {
+                    Body::Text { content_type, .. } => content_type,
+                    _ if text.value.trim_start().starts_with(['{', '[']) => "application/json",
+                    _ => "text/plain",
+                };
+                Body::Text { content_type: content_type.to_owned(), text }
+            });
+        }
+    }
+
+    fn rows(&mut self, planned: &[Pair], shown: &[script::Pair], edited: Vec<script::Pair>) -> Vec<Pair> {
+        let row = |edited: script::Pair| {
+            let original =
+                |is_it: &dyn Fn(&script::Pair) -> bool| shown.iter().position(is_it).map(|index| &planned[index]);
+            original(&|it| *it == edited).cloned().unwrap_or_else(|| {
+                let namesake = original(&|it| it.key == edited.key);
+                let key = self.rewritten(namesake.map(|it| &it.key), edited.key.clone());
+                Pair {
+                    key,
+                    value: self.rewritten(namesake.map(|it| &it.value), edited.value.clone()),
+                    ..Pair::default()
+                }
+            })
+        };
+        edited.into_iter().filter(|row| row.enabled).map(row).collect()
+    }
+
+    /// A script may write `{{NAME}}`, but one that it merely copied from captured data stays text.
+    fn rewritten(&mut self, original: Option<&Text>, value: String) -> Text {
+        let text = Text::new(value, original.map_or(self.block.span, |original| original.span));
+        let authored = original.map_or("", |original| &original.value);
+        let intended: BTreeSet<&str> =
+            template::references(authored).chain(template::references(self.block.source())).map(|it| it.name).collect();
+        for reference in template::references(&text.value).filter(|reference| !intended.contains(reference.name)) {
+            let is_data =
+                self.scope.captured.values().any(|value| crate::json_text::plain(value).contains(reference.name));
+            if is_data {
+                self.scope.leave_as_text(text.span, reference.name);
+            }
+        }
+        text
+    }
+}

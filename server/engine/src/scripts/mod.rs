@@ -1,0 +1,123 @@
+//! Runs `pre_script` and `post_script`, and takes over what they did.
+
+mod block;
+mod edits;
+
+pub use block::ScriptBlock;
+
+use crate::run::Run;
+use crate::{Check, Response};
+use edits::{Edits, request_for_script, show_credential};
+use voiden_ls_format::{Code, Problem};
+use voiden_ls_script::{self as script, Effects, Host, Input, Language, NeedsTrust};
+
+pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
+    // Asked now, so that a request is not sent only for its checks to be refused.
+    if let Some(block) = run.plan.post_script.as_ref().filter(|block| block.script.language != Language::JavaScript) {
+        let interpreter = if block.script.language == Language::Python { "Python" } else { "bash" };
+        ask_for_trust(run, block, &NeedsTrust { interpreter, reason: None }).await?;
+    }
+    let Some(block) = run.plan.pre_script.clone() else { return Ok(()) };
+    let credential = run.plan.auth.as_ref().and_then(|auth| auth.scheme(&mut run.scope, &mut Vec::new())?.credential());
+    let mut plan = run.plan.clone();
+    let auth_row = credential.map(|credential| show_credential(credential, &mut plan, &mut run.scope));
+    let shown = request_for_script(&plan, &mut run.scope);
+
+    let effects = execute(run, &block, shown.clone(), None).await?;
+    if effects.cancelled {
+        let message = "Request cancelled by pre-request script";
+        return Err(Problem::error(Code::ScriptFailed, block.line_span(None, run.context.sources), message));
+    }
+    Edits { scope: &mut run.scope, block: &block }.apply(&mut plan, &shown, effects.request);
+    // An untouched credential is made again later, from the variables as the script left them.
+    if let Some(auth_row) = auth_row {
+        let count = plan.headers.len() + plan.query.len();
+        [&mut plan.headers, &mut plan.query].into_iter().for_each(|rows| rows.retain(|row| *row != auth_row));
+        plan.auth = plan.auth.filter(|_| plan.headers.len() + plan.query.len() < count);
+    }
+    run.plan = plan;
+    Ok(())
+}
+
+pub(crate) async fn run_after(run: &mut Run<'_>, response: &mut Response) -> Result<(), Problem> {
+    let Some(block) = run.plan.post_script.clone() else { return Ok(()) };
+    let shown = script::Response {
+        status: response.status,
+        status_text: response.status_text.clone(),
+        headers: response.headers.clone(),
+        cookies: response.cookies(),
+        body: response.text().map_or_else(|| String::from_utf8_lossy(&response.body).into_owned(), str::to_owned),
+        body_is_json: response.is_json(),
+        time_ms: response.milliseconds(),
+        size: response.body.len() as u64,
+    };
+    let request = request_for_script(&run.plan, &mut run.scope);
+    if let Some(edited) = execute(run, &block, request, Some(shown.clone())).await?.response {
+        (response.status, response.status_text) = (edited.status, edited.status_text);
+        if edited.body != shown.body {
+            response.set_text(edited.body);
+        }
+    }
+    Ok(())
+}
+
+/// Keeps the script's logs, assertions and variables even if it then fails.
+async fn execute(
+    run: &mut Run<'_>,
+    block: &ScriptBlock,
+    request: script::Request,
+    response: Option<script::Response>,
+) -> Result<Effects, Problem> {
+    let context = run.context;
+    let status = response.as_ref().map(|response| response.status.to_string());
+    let environment =
+        context.environment.variables.keys().map(|name| (name.clone(), run.scope.environment_text(name))).collect();
+    let input = Input { request, response, environment, variables: run.scope.captured.clone().into_owned() };
+    let mut host = Host {
+        working_directory: context.sources.project.root.clone(),
+        os_environment: context.os_environment.clone(),
+        trusted: false,
+        time_limit: script::DEFAULT_TIME_LIMIT,
+    };
+    let mut effects = loop {
+        match script::run(&block.script, &input, &host).await {
+            Ok(effects) => break effects,
+            Err(need) => ask_for_trust(run, block, &need).await?,
+        }
+        host.trusted = true;
+    };
+
+    effects.variables.drain(..).for_each(|(name, value)| run.capture(name, Some(value).filter(|it| !it.is_null())));
+    run.outcome.logs.append(&mut effects.logs);
+    run.outcome.checks.extend(effects.assertions.drain(..).map(|assertion| Check {
+        span: block.line_span(assertion.line, context.sources),
+        // A script names no field, so its value has to tell.
+        tests_status: status.is_some() && assertion.actual.as_ref().map(crate::json_text::plain) == status,
+        message: assertion.message,
+        passed: assertion.passed,
+        reason: assertion.reason,
+        actual: assertion.actual,
+        expected: assertion.expected,
+        operator: assertion.operator,
+        header: None,
+    }));
+    match effects.error.take() {
+        Some(error) => Err(Problem::error(
+            Code::ScriptFailed,
+            block.line_span(error.line, context.sources),
+            format!("Script error: {}", error.message),
+        )),
+        None => Ok(effects),
+    }
+}
+
+async fn ask_for_trust(run: &Run<'_>, block: &ScriptBlock, need: &NeedsTrust) -> Result<(), Problem> {
+    run.context.caller.allow_scripts(need.interpreter).await.map_err(|remedy| {
+        let reason = need.reason.as_ref().map(|reason| format!(" {reason}, so it")).unwrap_or_default();
+        let message = format!(
+            "this script{reason} needs {}, which runs with your rights and is not allowed here",
+            need.interpreter
+        );
+        Problem::error(Code::ScriptFailed, block.line_span(None, run.context.sources), message).with_help(remedy)
+    })
+}
