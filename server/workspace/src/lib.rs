@@ -1,0 +1,68 @@
+//! The state that editors, agents and commands share, and the operations on it: view, run and record.
+//!
+//! A [`Workspace`] is one per process. Each client works on it through its own [`Session`].
+
+mod choice;
+mod discovery;
+mod files;
+mod ledger;
+mod record;
+mod run;
+mod session;
+mod state;
+mod store;
+mod view;
+
+pub use choice::{ChoiceError, SectionChoice};
+pub use discovery::{is_void_file, void_files_in};
+pub use ledger::Run;
+pub use record::{RecordError, RecordRequest, Recorded};
+pub use run::{Batch, BatchOptions};
+pub use session::{Client, Person, Role, Session, Settings};
+pub use state::{Capture, StateDir, StateError};
+pub use store::{Buffer, BufferEdit, EditSink, Source, Standing, WriteError, real_path};
+pub use view::{OpenError, View};
+
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use tokio::sync::watch;
+use voiden_ls_engine::{CookieJar, Engine};
+
+/// An agent gets at most this many characters of a body, and a recorded block holds as many.
+pub const BODY_LIMIT: usize = 20_000;
+
+/// A project's root and the key of an environment: what captured variables and cookies are kept under.
+type Scope = (PathBuf, String);
+
+pub struct Workspace {
+    pub state: StateDir,
+    store: store::Store,
+    ledger: ledger::Ledger,
+    engine: Engine,
+    cookie_jars: Mutex<HashMap<Scope, Arc<CookieJar>>>,
+    changes: watch::Sender<()>,
+}
+
+impl Workspace {
+    pub fn new(state: StateDir) -> Arc<Self> {
+        Arc::new(Self {
+            state,
+            store: store::Store::default(),
+            ledger: ledger::Ledger::default(),
+            engine: Engine::default(),
+            cookie_jars: Mutex::default(),
+            changes: watch::Sender::new(()),
+        })
+    }
+
+    /// Signals each finished run and each write to disk, whoever made it.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    fn announce_change(&self) {
+        self.changes.send_replace(());
+    }
+}

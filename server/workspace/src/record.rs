@@ -1,0 +1,165 @@
+//! Writes a run from the ledger into its file, as Voiden's `response` block.
+
+use crate::store::{Change, Snapshot};
+use crate::{BODY_LIMIT, Buffer, ChoiceError, Run, SectionChoice, Session, Source, View, WriteError};
+use serde_json::{Map, Value, json};
+use std::sync::Arc;
+use voiden_ls_engine::Presentation;
+use voiden_ls_format::{Block, Document, Span, TextEdit, compose};
+
+const HEADING: &str = "## Response recorded";
+/// The keys of a result that are recorded, in Voiden's order.
+const RECORDED_KEYS: [&str; 11] = [
+    "success",
+    "status",
+    "statusText",
+    "durationMs",
+    "size",
+    "requestHeaders",
+    "requestBody",
+    "responseHeaders",
+    "body",
+    "truncated",
+    "error",
+];
+
+#[derive(Debug, Default)]
+pub struct RecordRequest {
+    /// Without one, the section's latest run in the caller's environment.
+    pub run_id: Option<String>,
+    pub section: SectionChoice,
+    /// What the caller believes the status was. It is only compared, never written.
+    pub claimed_status: Option<Value>,
+}
+
+#[derive(Debug)]
+pub struct Recorded {
+    pub run: Arc<Run>,
+    pub source: Source,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecordError {
+    #[error(transparent)]
+    Choice(#[from] ChoiceError),
+    #[error("there is no run `{0}` of this file; only recent runs are kept, so run the section again and record that")]
+    UnknownRun(String),
+    #[error("this section has not been run in the selected environment, and only real runs are recorded; run it first")]
+    NotRun,
+    #[error("that run is of another section, \"{0}\"; name the run or the section, not both")]
+    OtherSection(String),
+    #[error(
+        "the result says status {claimed}, but the run got {actual}; only real runs are recorded, so leave the result out"
+    )]
+    Contradicted { claimed: Value, actual: String },
+    #[error("the request has been edited since it ran, so the result no longer describes it; run it again")]
+    Stale,
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+impl Session {
+    /// `buffer` is the editor's own, for an editor's command.
+    pub async fn record(
+        &self,
+        view: &View,
+        request: &RecordRequest,
+        buffer: Option<&Arc<Buffer>>,
+    ) -> Result<Recorded, RecordError> {
+        let run = self.run_to_record(view, request)?;
+        let status = run.outcome.response.as_ref().map(|response| response.status.to_string());
+        let contradicts = |claimed: &&Value| Some(claimed.to_string().trim_matches('"')) != status.as_deref();
+        if let Some(claimed) = request.claimed_status.as_ref().filter(contradicts) {
+            return Err(RecordError::Contradicted {
+                claimed: claimed.clone(),
+                actual: status.unwrap_or_else(|| "no response".to_owned()),
+            });
+        }
+
+        let recording = Recording { session: self, run: &run, uid: compose::new_uid() };
+        let snapshot =
+            || buffer.map_or_else(|| self.snapshot(view.path()), |own| Ok(Snapshot::of_buffer(Arc::clone(own))));
+        let source = self.workspace.store.write(view.path(), snapshot, &recording, &self.workspace.state).await?;
+        self.workspace.announce_change();
+        Ok(Recorded { run, source })
+    }
+
+    fn run_to_record(&self, view: &View, request: &RecordRequest) -> Result<Arc<Run>, RecordError> {
+        let Some(id) = &request.run_id else {
+            return self.latest_runs(view).remove(&request.section.one(view)?).ok_or(RecordError::NotRun);
+        };
+        let run = self
+            .run_by_id(id)
+            .filter(|run| run.file == view.path())
+            .ok_or_else(|| RecordError::UnknownRun(id.clone()))?;
+        let index = run.section_in(view).ok_or(RecordError::Stale)?;
+        if !request.section.matching(view)?.contains(&index) {
+            return Err(RecordError::OtherSection(run.title.clone()));
+        }
+        Ok(run)
+    }
+}
+
+struct Recording<'a> {
+    session: &'a Session,
+    run: &'a Run,
+    /// The same in every attempt, so that an edit which arrives late is recognised and not made twice.
+    uid: String,
+}
+
+impl Change for Recording<'_> {
+    type Error = RecordError;
+
+    fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, RecordError> {
+        let view = self.session.view_of(&self.run.file, document, Source::Buffer);
+        let section = self.run.section_in(&view).map(|index| &view.sections[index]);
+        let section = section.filter(|section| self.run.describes(section)).ok_or(RecordError::Stale)?;
+        let request_uid = section.request_uid();
+        let text = format!("{HEADING}\n\n{}", compose::fence("response", &self.attrs(request_uid)));
+
+        let blocks: Vec<&Block> =
+            document.blocks().iter().filter(|block| section.extent.contains(block.span.start)).collect();
+        let is_earlier_record = |block: &&&Block| {
+            let response = block.node.as_ref().filter(|node| node.is("response"));
+            response.is_some_and(|node| node.attr("requestUid").map(|it| it.value).as_deref() == request_uid)
+        };
+        let (span, text) = match (blocks.iter().find(is_earlier_record), blocks.last()) {
+            (Some(earlier), _) => (with_heading(document, earlier.span), text),
+            (None, Some(last)) if !last.is_closed => {
+                (Span::empty(last.span.end), format!("{}\n\n{text}\n", closing_fence(document, last)))
+            }
+            (None, _) => (Span::empty(section.extent.end), format!("\n\n{text}")),
+        };
+        Ok(TextEdit::replace(span, document.with_own_line_ends(&text)))
+    }
+
+    fn is_in(&self, document: &Document) -> bool {
+        document.text().contains(&self.uid)
+    }
+}
+
+impl Recording<'_> {
+    /// A file is shared and versioned, so it is masked even for a person who has asked to see secrets.
+    fn attrs(&self, request_uid: Option<&str>) -> Value {
+        let result = json!(self.run.report(Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) }));
+        let mut attrs = Map::from_iter([("uid".to_owned(), self.uid.as_str().into())]);
+        attrs.extend(request_uid.map(|uid| ("requestUid".to_owned(), uid.into())));
+        attrs.insert("capturedAt".to_owned(), format!("{:.3}", self.run.finished_at).into());
+        attrs.extend(RECORDED_KEYS.iter().filter_map(|key| Some(((*key).to_owned(), result.get(key)?.clone()))));
+        attrs.into()
+    }
+}
+
+/// Widens the span of a block over the heading that stands directly above it.
+fn with_heading(document: &Document, block: Span) -> Span {
+    let before = document.text()[..block.start].trim_end();
+    let heading = document.line_at(before.len());
+    Span::new(if document.slice(heading).trim_end() == HEADING { heading.start } else { block.start }, block.end)
+}
+
+/// What closes a fence that runs to the end of the file.
+fn closing_fence(document: &Document, block: &Block) -> String {
+    let text = document.slice(block.span);
+    let marks: String = text.trim_start().chars().take_while(|c| matches!(c, '`' | '~')).collect();
+    if text.ends_with('\n') { marks } else { format!("\n{marks}") }
+}

@@ -1,0 +1,170 @@
+//! Runs sections for a session, and commits each result with its captures.
+
+use crate::{Capture, Role, Run, Scope, Session, StateError, View};
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use voiden_ls_engine::{AllowedHosts, Caller, Captured, Context, Engine, Faker, Outcome};
+use voiden_ls_format::{Code, Problem, catalog};
+use voiden_ls_project::{Environment, Files};
+
+#[derive(Clone, Debug, Default)]
+pub struct BatchOptions {
+    /// Laid over the project's environment.
+    pub overrides: Environment,
+    pub timeout: Option<Duration>,
+    /// Makes fake values repeat.
+    pub seed: Option<u64>,
+    /// Build each request, and send nothing.
+    pub dry_run: bool,
+}
+
+/// Sections that run one after another. They see each other's captures, whatever else runs meanwhile.
+pub struct Batch<'a> {
+    session: &'a Session,
+    options: BatchOptions,
+    captured: HashMap<Scope, Captured>,
+    faker: Mutex<Faker>,
+}
+
+impl Session {
+    pub fn batch(&self, options: BatchOptions) -> Batch<'_> {
+        Batch { session: self, faker: Mutex::new(Faker::new(options.seed)), options, captured: HashMap::new() }
+    }
+
+    /// For each section of the file, by its index, the latest run in this session's environment, whoever made it.
+    pub fn latest_runs(&self, view: &View) -> HashMap<usize, Arc<Run>> {
+        self.workspace.ledger.latest_in(view)
+    }
+
+    /// An agent sees only the runs of files inside its root.
+    pub fn run_by_id(&self, id: &str) -> Option<Arc<Run>> {
+        self.workspace.ledger.get(id).filter(|run| self.reach(&run.file).is_ok())
+    }
+
+    /// The request as it would be sent.
+    pub fn preview(&self, view: &View, index: usize) -> Outcome {
+        let options = BatchOptions { dry_run: true, ..BatchOptions::default() };
+        self.batch(options).outcome(view, index).now_or_never().expect("a dry run waits for nothing")
+    }
+}
+
+impl BatchOptions {
+    /// Lays a `.env` file over the environment. Unlike one that is merely found, it has to be right.
+    pub fn add_env_file(&mut self, path: &Path, files: &dyn Files) -> Result<(), String> {
+        let shown = path.display().to_string();
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml")) {
+            return Err(format!("`{shown}` is not a `.env` file; select a YAML environment by its profile and name"));
+        }
+        let text = files.text(path).map_err(|error| format!("`{shown}` {error}"))?;
+        self.overrides.add_dotenv(&text, path, &shown).into_iter().next().map_or(Ok(()), Err)
+    }
+}
+
+impl Batch<'_> {
+    /// Dropping the future cancels the run, and leaves no trace of it.
+    pub async fn run(&mut self, view: &View, index: usize) -> Arc<Run> {
+        let outcome = self.outcome(view, index).await;
+        let mut run = Run::new(view, index, outcome);
+        if self.options.dry_run {
+            return Arc::new(run);
+        }
+        let captured = self.captured.entry(view.scope()).or_default();
+        for (name, value) in &run.outcome.captures {
+            match value {
+                Some(value) => captured.insert(name.clone(), value.clone()),
+                None => captured.shift_remove(name),
+            };
+        }
+        if let Err(error) = self.store_captures(view, &run) {
+            let message = format!("what was captured lasts only for this run: {error}");
+            run.outcome.add_problem(Problem::warning(Code::CaptureFailed, view.sections[index].head, message));
+        }
+        let run = Arc::new(run);
+        self.session.workspace.ledger.add(Arc::clone(&run));
+        self.session.workspace.announce_change();
+        run
+    }
+
+    /// Later sections start again from what is stored.
+    pub fn forget_captures(&mut self) {
+        self.captured.clear();
+    }
+
+    async fn outcome(&mut self, view: &View, index: usize) -> Outcome {
+        let Self { session, options, captured, faker } = self;
+        let overridden =
+            (!options.overrides.variables.is_empty()).then(|| view.environment.beneath(&options.overrides));
+        let cookie_jar = Arc::clone(session.workspace.cookie_jars.lock().entry(view.scope()).or_default());
+        let context = Context {
+            sources: &view.sources,
+            files: *session,
+            environment: overridden.as_ref().unwrap_or(&view.environment),
+            captured: captured.entry(view.scope()).or_insert_with(|| view.captured()),
+            os_environment: &session.os_environment,
+            allowed_hosts: &AllowedHosts(session.settings().allowed_hosts),
+            timeout: options.timeout,
+            faker: (!view.gate.disabled.contains(catalog::FAKER.id)).then_some(faker),
+            cookie_jar: &cookie_jar,
+            caller: &InProject { session, root: &view.project().root },
+        };
+        let section = &view.sections[index];
+        if options.dry_run {
+            Engine::preview(section, context)
+        } else {
+            session.workspace.engine.run(section, context).await
+        }
+    }
+
+    fn store_captures(&self, view: &View, run: &Run) -> Result<(), StateError> {
+        if run.outcome.captures.is_empty() || self.session.settings().no_session {
+            return Ok(());
+        }
+        let file = view.project().name_of(&run.file);
+        self.session.workspace.state.update_captures(&view.scope(), |stored| {
+            for (name, value) in &run.outcome.captures {
+                match value.clone() {
+                    Some(value) => stored.insert(
+                        name.clone(),
+                        Capture { value, file: file.clone(), section: run.title.clone(), at: run.finished_at },
+                    ),
+                    None => stored.shift_remove(name),
+                };
+            }
+        })
+    }
+}
+
+struct InProject<'a> {
+    session: &'a Session,
+    root: &'a Path,
+}
+
+impl Caller for InProject<'_> {
+    fn allow_scripts<'a>(&'a self, interpreter: &'a str) -> BoxFuture<'a, Result<(), String>> {
+        let Self { session, root } = self;
+        let state = &session.workspace.state;
+        Box::pin(async move {
+            match &session.role {
+                _ if session.settings().allow_scripts => Ok(()),
+                Role::CommandLine => Ok(()),
+                Role::Agent => Err("ask the person to start `voiden-ls --mcp` with `--allow-scripts`".to_owned()),
+                Role::Editor(_) if state.preferences(root).is_ok_and(|it| it.trusts_scripts) => Ok(()),
+                Role::Editor(person) => {
+                    let question = format!(
+                        "A script needs {interpreter}, which runs with your rights. Trust the scripts in {}?",
+                        root.display()
+                    );
+                    if !person.confirm(question, "Trust this project").await {
+                        return Err("run it again, and choose to trust the project".to_owned());
+                    }
+                    state.update_preferences(root, |it| it.trusts_scripts = true).map_err(|error| error.to_string())
+                }
+            }
+        })
+    }
+}

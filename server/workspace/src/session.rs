@@ -1,0 +1,140 @@
+//! One client's connection: who it is, what it may do, and the environment that it has selected.
+
+use crate::{Buffer, EditSink, StateError, Workspace, real_path};
+use futures_util::future::BoxFuture;
+use parking_lot::{Mutex, RwLock};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use voiden_ls_engine::OsEnvironment;
+use voiden_ls_project::{GateMode, Profiles, Project, Selection, SelectionError};
+
+pub enum Role {
+    Editor(Box<dyn Person>),
+    /// Confined to its root, and never shown a secret.
+    Agent,
+    CommandLine,
+}
+
+/// The person at an editor.
+pub trait Person: Send + Sync {
+    /// True if they choose `yes`.
+    fn confirm<'a>(&'a self, question: String, yes: &'a str) -> BoxFuture<'a, bool>;
+}
+
+/// What a client process brings with it. The hub's own folder and environment never count.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Client {
+    pub root: PathBuf,
+    pub os_environment: OsEnvironment,
+    pub settings: Settings,
+}
+
+/// Defaults are left out on the wire, so that an older hub refuses only a setting that is really in use.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Settings {
+    #[serde(skip_serializing_if = "is_default")]
+    pub version_gate: GateMode,
+    /// The profile and environment to use until one is selected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub profile: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub environment: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reveal_secrets: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_scripts: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub allowed_hosts: Vec<String>,
+    /// Neither read nor write the stored captured variables.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_session: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub struct Session {
+    pub workspace: Arc<Workspace>,
+    pub(crate) id: u64,
+    pub(crate) role: Role,
+    pub(crate) root: PathBuf,
+    pub(crate) os_environment: OsEnvironment,
+    home: Option<PathBuf>,
+    settings: RwLock<Settings>,
+    /// By project root.
+    selections: Mutex<HashMap<PathBuf, Option<Selection>>>,
+}
+
+impl Session {
+    pub fn new(workspace: Arc<Workspace>, role: Role, client: Client) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let Client { root, os_environment, settings } = client;
+        let home = os_environment.get("HOME").map(PathBuf::from).or_else(std::env::home_dir);
+        Self {
+            workspace,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            role,
+            root: real_path(&root),
+            os_environment,
+            home: home.map(|home| real_path(&home)),
+            settings: RwLock::new(settings),
+            selections: Mutex::default(),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings.read().clone()
+    }
+
+    pub fn set_settings(&self, settings: Settings) {
+        *self.settings.write() = settings;
+    }
+
+    pub fn reveals_secrets(&self) -> bool {
+        self.settings.read().reveal_secrets && !matches!(self.role, Role::Agent)
+    }
+
+    /// From now until it is closed or dropped, the buffer takes part in deciding which text is the document.
+    pub fn open_buffer(&self, path: &Path, version: i32, text: String, sink: EditSink) -> Arc<Buffer> {
+        let buffer = Arc::new(Buffer::open(real_path(&self.root.join(path)), self.id, version, text, sink));
+        self.workspace.store.add(&buffer);
+        buffer
+    }
+
+    /// The project of the files in `folder`, which is a real path.
+    pub fn project_in(&self, folder: &Path) -> Project {
+        Project::find(folder, &self.root, self.home.as_deref(), self)
+    }
+
+    /// An editor's choice is also remembered for the next time the project is opened.
+    pub fn select(&self, project: &Project, selection: Selection) -> Result<(), StateError> {
+        self.selections.lock().insert(project.root.clone(), Some(selection.clone()));
+        if matches!(self.role, Role::Editor(_)) {
+            self.workspace.state.update_preferences(&project.root, |it| it.selection = Some(selection))?;
+        }
+        Ok(())
+    }
+
+    /// What this client has chosen for the project, if anything.
+    pub fn selection(&self, project: &Project) -> Result<Option<Selection>, SelectionError> {
+        let remembered = || match self.role {
+            Role::Editor(_) => self.workspace.state.preferences(&project.root).ok()?.selection,
+            _ => None,
+        };
+        let chosen = self.selections.lock().entry(project.root.clone()).or_insert_with(remembered).clone();
+        let Settings { profile, environment, .. } = self.settings();
+        if chosen.is_some() || (profile.is_none() && environment.is_none()) {
+            return Ok(chosen);
+        }
+        Profiles::load(project, self).select(profile.as_deref(), environment.as_deref()).map(Some)
+    }
+}

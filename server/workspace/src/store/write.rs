@@ -1,0 +1,114 @@
+//! Writes that lose nobody's edit: queued for each file, made against a known text, and confirmed.
+
+use super::buffer::State;
+use super::{Buffer, BufferEdit, Snapshot, Source, Store, disk};
+use crate::StateDir;
+use std::path::Path;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+use tokio::time::timeout;
+use voiden_ls_format::{Document, TextEdit};
+use voiden_ls_project::FileError;
+
+const MAX_ATTEMPTS: usize = 20;
+const EDITOR_TIMEOUT: Duration = Duration::from_secs(5);
+/// After a refusal, how long to wait for the keystroke that would explain it.
+const REFUSAL_GRACE: Duration = Duration::from_millis(500);
+
+/// An edit that can be worked out again for whatever the text has become.
+pub(crate) trait Change: Sync {
+    type Error: From<WriteError>;
+
+    fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, Self::Error>;
+    fn is_in(&self, document: &Document) -> bool;
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    #[error("the file {0}")]
+    Unreadable(#[from] FileError),
+    #[error("the file cannot be written: {0}")]
+    Disk(#[from] std::io::Error),
+    #[error("the editor refused the edit ({0}), so nothing was written; save the file there and try again")]
+    Refused(String),
+    #[error(
+        "the editor did not confirm the edit within {EDITOR_TIMEOUT:?}; look at the file there before trying again"
+    )]
+    Unconfirmed,
+    #[error("the file was closed in the editor before the edit was confirmed; try again")]
+    Closed,
+    #[error("the file kept changing, so nothing was written; try again")]
+    KeptChanging,
+}
+
+impl Store {
+    /// `snapshot` is asked only once it is this writer's turn, and again after each lost race.
+    pub(crate) async fn write<C: Change>(
+        &self,
+        path: &Path,
+        snapshot: impl Fn() -> Result<Snapshot, FileError>,
+        change: &C,
+        state: &StateDir,
+    ) -> Result<Source, C::Error> {
+        let queue = self.write_queue(path);
+        let _turn = queue.lock().await;
+        for _ in 0..MAX_ATTEMPTS {
+            let Snapshot { document, holders } = snapshot().map_err(WriteError::from)?;
+            if !holders.is_empty() {
+                for buffer in holders {
+                    write_to_buffer(&buffer, change).await?;
+                }
+                return Ok(Source::Buffer);
+            }
+            let new_text = change.edit_for(&document)?.applied_to(document.text());
+            let (target, state) = (path.to_owned(), state.clone());
+            let replace =
+                move || disk::replace(&target, document.text(), &new_text, &state).map(|done| done.then_some(new_text));
+            let replaced = tokio::task::spawn_blocking(replace).await.map_err(std::io::Error::from).flatten();
+            if let Some(written) = replaced.map_err(WriteError::from)? {
+                for buffer in self.buffers_of(path) {
+                    buffer.standing_against(&written);
+                }
+                return Ok(Source::Disk);
+            }
+        }
+        Err(WriteError::KeptChanging.into())
+    }
+
+    fn write_queue(&self, path: &Path) -> Arc<tokio::sync::Mutex<()>> {
+        let mut queues = self.write_queues.lock();
+        queues.retain(|_, queue| queue.strong_count() > 0);
+        let queue = queues.get(path).and_then(Weak::upgrade).unwrap_or_default();
+        queues.insert(path.to_owned(), Arc::downgrade(&queue));
+        queue
+    }
+}
+
+/// Only a change that shows the edit counts: Neovim answers "applied" to a stale edit that it skipped.
+async fn write_to_buffer<C: Change>(buffer: &Buffer, change: &C) -> Result<(), C::Error> {
+    let mut states = buffer.state.subscribe();
+    for attempt in 0..=MAX_ATTEMPTS {
+        let State { version, document, is_open } = states.borrow_and_update().clone();
+        if attempt > 0 && change.is_in(&document) {
+            return Ok(());
+        } else if !is_open {
+            return Err(WriteError::Closed.into());
+        } else if attempt == MAX_ATTEMPTS {
+            break;
+        }
+        let edit = change.edit_for(&document)?;
+        let mut watcher = states.clone();
+        let answer = tokio::select! {
+            answer = timeout(EDITOR_TIMEOUT, (buffer.sink)(BufferEdit { version, document, edit })) => answer,
+            _ = watcher.wait_for(|state| !state.is_open || (state.version != version && change.is_in(&state.document))) => continue,
+        };
+        let (patience, failure) = match answer.map_err(|_| WriteError::Unconfirmed)? {
+            Ok(()) => (EDITOR_TIMEOUT, WriteError::Unconfirmed),
+            Err(reason) => (REFUSAL_GRACE, WriteError::Refused(reason)),
+        };
+        if timeout(patience, states.changed()).await.is_err() {
+            return Err(failure.into());
+        }
+    }
+    Err(WriteError::KeptChanging.into())
+}

@@ -1,0 +1,114 @@
+//! One file with all that it takes to check or run it, at one moment.
+
+use crate::state::Captures;
+use crate::store::Snapshot;
+use crate::{Buffer, Role, Scope, Session, Source, StateError, is_void_file};
+use std::path::Path;
+use std::sync::Arc;
+use voiden_ls_engine::Captured;
+use voiden_ls_format::Document;
+use voiden_ls_project::{Environment, FileError, Gate, Origin, Project, Resolved, Section, Sources, resolve};
+
+pub struct View {
+    pub sources: Sources,
+    pub sections: Vec<Section>,
+    pub source: Source,
+    pub gate: Gate,
+    pub environment: Environment,
+    /// With where and when each was captured.
+    pub captures: Captures,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("`{0}` {1}")]
+    File(String, FileError),
+    #[error("`{0}` is not a `.void` file")]
+    NotVoid(String),
+}
+
+impl Session {
+    /// `path` may be relative to the session's root.
+    pub fn view(&self, path: &Path) -> Result<View, OpenError> {
+        let shown = || path.display().to_string();
+        let real = self.reach(path).map_err(|error| OpenError::File(shown(), error))?;
+        if !is_void_file(&real) {
+            return Err(OpenError::NotVoid(shown()));
+        }
+        let snapshot = self.snapshot(&real).map_err(|error| OpenError::File(shown(), error))?;
+        Ok(self.view_of(&real, &snapshot.document, snapshot.source()))
+    }
+
+    /// An editor's own commands always use its own buffer.
+    pub fn view_buffer(&self, buffer: &Arc<Buffer>) -> View {
+        let snapshot = Snapshot::of_buffer(Arc::clone(buffer));
+        self.view_of(buffer.path(), &snapshot.document, Source::Buffer)
+    }
+
+    /// `document` as if it were the text of the file at `path`, which is a real path.
+    pub fn view_of(&self, path: &Path, document: &Arc<Document>, source: Source) -> View {
+        let folder = path.parent().unwrap_or(path);
+        let project = self.project_in(folder);
+        let mut environment = self.environment_in(&project, folder);
+        let (state, settings) = (&self.workspace.state, self.settings());
+
+        let scope = (project.root.clone(), environment.key());
+        let captures = if settings.no_session { Ok(Captures::new()) } else { state.captures(&scope) };
+        let mut doubt = |error: StateError| environment.doubts.push(error.to_string());
+        let captures = captures.map_err(&mut doubt).unwrap_or_default();
+        let gate =
+            Gate { mode: settings.version_gate, disabled: state.disabled_plugins().map_err(doubt).unwrap_or_default() };
+
+        let Resolved { sources, sections } = resolve(path, document, project, self, &gate);
+        View { sources, sections, source, gate, environment, captures }
+    }
+
+    pub fn environment_in(&self, project: &Project, folder: &Path) -> Environment {
+        let selection = self.selection(project);
+        let mut environment =
+            Environment::load(project, folder, selection.as_ref().ok().and_then(Option::as_ref), self);
+        environment.faults.extend(selection.err().map(|error| error.to_string()));
+        if matches!(self.role, Role::CommandLine) {
+            for (name, value) in self.os_environment.iter() {
+                if !environment.variables.contains_key(name) {
+                    environment.set(name, value, Origin::OperatingSystem);
+                }
+            }
+        }
+        environment
+    }
+}
+
+impl View {
+    pub fn document(&self) -> &Arc<Document> {
+        self.sources.document()
+    }
+
+    pub fn path(&self) -> &Path {
+        self.sources.path()
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.sources.project
+    }
+
+    pub fn captured(&self) -> Captured {
+        self.captures.iter().map(|(name, capture)| (name.clone(), capture.value.clone())).collect()
+    }
+
+    /// The sections that have something to run, with their indexes.
+    pub fn runnable(&self) -> impl Iterator<Item = (usize, &Section)> {
+        self.sections.iter().enumerate().filter(|(_, section)| section.is_runnable())
+    }
+
+    /// The sections whose text holds `offset`: one, unless a link brings in several.
+    pub fn sections_at(&self, offset: usize) -> impl Iterator<Item = (usize, &Section)> {
+        let starts = self.sections.iter().map(|section| section.extent.start);
+        let start = starts.clone().take_while(|start| *start <= offset).last().or(starts.min());
+        self.sections.iter().enumerate().filter(move |(_, section)| Some(section.extent.start) == start)
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        (self.project().root.clone(), self.environment.key())
+    }
+}
