@@ -83,9 +83,31 @@ impl RunResult {
     pub fn file_failure(error: String) -> Self {
         Self { protocol: "unknown", error: Some(error), ..Self::default() }
     }
+
+    /// The request, laid out as it is on the wire.
+    pub fn request_text(&self) -> String {
+        let head = with_headers(format!("{} {}", self.method, self.url), &self.request_headers);
+        self.request_body.iter().fold(head, |head, body| format!("{head}\n\n{body}"))
+    }
+
+    /// The status line and the headers.
+    pub fn response_head(&self) -> String {
+        let status = format!("{} {}", self.status.unwrap_or_default(), self.status_text.as_deref().unwrap_or_default());
+        with_headers(status, &self.response_headers)
+    }
+}
+
+fn with_headers(first_line: String, headers: &IndexMap<String, String>) -> String {
+    let lines =
+        headers.iter().flat_map(|(name, values)| values.split('\n').map(move |value| format!("\n{name}: {value}")));
+    first_line + &lines.collect::<String>()
 }
 
 impl Outcome {
+    pub fn url(&self, reveal_secrets: bool) -> String {
+        self.mask(reveal_secrets).text(&self.url)
+    }
+
     pub fn mask(&self, reveal_secrets: bool) -> Mask<'_> {
         if reveal_secrets { Mask::default() } else { self.secrets.mask() }
     }

@@ -38,7 +38,7 @@ impl Secrets {
     pub(crate) fn add_captured(&mut self, path: &str, value: &Value) {
         match value {
             Value::Object(members) => {
-                members.iter().for_each(|(key, it)| self.add_captured(&format!("{path}.{key}"), it))
+                members.iter().for_each(|(key, it)| self.add_captured(&format!("{path}.{key}"), it));
             }
             Value::Array(items) => items.iter().for_each(|item| self.add_captured(path, item)),
             _ if has_secret_name(path) => self.add_variable(&format!("process.{path}"), &json_text::plain(value)),

@@ -58,7 +58,7 @@ impl Node {
     fn read_content(&mut self, content: &Yaml, problems: &mut Vec<Problem>) {
         match &content.value {
             Value::List(items) => {
-                self.children = items.iter().filter_map(|it| Self::read_inline(it, problems)).collect()
+                self.children = items.iter().filter_map(|it| Self::read_inline(it, problems)).collect();
             }
             Value::Map(_) => problems.push(invalid(
                 content.span,

@@ -71,7 +71,7 @@ impl Profile {
             Ok(tree) if tree.is_null() => return,
             Ok(tree) => self.merge(&tree, None, &file),
             Err(error) => {
-                self.fault = Some(format!("`{}` is not valid YAML: {}", file.place(error.span.start), error.message))
+                self.fault = Some(format!("`{}` is not valid YAML: {}", file.place(error.span.start), error.message));
             }
         }
         *(if is_private { &mut self.private_file } else { &mut self.public_file }) = Some(path);

@@ -1,7 +1,10 @@
-//! Finds the `.void` files in a folder.
+//! Finds the `.void` files in a folder, and the projects that they belong to.
 
+use crate::Session;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use voiden_ls_project::INHERITED_FILE;
+use voiden_ls_format::quoted_list;
+use voiden_ls_project::{INHERITED_FILE, Profiles, Project};
 
 pub fn is_void_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("void"))
@@ -22,4 +25,28 @@ pub fn void_files_in(folder: &Path, with_inherited: bool) -> Result<Vec<PathBuf>
         }
     }
     Ok(files)
+}
+
+impl Session {
+    /// The project that a caller means without naming a file: the root's if it has environments, else the only one
+    /// below it that has. An error lists the candidates.
+    pub fn main_project(&self) -> Result<Project, String> {
+        let has_environments = |project: &Project| !Profiles::load(project, self).choices().is_empty();
+        let at_root = self.project_in(&self.root);
+        if has_environments(&at_root) {
+            return Ok(at_root);
+        }
+        let files = void_files_in(&self.root, false).unwrap_or_default();
+        let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
+        let mut below: BTreeMap<String, Project> = folders
+            .into_iter()
+            .map(|folder| self.project_in(folder))
+            .map(|it| (at_root.name_of(&it.root), it))
+            .collect();
+        below.retain(|_, project| has_environments(project));
+        if below.len() > 1 {
+            return Err(quoted_list(below.keys()));
+        }
+        Ok(below.into_values().next().unwrap_or(at_root))
+    }
 }

@@ -28,6 +28,9 @@ pub trait Person: Send + Sync {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Client {
     pub root: PathBuf,
+    /// An editor's further workspace folders, or the folders named on the command line.
+    #[serde(skip)]
+    pub other_roots: Vec<PathBuf>,
     pub os_environment: OsEnvironment,
     pub settings: Settings,
 }
@@ -64,6 +67,7 @@ pub struct Session {
     pub(crate) role: Role,
     pub(crate) root: PathBuf,
     pub(crate) os_environment: OsEnvironment,
+    other_roots: Vec<PathBuf>,
     home: Option<PathBuf>,
     settings: RwLock<Settings>,
     /// By project root.
@@ -73,13 +77,14 @@ pub struct Session {
 impl Session {
     pub fn new(workspace: Arc<Workspace>, role: Role, client: Client) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let Client { root, os_environment, settings } = client;
+        let Client { root, other_roots, os_environment, settings } = client;
         let home = os_environment.get("HOME").map(PathBuf::from).or_else(std::env::home_dir);
         Self {
             workspace,
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             role,
             root: real_path(&root),
+            other_roots: other_roots.iter().map(|root| real_path(root)).collect(),
             os_environment,
             home: home.map(|home| real_path(&home)),
             settings: RwLock::new(settings),
@@ -112,7 +117,8 @@ impl Session {
 
     /// The project of the files in `folder`, which is a real path.
     pub fn project_in(&self, folder: &Path) -> Project {
-        Project::find(folder, &self.root, self.home.as_deref(), self)
+        let client_root = [&self.root].into_iter().chain(&self.other_roots).find(|root| folder.starts_with(root));
+        Project::find(folder, client_root.unwrap_or(&self.root), self.home.as_deref(), self)
     }
 
     /// An editor's choice is also remembered for the next time the project is opened.

@@ -91,12 +91,6 @@ impl Plan {
         [&self.url].into_iter().chain(cells).chain(self.body.text())
     }
 
-    /// The texts that are filled in once the response is there, and so may use this section's own captures.
-    pub fn later_templates(&self) -> impl Iterator<Item = &Text> {
-        let assertions = self.assertions.iter().flat_map(|assertion| [&assertion.field, &assertion.expected]);
-        self.captures.iter().map(|row| &row.value).chain(assertions)
-    }
-
     pub fn header(&self, name: &str) -> Option<&Pair> {
         self.headers.iter().find(|row| row.key.value.eq_ignore_ascii_case(name))
     }

@@ -23,11 +23,9 @@ struct Builder<'a, 'scope> {
 }
 
 /// The request, and the scheme that authenticates it.
-pub(crate) fn build(
-    plan: &Plan,
-    scope: &mut Scope<'_>,
-    context: &Context<'_>,
-) -> Result<(Request, Option<Box<dyn Scheme>>), Vec<Problem>> {
+type Built = (Request, Option<Box<dyn Scheme>>);
+
+pub(crate) fn build(plan: &Plan, scope: &mut Scope<'_>, context: &Context<'_>) -> Result<Built, Vec<Problem>> {
     let mut builder = Builder { scope, context, problems: Vec::new() };
     let url = builder.fill(&plan.url);
     let [headers, query, path, cookies, option_rows] =
@@ -68,7 +66,7 @@ pub(crate) fn build(
     match content_type {
         // The boundary is ours, so a typed `Content-Type` could not match the body.
         Some(content_type) if matches!(plan.body, Body::Multipart(_)) => {
-            request.set_header("Content-Type", content_type)
+            request.set_header("Content-Type", content_type);
         }
         Some(content_type) => request.default_header("Content-Type", content_type),
         None => {}

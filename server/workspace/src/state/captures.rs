@@ -34,7 +34,7 @@ impl StateDir {
         change: impl FnOnce(&mut Captures),
     ) -> Result<(), StateError> {
         self.update(&self.project_file(root, FILE), |all: &mut ByEnvironment| {
-            change(all.entry(environment.clone()).or_default())
+            change(all.entry(environment.clone()).or_default());
         })
     }
 }
