@@ -1,0 +1,94 @@
+//! Flags that several commands share, and the client that they describe.
+
+use anyhow::Context;
+use clap::{Args, ValueEnum};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use voiden_ls_project::{GateMode, Origin, dotenv};
+use voiden_ls_workspace::{BatchOptions, Client, Role, Session, Settings, StateDir, Workspace};
+
+#[derive(Args, Default)]
+pub(crate) struct ProjectFlags {
+    /// The profile of environments to use
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "default")]
+    profile: Option<String>,
+    /// The environment to use, as a dotted path such as stage.eu
+    #[arg(long, value_name = "NAME")]
+    environment: Option<String>,
+    /// What to do about a block that was saved with another plugin version
+    #[arg(long, value_enum, value_name = "MODE", default_value_t, hide_default_value = true)]
+    version_gate: VersionGate,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum VersionGate {
+    /// Refuse as Voiden does, but only warn about a newer patch
+    #[default]
+    Default,
+    /// Refuse exactly as Voiden does
+    Strict,
+    /// Never refuse
+    Warn,
+}
+
+impl ProjectFlags {
+    pub(crate) fn settings(&self) -> Settings {
+        let version_gate = match self.version_gate {
+            VersionGate::Default => GateMode::Default,
+            VersionGate::Strict => GateMode::Strict,
+            VersionGate::Warn => GateMode::Warn,
+        };
+        Settings {
+            version_gate,
+            profile: self.profile.clone(),
+            environment: self.environment.clone(),
+            ..Settings::default()
+        }
+    }
+}
+
+#[derive(Args, Default)]
+pub(crate) struct VariableFlags {
+    /// A .env file to lay over the environment
+    #[arg(short, long, value_name = "FILE")]
+    env: Option<PathBuf>,
+    /// A variable to lay over all others; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    env_var: Vec<String>,
+}
+
+impl VariableFlags {
+    pub(crate) fn batch_options(&self, session: &Session) -> anyhow::Result<BatchOptions> {
+        let mut options = BatchOptions::default();
+        if let Some(path) = &self.env {
+            options.add_env_file(path, session).map_err(anyhow::Error::msg)?;
+        }
+        for (index, assignment) in self.env_var.iter().enumerate() {
+            // It is not quoted back, since it may be a secret that has lost its name.
+            let entry = dotenv::entry(assignment)
+                .with_context(|| format!("`--env-var` number {} is not `NAME=VALUE`", index + 1))?;
+            options.overrides.set(entry.name, entry.value, Origin::Argument);
+        }
+        Ok(options)
+    }
+}
+
+/// This process as a client, rooted in the working directory.
+pub(crate) fn client(settings: Settings) -> anyhow::Result<Client> {
+    let variables =
+        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    Ok(Client {
+        root: std::env::current_dir().context("the working directory cannot be read")?,
+        other_roots: Vec::new(),
+        os_environment: Arc::new(variables.collect::<BTreeMap<_, _>>()),
+        settings,
+    })
+}
+
+/// Commands work on the files on disk, in this process. They start no hub.
+pub(crate) fn session(paths: &[PathBuf], settings: Settings) -> anyhow::Result<Session> {
+    let client =
+        Client { other_roots: paths.iter().filter(|path| path.is_dir()).cloned().collect(), ..client(settings)? };
+    Ok(Session::new(Workspace::new(StateDir::from_environment()?), Role::CommandLine, client))
+}

@@ -1,0 +1,60 @@
+//! `voiden-ls hub`.
+
+use crate::{Verdict, output};
+use clap::Subcommand;
+use serde_json::json;
+use std::time::Duration;
+use voiden_ls_engine::plan::parse_duration;
+use voiden_ls_hub::{Entry, Status};
+use voiden_ls_workspace::StateDir;
+
+#[derive(Subcommand)]
+pub(crate) enum Hub {
+    /// Say whether a hub is running, and who is connected
+    Status {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Stop the hub, and with it every connected client
+    Stop,
+    /// Be the hub. The first editor or agent starts this by itself.
+    #[command(hide = true)]
+    Serve {
+        #[arg(long, value_parser = parse_duration)]
+        idle_timeout: Option<Duration>,
+    },
+}
+
+impl Hub {
+    pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
+        let state = StateDir::from_environment()?;
+        match self {
+            Self::Status { json: true } => output::json(&match voiden_ls_hub::status(&state) {
+                Some(Status { pid, build, connections }) => {
+                    json!({ "running": true, "pid": pid, "clients": connections.len(), "build": build, "connections": connections })
+                }
+                None => json!({ "running": false, "pid": null, "clients": 0 }),
+            })?,
+            Self::Status { json: false } => print_status(voiden_ls_hub::status(&state)),
+            Self::Stop => {
+                output::line(if voiden_ls_hub::stop(&state)? { "The hub has stopped." } else { "No hub is running." });
+            }
+            Self::Serve { idle_timeout } => {
+                voiden_ls_hub::run(state, idle_timeout.unwrap_or(voiden_ls_hub::IDLE_TIMEOUT))?;
+            }
+        }
+        Ok(Verdict::Passed)
+    }
+}
+
+fn print_status(status: Option<Status>) {
+    let Some(Status { pid, build, connections }) = status else { return output::line("No hub is running.") };
+    output::line(format!(
+        "The hub is running as process {pid}, build {build}, with {}.",
+        output::counted(connections.len(), "client")
+    ));
+    for connection in connections {
+        let role = if connection.role == Entry::Editor { "editor" } else { "agent " };
+        output::line(format!("  {role}  {}", output::inert(connection.root.display())));
+    }
+}

@@ -1,0 +1,42 @@
+//! The only place that prints. Colour is dropped unless a terminal is there to show it.
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+use std::fmt::Display;
+use std::io::Write;
+
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const STRONG: Style = Style::new().bold();
+pub(crate) const FAINT: Style = Style::new().dimmed();
+
+/// A reader that has gone, such as `head`, does not change the verdict.
+pub(crate) fn line(text: impl Display) {
+    let _ = writeln!(anstream::stdout().lock(), "{text}");
+}
+
+pub(crate) fn json(value: &impl Serialize) -> anyhow::Result<()> {
+    Ok(writeln!(std::io::stdout().lock(), "{}", serde_json::to_string_pretty(value)?)?)
+}
+
+pub(crate) fn error(message: impl Display) {
+    anstream::eprintln!("{} {}", styled(BAD, "error:"), inert(message));
+}
+
+pub(crate) fn warning(message: impl Display) {
+    anstream::eprintln!("{} {}", styled(AnsiColor::Yellow.on_default(), "warning:"), inert(message));
+}
+
+pub(crate) fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{}{style:#}", inert(text))
+}
+
+/// Text from a file or a server, made unable to send the terminal an escape sequence.
+pub(crate) fn inert(text: impl Display) -> String {
+    text.to_string().replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// `1 file`, `2 files`
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

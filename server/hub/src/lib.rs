@@ -1,0 +1,45 @@
+//! An editor and an agent each start a process of their own, yet must share one store. So each of those processes is a
+//! relay: it connects to the user's hub, starting it if need be, says hello, and then only copies bytes.
+
+mod control;
+mod log;
+mod protocol;
+mod relay;
+mod server;
+mod socket;
+
+pub use control::{status, stop};
+pub use protocol::{Connected, Entry, Status};
+pub use relay::{RelayError, relay};
+pub use server::{IDLE_TIMEOUT, run};
+
+use std::io;
+use std::sync::Arc;
+use tokio::io::{AsyncRead, AsyncWrite};
+use voiden_ls_workspace::{Client, StateDir, Workspace};
+
+/// Serves this process's own stdio, sharing nothing in memory with any other.
+pub fn standalone(entry: Entry, client: Client, state: StateDir) -> io::Result<()> {
+    let runtime = runtime()?;
+    runtime.block_on(serve(entry, tokio::io::stdin(), tokio::io::stdout(), Workspace::new(state), client));
+    // A read of stdin cannot be cancelled, so it must not be waited for.
+    runtime.shutdown_background();
+    Ok(())
+}
+
+fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()
+}
+
+async fn serve(
+    entry: Entry,
+    input: impl AsyncRead + Send + Unpin + 'static,
+    output: impl AsyncWrite + Send + Unpin + 'static,
+    workspace: Arc<Workspace>,
+    client: Client,
+) {
+    match entry {
+        Entry::Editor => voiden_ls_lsp::serve(input, output, workspace, client).await,
+        Entry::Agent => voiden_ls_mcp::serve(input, output, workspace, client).await,
+    }
+}

@@ -1,0 +1,141 @@
+//! The hub itself.
+
+use crate::protocol::{self, Connected, Hello, Reply, Request, Status};
+use crate::socket::{self, Accepted, Listener};
+use crate::{log, runtime, serve};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use voiden_ls_workspace::{StateDir, Workspace};
+
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
+const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_HELLO_BYTES: u64 = 4 << 20;
+
+struct Hub {
+    build: String,
+    workspace: Arc<Workspace>,
+    clients: watch::Sender<Clients>,
+    stop: CancellationToken,
+}
+
+#[derive(Default)]
+struct Clients {
+    connected: BTreeMap<u64, Connected>,
+    /// Decided under the same lock as admission, so that no client is accepted by a hub that then exits.
+    is_leaving: bool,
+}
+
+/// Returns at once if another hub is running, and else when this one has been idle or is told to stop.
+pub fn run(state: StateDir, idle_timeout: Duration) -> io::Result<()> {
+    state.folder("")?;
+    let Some(lock) = socket::try_lock(&state)? else { return Ok(()) };
+    let runtime = runtime()?;
+    let served = runtime.block_on(async {
+        let listener = Listener::bind(&state, &lock)?;
+        let (build, workspace) = (protocol::build_id(), Workspace::new(state));
+        let hub = Arc::new(Hub { build, workspace, clients: watch::Sender::default(), stop: CancellationToken::new() });
+        tokio::select! {
+            () = hub.accept_all(&listener) => {}
+            () = hub.until_idle(idle_timeout) => {}
+            () = hub.stop.cancelled() => {}
+        }
+        Ok(())
+    });
+    // Long enough for a write to disk to finish.
+    runtime.shutdown_timeout(Duration::from_secs(2));
+    served
+}
+
+impl Hub {
+    async fn accept_all(self: &Arc<Self>, listener: &Listener) {
+        for id in 0.. {
+            match listener.accept().await {
+                // A task of its own, so that a panic ends one connection and not the hub.
+                Ok(stream) => drop(tokio::spawn(Arc::clone(self).attend(id, stream))),
+                Err(error) => {
+                    eprintln!("a connection was refused: {error}");
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                }
+            }
+            let _ = log::open(&self.workspace.state);
+        }
+    }
+
+    async fn until_idle(&self, idle_timeout: Duration) {
+        let mut clients = self.clients.subscribe();
+        loop {
+            let _ = clients.wait_for(|it| it.connected.is_empty()).await;
+            if timeout(idle_timeout, clients.changed()).await.is_err() && self.leave_if_idle() {
+                return;
+            }
+        }
+    }
+
+    fn leave_if_idle(&self) -> bool {
+        self.clients.send_if_modified(|clients| {
+            clients.is_leaving |= clients.connected.is_empty();
+            clients.is_leaving
+        })
+    }
+
+    async fn attend(self: Arc<Self>, id: u64, stream: Accepted) -> io::Result<()> {
+        let (input, mut output) = stream.into_split();
+        let mut input = BufReader::new(input);
+        let mut line = String::new();
+        timeout(HELLO_TIMEOUT, (&mut input).take(MAX_HELLO_BYTES).read_line(&mut line)).await??;
+        let Hello::<Value> { build, request } = serde_json::from_str(&line)?;
+
+        let gives_way = build != self.build && request.get("serve").is_some() && self.leave_if_idle();
+        let reply = match serde_json::from_value(request) {
+            _ if gives_way => Reply::Leaving,
+            Ok(Request::Stop) => Reply::Leaving,
+            Ok(Request::Status) => Reply::Status(self.status()),
+            Ok(Request::Serve(entry, client)) => {
+                match self.admit(id, Connected { role: entry, root: client.root.clone() }) {
+                    None => Reply::Leaving,
+                    Some(_admission) => {
+                        output.write_all(&protocol::line(&Reply::Serving { build: self.build.clone() })?).await?;
+                        serve(entry, input, output, Arc::clone(&self.workspace), client).await;
+                        return Ok(());
+                    }
+                }
+            }
+            Err(error) => Reply::Refused(format!("the running hub ({}) does not know an option: {error}", self.build)),
+        };
+        let written = output.write_all(&protocol::line(&reply)?).await;
+        if matches!(reply, Reply::Leaving) {
+            self.stop.cancel();
+        }
+        written
+    }
+
+    fn admit(&self, id: u64, client: Connected) -> Option<Admission<'_>> {
+        let is_admitted =
+            self.clients.send_if_modified(|it| !it.is_leaving && it.connected.insert(id, client).is_none());
+        is_admitted.then(|| Admission { hub: self, id })
+    }
+
+    fn status(&self) -> Status {
+        let connections = self.clients.borrow().connected.values().cloned().collect();
+        Status { pid: std::process::id(), build: self.build.clone(), connections }
+    }
+}
+
+/// Counts a client for as long as it is served, however that ends.
+struct Admission<'a> {
+    hub: &'a Hub,
+    id: u64,
+}
+
+impl Drop for Admission<'_> {
+    fn drop(&mut self) {
+        self.hub.clients.send_modify(|clients| drop(clients.connected.remove(&self.id)));
+    }
+}

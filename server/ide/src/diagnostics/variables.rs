@@ -1,0 +1,92 @@
+//! References that would have no value if the file were run from the top.
+
+use parking_lot::Mutex;
+use std::collections::{HashMap, HashSet};
+use voiden_ls_engine::plan::ScriptBlock;
+use voiden_ls_engine::{Captured, Faker, Plan, Scope};
+use voiden_ls_format::template::{self, Reference, Source};
+use voiden_ls_format::{Code, Problem, Severity, Text, catalog};
+use voiden_ls_workspace::View;
+
+pub(super) struct Checker<'a> {
+    view: &'a View,
+    plans: &'a [Plan],
+    scope: Scope<'a>,
+    /// The first section that captures each name.
+    capturers: HashMap<&'a str, usize>,
+    /// What the sections so far capture, and the scripts so far, which may set anything that they mention.
+    promised: HashSet<&'a str>,
+    scripts: Vec<&'a str>,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn new(view: &'a View, plans: &'a [Plan], captured: &'a Captured, faker: &'a Mutex<Faker>) -> Self {
+        let names = plans
+            .iter()
+            .enumerate()
+            .rev()
+            .flat_map(|(index, plan)| plan.captures.iter().map(move |row| (row.key.value.as_str(), index)));
+        let faker = (!view.gate.disabled.contains(catalog::FAKER.id)).then_some(faker);
+        let scope = Scope::new(&view.sources, &view.environment, captured, faker);
+        Self { view, plans, scope, capturers: names.collect(), promised: HashSet::new(), scripts: Vec::new() }
+    }
+
+    /// Call for each section in turn.
+    pub(super) fn check(&mut self, index: usize) -> Vec<Problem> {
+        let plan = &self.plans[index];
+        let mut problems = Vec::new();
+        self.scripts.extend(plan.pre_script.iter().map(ScriptBlock::source));
+        plan.required_templates().for_each(|text| self.check_text(text, false, &mut problems));
+        for row in &plan.captures {
+            self.promised.insert(&row.key.value);
+            // A stand-in, for the environment values and faker calls that refer to it.
+            self.scope.capture(&row.key.value, Some(&1.into()));
+            self.check_text(&row.value, true, &mut problems);
+        }
+        plan.assertions
+            .iter()
+            .flat_map(|it| [&it.field, &it.expected])
+            .for_each(|text| self.check_text(text, false, &mut problems));
+        self.scripts.extend(plan.post_script.iter().map(ScriptBlock::source));
+        problems
+    }
+
+    fn check_text(&mut self, text: &Text, is_capture: bool, problems: &mut Vec<Problem>) {
+        for reference in template::references(&text.value) {
+            let is_settled = match reference.source() {
+                Source::Captured(path) => self.will_be_set(path) || self.will_be_set(template::captured_name(path)),
+                Source::Exchange => is_capture,
+                Source::Environment(_) | Source::Faker(_) => false,
+            };
+            if !is_settled {
+                problems.extend(
+                    self.scope.value_of(text, reference).err().map(|problem| self.for_editor(problem, reference)),
+                );
+            }
+        }
+    }
+
+    fn will_be_set(&self, name: &str) -> bool {
+        self.promised.contains(name)
+            || self.scripts.iter().any(|source| source.contains("variables") && source.contains(name))
+    }
+
+    fn for_editor(&self, problem: Problem, reference: Reference<'_>) -> Problem {
+        if problem.code != Code::UndefinedVariable {
+            return problem;
+        }
+        // The command line or an agent may still supply the value.
+        let problem = problem.with_severity(Severity::Warning);
+        let (name, is_captured) = match reference.source() {
+            Source::Captured(path) => (template::captured_name(path), true),
+            _ => (reference.name, false),
+        };
+        match self.capturers.get(name).map(|index| self.view.sections[*index].title()) {
+            Some(title) if is_captured => {
+                problem.with_help(format!("it is captured later, by \"{title}\"; run that first, or move it up"))
+            }
+            Some(_) => problem.with_help(format!("a captured variable is written `{{{{process.{name}}}}}`")),
+            None => problem,
+        }
+    }
+}

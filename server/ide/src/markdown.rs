@@ -1,0 +1,17 @@
+//! Puts other people's text into Markdown so that it stays text.
+
+fn longest_backtick_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
+pub(crate) fn code(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    let marks = "`".repeat(longest_backtick_run(&text) + 1);
+    let padding = if text.is_empty() || text.contains('`') { " " } else { "" };
+    format!("{marks}{padding}{text}{padding}{marks}")
+}
+
+pub(crate) fn fenced(language: &str, text: &str) -> String {
+    let marks = "`".repeat((longest_backtick_run(text) + 1).max(3));
+    format!("{marks}{language}\n{}\n{marks}", text.trim_end_matches('\n'))
+}

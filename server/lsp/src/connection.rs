@@ -1,0 +1,56 @@
+//! What belongs to one editor: its session, its buffers and what it is waiting for.
+
+use crate::commands::{Activities, Pages};
+use crate::convert::Converter;
+use crate::diagnostics::Pending;
+use crate::editor::Editor;
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::sync::Arc;
+use tokio_util::sync::CancellationToken;
+use tower_lsp_server::ls_types::{TextDocumentPositionParams, Uri};
+use voiden_ls_workspace::{Buffer, Session, View};
+
+pub(crate) struct Connection {
+    pub(crate) editor: Editor,
+    pub(crate) session: Session,
+    pub(crate) buffers: Mutex<HashMap<Uri, Arc<Buffer>>>,
+    pub(crate) pending: Pending,
+    pub(crate) activities: Activities,
+    pub(crate) pages: Pages,
+    /// Cancelled when the editor shuts down or disconnects.
+    pub(crate) gone: CancellationToken,
+}
+
+impl Connection {
+    pub(crate) fn buffer(&self, uri: &Uri) -> Option<Arc<Buffer>> {
+        self.buffers.lock().get(uri).cloned()
+    }
+
+    pub(crate) fn view(&self, uri: &Uri) -> Option<View> {
+        Some(self.session.view_buffer(&self.buffer(uri)?))
+    }
+
+    /// The view of a file, and the offset of the cursor in it.
+    pub(crate) fn view_at(&self, cursor: &TextDocumentPositionParams) -> Option<(View, usize)> {
+        let view = self.view(&cursor.text_document.uri)?;
+        let offset = self.converter(&view).offset(cursor.position);
+        Some((view, offset))
+    }
+
+    pub(crate) fn converter<'a>(&self, view: &'a View) -> Converter<'a> {
+        Converter { document: view.document(), encoding: self.editor.encoding }
+    }
+
+    /// Call when something other than a buffer's text has changed what the editor should show.
+    pub(crate) fn refresh_all(&self) {
+        self.pending.mark_all();
+        self.editor.refresh_views();
+    }
+
+    /// Its unsaved text stops being the document for anyone.
+    pub(crate) fn close(&self) {
+        self.gone.cancel();
+        self.buffers.lock().drain().for_each(|(_, buffer)| buffer.close());
+    }
+}

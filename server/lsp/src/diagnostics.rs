@@ -1,0 +1,95 @@
+//! Publishes diagnostics from one task, so that they arrive in order. There is no delay: a burst of edits just
+//! skips the versions that are already out of date.
+
+use crate::connection::Connection;
+use parking_lot::Mutex;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use tokio::sync::Notify;
+use tower_lsp_server::ls_types::{Diagnostic, Uri};
+use voiden_ls_ide as ide;
+use voiden_ls_workspace::{Buffer, Source};
+
+/// What has to be looked at again.
+#[derive(Default)]
+pub(crate) struct Pending {
+    work: Mutex<Work>,
+    wake: Notify,
+}
+
+#[derive(Default)]
+struct Work {
+    /// Opened, edited or closed. These are published even if nothing differs.
+    touched: HashSet<Uri>,
+    everything: bool,
+}
+
+impl Pending {
+    pub(crate) fn mark(&self, uri: Uri) {
+        self.work.lock().touched.insert(uri);
+        self.wake.notify_one();
+    }
+
+    pub(crate) fn mark_all(&self) {
+        self.work.lock().everything = true;
+        self.wake.notify_one();
+    }
+}
+
+struct Published {
+    diagnostics: Vec<Diagnostic>,
+    /// The file itself, and those that it links to or inherits from.
+    sources: Vec<PathBuf>,
+}
+
+pub(crate) async fn keep_current(connection: Arc<Connection>) {
+    let mut changes = connection.session.workspace.changes();
+    let mut published = HashMap::new();
+    let work = async {
+        loop {
+            tokio::select! {
+                () = connection.pending.wake.notified() => publish_pending(&connection, &mut published).await,
+                Ok(()) = changes.changed() => connection.refresh_all(),
+            }
+        }
+    };
+    connection.gone.run_until_cancelled(work).await;
+}
+
+async fn publish_pending(connection: &Connection, published: &mut HashMap<Uri, Published>) {
+    let Work { touched, everything } = std::mem::take(&mut *connection.pending.work.lock());
+    let mut buffers: Vec<(Uri, Arc<Buffer>)> = connection.buffers.lock().clone().into_iter().collect();
+    for closed in touched.iter().filter(|uri| buffers.iter().all(|(open, _)| open != *uri)) {
+        published.remove(closed);
+        connection.editor.peer.publish_diagnostics(closed.clone(), Vec::new(), None).await;
+    }
+
+    buffers.sort_by_key(|(uri, _)| !touched.contains(uri));
+    let edited: Vec<PathBuf> =
+        buffers.iter().filter(|(uri, _)| touched.contains(uri)).map(|(_, it)| it.path().to_owned()).collect();
+    for (uri, buffer) in buffers {
+        let earlier = published.get(&uri);
+        if everything || earlier.is_none_or(|it| it.sources.iter().any(|path| edited.contains(path))) {
+            let (version, current) = examine(connection, &buffer);
+            if touched.contains(&uri) || earlier.is_none_or(|it| it.diagnostics != current.diagnostics) {
+                connection
+                    .editor
+                    .peer
+                    .publish_diagnostics(uri.clone(), current.diagnostics.clone(), Some(version))
+                    .await;
+            }
+            published.insert(uri, current);
+        }
+    }
+}
+
+fn examine(connection: &Connection, buffer: &Buffer) -> (i32, Published) {
+    let session = &connection.session;
+    let (version, document) = buffer.current();
+    let view = session.view_of(buffer.path(), &document, Source::Buffer);
+    let mut problems = ide::with_run_findings(ide::check(session, &view), session, &view);
+    problems.extend(ide::stale_buffer(buffer.standing(), &document));
+    let diagnostics = problems.iter().map(|problem| connection.converter(&view).diagnostic(problem)).collect();
+    (version, Published { diagnostics, sources: view.sources.paths().map(Into::into).collect() })
+}

@@ -1,0 +1,98 @@
+//! What the server asks of the editor, and the ways in which editors differ.
+
+use crate::convert::Converter;
+use futures_util::future::BoxFuture;
+use std::fmt::Display;
+use tower_lsp_server::Client;
+use tower_lsp_server::ls_types::*;
+use voiden_ls_format::Encoding;
+use voiden_ls_workspace::{BufferEdit, EditSink, Person};
+
+#[derive(Clone)]
+pub(crate) struct Editor {
+    pub(crate) peer: Client,
+    pub(crate) encoding: Encoding,
+    /// Neovim takes version 0 for "do not check", while any later version of its own is above 1.
+    ignores_version_zero: bool,
+    /// Helix drops a command's result, and gives up on it after 20 seconds.
+    pub(crate) waits_for_commands: bool,
+    pub(crate) shows_documents: bool,
+    pub(crate) shows_progress: bool,
+    refreshes_lenses: bool,
+}
+
+impl Editor {
+    pub(crate) fn new(peer: Client, params: &InitializeParams) -> Self {
+        let ClientCapabilities { general, window, workspace, .. } = &params.capabilities;
+        let is_named = |name: &str| params.client_info.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case(name));
+        let mut encodings = general.iter().flat_map(|it| it.position_encodings.iter().flatten());
+        Self {
+            peer,
+            encoding: if encodings.any(|it| *it == PositionEncodingKind::UTF8) {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
+            ignores_version_zero: is_named("neovim"),
+            waits_for_commands: !is_named("helix"),
+            // Helix supports it without saying so.
+            shows_documents: is_named("helix")
+                || window.as_ref().and_then(|it| it.show_document.as_ref()).is_some_and(|it| it.support),
+            shows_progress: window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
+            refreshes_lenses: workspace.as_ref().and_then(|it| it.code_lens.as_ref()?.refresh_support) == Some(true),
+        }
+    }
+
+    pub(crate) fn tell(&self, kind: MessageType, message: impl Display) {
+        let (peer, message) = (self.peer.clone(), message.to_string());
+        tokio::spawn(async move { peer.show_message(kind, message).await });
+    }
+
+    /// The index of the answer that the person picks.
+    pub(crate) async fn ask(&self, kind: MessageType, question: String, answers: &[String]) -> Option<usize> {
+        let items =
+            answers.iter().map(|title| MessageActionItem { title: title.clone(), properties: Default::default() });
+        let picked = self.peer.show_message_request(kind, question, Some(items.collect())).await.ok()??;
+        answers.iter().position(|title| *title == picked.title)
+    }
+
+    /// Has the editor ask again for what it would otherwise only ask for after an edit.
+    pub(crate) fn refresh_views(&self) {
+        if self.refreshes_lenses {
+            let peer = self.peer.clone();
+            tokio::spawn(async move { peer.code_lens_refresh().await });
+        }
+    }
+
+    /// Always a versioned edit: Neovim honours `documentChanges` without advertising it.
+    pub(crate) fn edit_sink(&self, uri: Uri) -> EditSink {
+        let editor = self.clone();
+        Box::new(move |BufferEdit { version, document, edit }| {
+            let version = if version == 0 && editor.ignores_version_zero { 1 } else { version };
+            let change = TextDocumentEdit {
+                text_document: OptionalVersionedTextDocumentIdentifier::new(uri.clone(), version),
+                edits: vec![OneOf::Left(Converter { document: &document, encoding: editor.encoding }.edit(&edit))],
+            };
+            let edit = WorkspaceEdit {
+                document_changes: Some(DocumentChanges::Edits(vec![change])),
+                ..WorkspaceEdit::default()
+            };
+            let peer = editor.peer.clone();
+            Box::pin(async move {
+                let answer = peer.apply_edit(edit).await.map_err(|error| error.message.into_owned())?;
+                answer
+                    .applied
+                    .then_some(())
+                    .ok_or_else(|| answer.failure_reason.unwrap_or_else(|| "it gave no reason".to_owned()))
+            })
+        })
+    }
+}
+
+impl Person for Editor {
+    fn confirm<'a>(&'a self, question: String, yes: &'a str) -> BoxFuture<'a, bool> {
+        Box::pin(async move {
+            self.ask(MessageType::WARNING, question, &[yes.to_owned(), "Not now".to_owned()]).await == Some(0)
+        })
+    }
+}

@@ -1,0 +1,55 @@
+use crate::commands;
+use crate::connection::Connection;
+use crate::editor::Editor;
+use crate::text_sync::file_path;
+use std::sync::Arc;
+use tokio_util::sync::CancellationToken;
+use tower_lsp_server::ls_types::*;
+use voiden_ls_format::Encoding;
+use voiden_ls_workspace::{Client, Role, Session, Workspace};
+
+pub(crate) fn connect(
+    params: &InitializeParams,
+    peer: tower_lsp_server::Client,
+    workspace: &Arc<Workspace>,
+    mut client: Client,
+    gone: CancellationToken,
+) -> Connection {
+    #[expect(deprecated, reason = "clients without workspace folders still send it")]
+    let roots = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri);
+    client.other_roots = roots.filter_map(file_path).collect();
+    client.root = client.other_roots.first().cloned().unwrap_or(client.root);
+    let editor = Editor::new(peer, params);
+    Connection {
+        session: Session::new(Arc::clone(workspace), Role::Editor(Box::new(editor.clone())), client),
+        editor,
+        buffers: Default::default(),
+        pending: Default::default(),
+        activities: Default::default(),
+        pages: Default::default(),
+        gone,
+    }
+}
+
+pub(crate) fn result(connection: &Connection) -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let capabilities = ServerCapabilities {
+        position_encoding: Some(match connection.editor.encoding {
+            Encoding::Utf8 => PositionEncodingKind::UTF8,
+            _ => PositionEncodingKind::UTF16,
+        }),
+        text_document_sync: Some(sync.into()),
+        hover_provider: Some(true.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+        code_action_provider: Some(true.into()),
+        execute_command_provider: Some(ExecuteCommandOptions { commands: commands::names(), ..Default::default() }),
+        ..Default::default()
+    };
+    let server_info = ServerInfo { name: "voiden-ls".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
+    InitializeResult { capabilities, server_info: Some(server_info), ..Default::default() }
+}

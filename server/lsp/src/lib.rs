@@ -1,0 +1,52 @@
+//! The language server. It converts between LSP and byte offsets, and holds no logic of its own.
+//!
+//! Handlers overtake each other at any `.await`, so the ones that change a buffer have none.
+
+mod code_action;
+mod code_lens;
+mod commands;
+mod connection;
+mod convert;
+mod diagnostics;
+mod editor;
+mod hover;
+mod initialize;
+mod server;
+mod settings;
+mod text_sync;
+
+use server::Server;
+use std::sync::Arc;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_util::sync::CancellationToken;
+use tower_lsp_server::LspService;
+use voiden_ls_workspace::{Client, Workspace};
+
+/// Serves one editor until it leaves.
+pub async fn serve(
+    mut input: impl AsyncRead + Unpin,
+    output: impl AsyncWrite,
+    workspace: Arc<Workspace>,
+    client: Client,
+) {
+    let gone = CancellationToken::new();
+    let _on_any_exit = gone.clone().drop_guard();
+    let (service, socket) = LspService::build(|peer| Server::new(peer, workspace, client, gone.clone()))
+        .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
+        .finish();
+
+    // The library waits for running commands after its input ends, so watch for that end here and cancel them.
+    let (mut pipe, piped_input) = tokio::io::duplex(64 << 10);
+    let forward = async {
+        let _ = tokio::io::copy(&mut input, &mut pipe).await;
+        drop(pipe);
+        gone.cancel();
+        std::future::pending::<()>().await;
+    };
+    // With the default of four, commands that wait for a `didChange` would keep it from being handled.
+    let server = tower_lsp_server::Server::new(piped_input, output, socket).concurrency_level(usize::MAX);
+    tokio::select! {
+        () = server.serve(service) => {}
+        () = forward => {}
+    }
+}

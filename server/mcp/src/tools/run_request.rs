@@ -1,0 +1,68 @@
+use super::{Answer, Effect, Reply, Tool, view, without_nulls};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use std::collections::BTreeMap;
+use voiden_ls_engine::{Presentation, RunResult};
+use voiden_ls_project::Origin;
+use voiden_ls_workspace::{BODY_LIMIT, BatchOptions, SectionChoice, Session};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct RunRequest {
+    file_path: String,
+    section_label: Option<String>,
+    request_uid: Option<String>,
+    /// As list_requests gives it.
+    section_index: Option<usize>,
+    /// A .env file in the project, laid over the selected environment.
+    env_file: Option<String>,
+    /// Laid over envFile.
+    env_vars: Option<BTreeMap<String, String>>,
+}
+
+impl Tool for RunRequest {
+    const NAME: &str = "run_request";
+    const TITLE: &str = "Run a request";
+    const DESCRIPTION: &str = "Sends one section of a file, chosen by label, uid or index, or else all of them in order. \
+        A failed assertion fails the call. Captured variables carry over to later calls.";
+    const EFFECT: Effect = Effect::Sends;
+
+    async fn call(self, session: &Session) -> Answer {
+        let view = view(session, &self.file_path)?;
+        let mut options = BatchOptions::default();
+        if let Some(path) = self.env_file.filter(|path| !path.is_empty()) {
+            options.add_env_file(path.as_ref(), session)?;
+        }
+        for (name, value) in self.env_vars.iter().flatten() {
+            options.overrides.set(name, value, Origin::Argument);
+        }
+
+        let choice = SectionChoice {
+            section_label: self.section_label,
+            request_uid: self.request_uid,
+            section_index: self.section_index,
+        };
+        let mut results = Vec::new();
+        match choice.sections(&view) {
+            Ok(indexes) => {
+                let mut batch = session.batch(options);
+                for index in indexes {
+                    let run = batch.run(&view, index).await;
+                    results.push((
+                        run.label.clone(),
+                        run.report(Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) }),
+                    ));
+                }
+            }
+            Err(error) => results.push((None, RunResult::file_failure(error.to_string()))),
+        }
+        let is_error = results.iter().any(|(_, result)| !result.success);
+        let results: Vec<_> =
+            results.iter().map(|(label, result)| without_nulls(json!({ "label": label, "result": result }))).collect();
+        Ok(Reply {
+            value: json!({ "results": results, "activePlugins": view.gate.active_plugins(), "source": view.source }),
+            is_error,
+        })
+    }
+}
