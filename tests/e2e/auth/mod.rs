@@ -1,0 +1,1 @@
+//! What each auth type puts on the wire.

@@ -1,0 +1,3 @@
+//! The commands of a shell.
+
+mod demo;

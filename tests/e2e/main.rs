@@ -1,0 +1,16 @@
+//! The real binary, driven as editors, agents and shells drive it. One target, so that it is linked once.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod agent;
+
+mod auth;
+
+mod cli;
+
+mod editor;
+
+mod requests;
+
+mod store;

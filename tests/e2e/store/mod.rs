@@ -1,0 +1,1 @@
+//! One text for editors and agents, and the hub that holds it.

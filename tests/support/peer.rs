@@ -1,0 +1,92 @@
+//! JSON-RPC with a child process, in either framing.
+
+use super::PATIENCE;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Framing {
+    Headers,
+    Lines,
+}
+
+pub(crate) struct Peer {
+    child: Child,
+    input: Option<ChildStdin>,
+    framing: Framing,
+    incoming: Receiver<Value>,
+    last_id: u64,
+}
+
+impl Peer {
+    pub(crate) fn start(mut command: Command, framing: Framing) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap());
+        let (sender, incoming) = mpsc::channel();
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read(&mut output, framing)).try_for_each(|it| sender.send(it))
+        });
+        Self { input: child.stdin.take(), child, framing, incoming, last_id: 0 }
+    }
+
+    pub(crate) fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        message.as_object_mut().unwrap().retain(|key, value| key != "params" || !value.is_null());
+        let text = message.to_string();
+        let framed = match self.framing {
+            Framing::Headers => format!("Content-Length: {}\r\n\r\n{text}", text.len()),
+            Framing::Lines => text + "\n",
+        };
+        self.input.as_mut().unwrap().write_all(framed.as_bytes()).unwrap();
+    }
+
+    pub(crate) fn notify(&mut self, method: &str, params: &Value) {
+        self.send(json!({ "method": method, "params": params }));
+    }
+
+    /// Returns the request's id.
+    pub(crate) fn ask(&mut self, method: &str, params: &Value) -> u64 {
+        self.last_id += 1;
+        self.send(json!({ "id": self.last_id, "method": method, "params": params }));
+        self.last_id
+    }
+
+    #[track_caller]
+    pub(crate) fn next(&self) -> Value {
+        self.incoming.recv_timeout(PATIENCE).expect("the server fell silent")
+    }
+
+    pub(crate) fn poll(&self) -> Option<Value> {
+        self.incoming.try_recv().ok()
+    }
+
+    pub(crate) fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// Waits for the process to end by itself, and gives its exit code and standard error.
+    pub(crate) fn finish(&mut self) -> (i32, String) {
+        let status = super::eventually("the process to exit", || self.child.try_wait().unwrap());
+        (status.code().unwrap_or(-1), std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap())
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+/// Anything on standard output that is not a message ends the stream, and so fails the test.
+fn read(output: &mut BufReader<impl Read>, framing: Framing) -> Option<Value> {
+    let first_line = output.lines().next()?.ok()?;
+    if framing == Framing::Lines {
+        return serde_json::from_str(&first_line).ok();
+    }
+    let mut body = vec![0; first_line.strip_prefix("Content-Length: ")?.parse().ok()?];
+    output.lines().map_while(Result::ok).find(String::is_empty)?;
+    output.read_exact(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
+}
