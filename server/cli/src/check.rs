@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use voiden_ls_format::{Code, Document, Problem, Span};
+use voiden_ls_format::{Code, Document, Problem, Severity, Span};
 use voiden_ls_project::Environment;
 use voiden_ls_workspace::Session;
 
@@ -36,7 +36,8 @@ impl Check {
         for file in &files {
             let (document, problems) = examine(&session, file, &overrides);
             for problem in problems {
-                *(if problem.is_error() { &mut errors } else { &mut warnings }) += 1;
+                errors += usize::from(problem.severity == Severity::Error);
+                warnings += usize::from(problem.severity == Severity::Warning);
                 if !self.json {
                     output::line(excerpt::render(&problem, &file.to_string_lossy(), &document) + "\n");
                     continue;

@@ -2,10 +2,14 @@
 
 use crate::output::inert;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use voiden_ls_format::{Document, Problem};
+use voiden_ls_format::{Document, Problem, Severity};
 
 pub(crate) fn render(problem: &Problem, file: &str, document: &Document) -> String {
-    let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
+    let level = match problem.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Hint => Level::NOTE.with_name("hint"),
+    };
     let (first, last) = (document.line_at(problem.span.start), document.line_at(problem.span.end));
     let within = |offset: usize| offset.min(last.end) - first.start;
     let snippet = Snippet::source(&document.text()[first.start..last.end])

@@ -5,6 +5,8 @@ mod demo;
 mod excerpt;
 mod flags;
 mod hub;
+mod import;
+mod init;
 mod output;
 mod paths;
 mod plugin;
@@ -32,6 +34,11 @@ enum Command {
     Run(run::Run),
     /// Report what is wrong with files and folders, without sending anything
     Check(check::Check),
+    /// Start a project: a first request, and an environment with a private file
+    Init(init::Init),
+    /// Turn a request in another notation into a section
+    #[command(subcommand)]
+    Import(import::Import),
     /// Run the examples against a small built-in API
     Demo(demo::Demo),
     /// List, enable and disable the built-in plugins
@@ -60,6 +67,8 @@ pub fn main() -> ExitCode {
         None => arguments.serve.execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Check(check)) => check.execute(),
+        Some(Command::Init(init)) => init.execute(),
+        Some(Command::Import(import)) => import.execute(),
         Some(Command::Demo(demo)) => demo.execute(),
         Some(Command::Plugin(plugin)) => plugin.execute(),
         Some(Command::Hub(hub)) => hub.execute(),

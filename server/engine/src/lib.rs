@@ -7,6 +7,7 @@ pub mod assertions;
 pub mod auth;
 mod captures;
 mod context;
+mod curl;
 mod exchange;
 mod http;
 mod json_text;

@@ -12,6 +12,8 @@ pub(crate) struct Payload {
     segments: Vec<Segment>,
     /// The text itself, or for a multipart form a line about each part.
     pub(crate) summary: Option<String>,
+    /// Of a multipart form.
+    pub(crate) parts: Vec<(String, Part)>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,6 +29,7 @@ pub(crate) struct Upload {
     pub(crate) length: u64,
 }
 
+#[derive(Clone, Debug)]
 pub(crate) enum Part {
     Text(String),
     File(Upload),
@@ -44,11 +47,15 @@ pub(crate) fn file_name(path: &str) -> &str {
 
 impl Payload {
     pub(crate) fn text(text: String) -> Self {
-        Self { segments: vec![Segment::Bytes(text.clone().into())], summary: Some(text) }
+        Self { segments: vec![Segment::Bytes(text.clone().into())], summary: Some(text), parts: Vec::new() }
     }
 
     pub(crate) fn file(upload: Upload) -> Self {
-        Self { summary: Some(format!("[file] {}", upload.name)), segments: vec![Segment::File(upload)] }
+        Self {
+            summary: Some(format!("[file] {}", upload.name)),
+            segments: vec![Segment::File(upload)],
+            parts: Vec::new(),
+        }
     }
 
     /// The payload and its content type. Names and line breaks are written as HTML forms write them.
@@ -57,7 +64,7 @@ impl Payload {
         let escaped = |name: &str| name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
         let text = |text: String| Segment::Bytes(text.into());
         let (mut segments, mut summary) = (Vec::new(), Vec::new());
-        for (name, part) in parts {
+        for (name, part) in parts.clone() {
             let head = format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{}\"", escaped(&name));
             match part {
                 Part::Text(value) => {
@@ -74,7 +81,15 @@ impl Payload {
             }
         }
         segments.push(text(format!("--{boundary}--\r\n")));
-        (Self { segments, summary: Some(summary.join("\n")) }, format!("multipart/form-data; boundary={boundary}"))
+        (
+            Self { segments, summary: Some(summary.join("\n")), parts },
+            format!("multipart/form-data; boundary={boundary}"),
+        )
+    }
+
+    /// The file, if that is all that it holds.
+    pub(crate) fn upload(&self) -> Option<&Upload> {
+        if let [Segment::File(upload)] = &self.segments[..] { Some(upload) } else { None }
     }
 
     pub(crate) fn length(&self) -> u64 {

@@ -59,10 +59,12 @@ pub struct BlockType {
     /// The columns of its table, if it has one.
     pub columns: &'static [&'static str],
     pub help: &'static str,
+    /// The YAML of a new block, from the line after its `uid`. `«...»` marks a place to type, with its default.
+    pub snippet: Option<&'static str>,
 }
 
 const fn block(name: &'static str, role: Role, help: &'static str) -> BlockType {
-    BlockType { name, role, owner: None, attrs: &[], children: &[], columns: &[], help }
+    BlockType { name, role, owner: None, attrs: &[], children: &[], columns: &[], help, snippet: None }
 }
 
 impl BlockType {
@@ -81,6 +83,16 @@ impl BlockType {
     const fn table(self, columns: &'static [&'static str]) -> Self {
         Self { columns, children: &["table"], ..self }
     }
+
+    const fn snippet(self, snippet: &'static str) -> Self {
+        Self { snippet: Some(snippet), ..self }
+    }
+}
+
+macro_rules! one_row {
+    ($cells:literal) => {
+        concat!("content:\n  - type: table\n    rows:\n      - row: [", $cells, "]")
+    };
 }
 
 const PAIRS: &[&str] = &["name", "value"];
@@ -89,33 +101,53 @@ const SCRIPT: &[&str] = &["body", "language"];
 
 #[rustfmt::skip]
 pub static BLOCK_TYPES: &[BlockType] = &[
-    block("request-separator", Separator, "Starts a section. One section is one request.").attrs(&["label", "colorIndex"]),
-    block("request", Request, "An HTTP request: its method and URL.").of(&REST).children(&["method", "url"]),
+    block("request-separator", Separator, "Starts a section. One section is one request.").attrs(&["label", "colorIndex"])
+        .snippet("  label: \"«Name»\""),
+    block("request", Request, "An HTTP request: its method and URL.").of(&REST).children(&["method", "url"])
+        .snippet("content:\n  - type: method\n    content: «GET»\n  - type: url\n    content: \"«https://example.com»\""),
     block("api", Request, "An older name of `request`.").of(&REST).children(&["method", "url"]),
     block("method", Child, "The HTTP method. Its `content` counts, not `attrs.method`.").of(&REST).children(&["text"]),
     block("url", Child, "The URL. Without a scheme it is `http://`.").of(&REST).children(&["text"]),
-    block("headers-table", Part, "Request headers.").of(&REST).table(PAIRS),
-    block("query-table", Part, "Query parameters, encoded and added to the URL.").of(&REST).table(PAIRS),
-    block("path-table", Part, "Values for `{name}` and `:name` in the URL.").of(&REST).table(PAIRS),
-    block("cookies-table", Part, "Cookies to send.").of(&REST).table(PAIRS),
-    block("options-table", Part, "How the request is sent: timeout, redirects, TLS.").of(&REST).table(&["option", "value"]),
-    block("url-table", Part, "A URL-encoded form as the body.").of(&REST).table(PAIRS),
-    block("multipart-table", Part, "A multipart form as the body, with text and files.").of(&REST).table(PAIRS),
-    block("json_body", Part, "A JSON body; comments are removed. With a `Content-Type` row, any text.").of(&REST).attrs(BODY),
-    block("xml_body", Part, "An XML body.").of(&REST).attrs(BODY),
-    block("yml_body", Part, "A YAML body.").of(&REST).attrs(BODY),
-    block("restFile", Part, "A file as the body, sent byte for byte.").children(&["fileLink", "file"]),
-    block("auth", Part, "How the request is authenticated.").of(&AUTH).attrs(&["authType", "oauth2Config"]).table(PAIRS),
+    block("headers-table", Part, "Request headers.").of(&REST).table(PAIRS)
+        .snippet(one_row!(r#""«Accept»", "«application/json»""#)),
+    block("query-table", Part, "Query parameters, encoded and added to the URL.").of(&REST).table(PAIRS)
+        .snippet(one_row!(r#""«name»", "«value»""#)),
+    block("path-table", Part, "Values for `{name}` and `:name` in the URL.").of(&REST).table(PAIRS)
+        .snippet(one_row!(r#""«name»", "«value»""#)),
+    block("cookies-table", Part, "Cookies to send.").of(&REST).table(PAIRS)
+        .snippet(one_row!(r#""«name»", "«value»""#)),
+    block("options-table", Part, "How the request is sent: timeout, redirects, TLS.").of(&REST).table(&["option", "value"])
+        .snippet(one_row!(r#"«timeout», "«30s»""#)),
+    block("url-table", Part, "A URL-encoded form as the body.").of(&REST).table(PAIRS)
+        .snippet(one_row!(r#""«name»", "«value»""#)),
+    block("multipart-table", Part, "A multipart form as the body, with text and files.").of(&REST).table(PAIRS)
+        .snippet(one_row!(r#""«name»", "«value»""#)),
+    block("json_body", Part, "A JSON body; comments are removed. With a `Content-Type` row, any text.").of(&REST).attrs(BODY)
+        .snippet("  body: |-\n    { «\"name\": \"value\"» }"),
+    block("xml_body", Part, "An XML body.").of(&REST).attrs(BODY)
+        .snippet("  body: |-\n    «<name>value</name>»"),
+    block("yml_body", Part, "A YAML body.").of(&REST).attrs(BODY)
+        .snippet("  body: |-\n    «name: value»"),
+    block("restFile", Part, "A file as the body, sent byte for byte.").children(&["fileLink", "file"])
+        .snippet("content:\n  - type: fileLink\n    attrs:\n      filePath: \"«»\""),
+    block("auth", Part, "How the request is authenticated.").of(&AUTH).attrs(&["authType", "oauth2Config"]).table(PAIRS)
+        .snippet(concat!("  authType: «bearer»\n", one_row!(r#"«token», "«{{API_TOKEN}}»""#))),
     block("assertions-table", Part, "Checks on the response. One that fails, fails the section.")
-        .of(&ASSERTIONS).table(&["description", "field", "operator", "expected"]),
+        .of(&ASSERTIONS).table(&["description", "field", "operator", "expected"])
+        .snippet(one_row!(r#""", "«status»", «equals», "«200»""#)),
     block("runtime-variables", Part, "Captures values of the response, for use as `{{process.name}}`.")
-        .table(&["name", "expression"]),
-    block("pre_script", Part, "A script that runs before the request is sent.").of(&SCRIPTING).attrs(SCRIPT),
-    block("post_script", Part, "A script that runs after the response has arrived.").of(&SCRIPTING).attrs(SCRIPT),
+        .table(&["name", "expression"])
+        .snippet(one_row!(r#"«id», "{{$res.«body.id»}}""#)),
+    block("pre_script", Part, "A script that runs before the request is sent.").of(&SCRIPTING).attrs(SCRIPT)
+        .snippet("  language: javascript\n  body: |-\n    «voiden.log(voiden.request.url);»"),
+    block("post_script", Part, "A script that runs after the response has arrived.").of(&SCRIPTING).attrs(SCRIPT)
+        .snippet("  language: javascript\n  body: |-\n    «voiden.log(voiden.response.status);»"),
     block("pre_request_block", Part, "An older script block; `pre_script` replaces it.").attrs(&["body"]),
     block("post_request_block", Part, "An older script block; `post_script` replaces it.").attrs(&["body"]),
-    block("linkedBlock", Link, "Stands for the block with `blockUid` in another file.").attrs(&["blockUid", "originalFile"]),
-    block("linkedFile", Link, "Stands for another file, or for its section with `sectionUid`.").attrs(&["originalFile", "sectionUid"]),
+    block("linkedBlock", Link, "Stands for the block with `blockUid` in another file.").attrs(&["blockUid", "originalFile"])
+        .snippet("  originalFile: \"«»\"\n  blockUid: \"«»\""),
+    block("linkedFile", Link, "Stands for another file, or for its section with `sectionUid`.").attrs(&["originalFile", "sectionUid"])
+        .snippet("  originalFile: \"«»\""),
 
     block("gqlquery", Request, "A GraphQL operation.").of(&GRAPHQL).attrs(&["body", "endpoint"]).children(&["gqlurl", "gqlbody"]),
     block("gqlurl", Child, "The GraphQL endpoint.").children(&["text"]),

@@ -14,15 +14,45 @@ pub fn quoted(text: &str) -> String {
     on_one_line(&text.into())
 }
 
+/// Like [`quoted`], but without quotes where YAML reads the same text without them, even in a `[list]`.
+pub fn scalar(text: &str) -> String {
+    let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
+    let is_keyword = ["true", "false", "null"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    if is_word && !is_keyword { text.to_owned() } else { quoted(text) }
+}
+
+/// One line of a table, from its dash. The cells are YAML already.
+pub fn row(cells: impl IntoIterator<Item = String>) -> String {
+    format!("- row: [{}]", cells.into_iter().collect::<Vec<_>>().join(", "))
+}
+
+/// A table block with a new uid. Each of `rows` comes from [`row`].
+pub fn table(kind: &str, mut attrs: Value, rows: &[String]) -> String {
+    attrs["uid"] = new_uid().into();
+    let rows: String = rows.iter().map(|row| format!("\n      {row}")).collect();
+    let rows = if rows.is_empty() { " []" } else { &rows };
+    fence_with(kind, &attrs, &format!("content:\n  - type: table\n    rows:{rows}\n"))
+}
+
+pub fn separator(label: &str) -> String {
+    fence("request-separator", &json!({ "uid": new_uid(), "label": label }))
+}
+
 /// A whole fence, without a final line end.
 pub fn fence(kind: &str, attrs: &Value) -> String {
+    fence_with(kind, attrs, "")
+}
+
+/// `content` is whole lines of YAML, to follow the attributes.
+pub(crate) fn fence_with(kind: &str, attrs: &Value, content: &str) -> String {
     let envelope = json!({ "type": kind, "attrs": attrs });
     // Values under `attrs` are indented by four spaces, so no line of theirs can close the fence.
     let yaml = match serde_yaml_ng::to_string(&to_yaml(&envelope)) {
         Ok(yaml) if !yaml.contains(OLD_LINE_BREAKS) => yaml,
         _ => format!("type: {kind}\nattrs: {}\n", on_one_line(attrs)),
     };
-    format!("```void\n---\n{yaml}---\n```")
+    format!("```void\n---\n{yaml}{content}---\n```")
 }
 
 /// JSON is YAML, once the characters that only YAML forbids are escaped too.

@@ -85,6 +85,30 @@ impl Document {
         self.blocks.get(index).filter(|block| block.span.touches(offset))
     }
 
+    /// Whether `offset` is in running text: not in a fence of any kind, a comment or the front matter.
+    pub fn is_prose_at(&self, offset: usize) -> bool {
+        let root = self.tree.root_node();
+        let holder = root.first_child_for_byte(offset).filter(|node| node.start_byte() < offset);
+        self.block_at(offset).is_none() && holder.is_none_or(|node| matches!(node.kind(), "prose" | "heading"))
+    }
+
+    /// The edit that adds `blocks` as a paragraph of their own at `offset`, which is the end of a block or of the text.
+    pub fn addition(&self, offset: usize, blocks: &str) -> TextEdit {
+        let mut before = self.text[..offset].trim_start_matches('\u{feff}').to_owned();
+        let known = before.len();
+        let end_line = |text: &mut String| text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+        end_line(&mut before);
+        if let Some(open) = self.block_at(offset).filter(|block| !block.is_closed) {
+            before.extend(self.slice(open.span).trim_start().chars().take_while(|c| matches!(c, '`' | '~')));
+            end_line(&mut before);
+        }
+        if before.lines().next_back().is_some_and(|line| !line.is_empty()) {
+            before.push('\n');
+        }
+        let after = if offset == self.text.len() { "\n" } else { "" };
+        TextEdit::insert(offset, self.with_own_line_ends(&format!("{}{blocks}{after}", &before[known..])))
+    }
+
     /// The problems that belong to no block.
     pub fn prose_problems(&self) -> &[Problem] {
         &self.prose_problems

@@ -4,7 +4,9 @@
 mod block;
 pub mod catalog;
 pub mod compose;
+pub mod curl;
 mod document;
+pub mod draft;
 mod lint;
 mod node;
 mod position;

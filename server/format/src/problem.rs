@@ -34,6 +34,8 @@ codes! {
     InvalidJson = "invalid-json",
     InvalidOption = "invalid-option",
     InvalidRequest = "invalid-request",
+    LiteralCredential = "literal-credential",
+    MissingUid = "missing-uid",
     NestedBlock = "nested-block",
     NonportableFence = "nonportable-fence",
     PluginDisabled = "plugin-disabled",
@@ -44,6 +46,7 @@ codes! {
     ScriptFailed = "script-failed",
     StaleBuffer = "stale-buffer",
     SurplusBlock = "surplus-block",
+    UnconvertibleCurl = "unconvertible-curl",
     UndefinedVariable = "undefined-variable",
     UnfilledPathParameter = "unfilled-path-parameter",
     UnknownBlock = "unknown-block",
@@ -58,6 +61,8 @@ pub enum Severity {
     /// Stops its section.
     Error,
     Warning,
+    /// Nothing is lost yet.
+    Hint,
 }
 
 impl Severity {
@@ -65,6 +70,7 @@ impl Severity {
         match self {
             Self::Error => "error",
             Self::Warning => "warning",
+            Self::Hint => "hint",
         }
     }
 }

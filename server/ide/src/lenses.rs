@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use voiden_ls_format::Span;
 use voiden_ls_project::{Profiles, Section};
-use voiden_ls_workspace::{SectionChoice, Session, View};
+use voiden_ls_workspace::{Run, SectionChoice, Session, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -13,6 +13,11 @@ pub enum Action {
     Cancel,
     RunFile,
     SelectEnvironment,
+    CopyAsCurl,
+    CompareResponse,
+    MoveCredential,
+    EnablePlugin,
+    DescribeFile,
 }
 
 #[derive(Debug)]
@@ -40,12 +45,12 @@ pub fn lenses(session: &Session, view: &View, running: &[SectionChoice]) -> Vec<
         let name = if is_crowded { format!(" \"{}\"", section.title()) } else { String::new() };
         let is_running = running.contains(&choice);
         let (icon, outcome) = match runs.get(&index) {
-            _ if is_running => ("▶", " · running…".to_owned()),
-            Some(run) if !run.describes(section) => ("▶", format!(" · {} · edited since", run.outcome.summary())),
-            Some(run) => (if run.outcome.is_success() { "✓" } else { "✗" }, format!(" · {}", run.outcome.summary())),
+            _ if is_running => ("▶", "running…".to_owned()),
+            Some(run) => outcome(run, section),
             None => ("▶", String::new()),
         };
-        add(Action::RunSection, format!("{icon} Run section{name}{outcome}"));
+        let dot = if outcome.is_empty() { "" } else { " · " };
+        add(Action::RunSection, format!("{icon} Run section{name}{dot}{outcome}"));
         if is_running {
             add(Action::Cancel, format!("Cancel{name}"));
         }
@@ -67,6 +72,14 @@ pub fn lenses(session: &Session, view: &View, running: &[SectionChoice]) -> Vec<
         );
     }
     lenses
+}
+
+/// An icon, and a few words.
+pub(crate) fn outcome(run: &Run, section: &Section) -> (&'static str, String) {
+    match (run.describes(section), run.outcome.is_success()) {
+        (false, _) => ("▶", format!("{} · edited since", run.outcome.summary())),
+        (true, passed) => (if passed { "✓" } else { "✗" }, run.outcome.summary()),
+    }
 }
 
 /// For each runnable section, names that still fit it after sections are added above. An index is the last resort.

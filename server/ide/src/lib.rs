@@ -1,12 +1,31 @@
 //! What an editor shows, as plain data in byte offsets. It knows no LSP type, and never sends or runs anything.
 
+mod actions;
+mod annotations;
+mod compare;
+mod completion;
+mod cursor;
 mod diagnostics;
+mod facts;
 mod hover;
 mod lenses;
 mod markdown;
+mod navigation;
+mod occurrences;
+mod outline;
 mod response_page;
+mod summary;
+mod values;
 
+pub use actions::{CredentialError, Deed, Offer, disabled_plugin_on, environment_offers, move_credential, offers};
+pub use annotations::{Hint, VariableStanding, highlights, outcome_hints, value_hints};
+pub use compare::comparison_page;
+pub use completion::{Completion, CompletionKind, Piece, Snippet, completions};
 pub use diagnostics::{check, stale_buffer, with_run_findings};
 pub use hover::{Hover, hover};
 pub use lenses::{Action, Lens, choices, lenses};
+pub use markdown::fenced;
+pub use navigation::{Target, definitions, file_links, references, renamable, rename};
+pub use outline::{FoundSection, OutlineEntry, find_sections, outline, request_line};
 pub use response_page::response_page;
+pub use summary::{Fold, folds};

@@ -11,7 +11,7 @@ pub(crate) fn code(text: &str) -> String {
     format!("{marks}{padding}{text}{padding}{marks}")
 }
 
-pub(crate) fn fenced(language: &str, text: &str) -> String {
+pub fn fenced(language: &str, text: &str) -> String {
     let marks = "`".repeat((longest_backtick_run(text) + 1).max(3));
     format!("{marks}{language}\n{}\n{marks}", text.trim_end_matches('\n'))
 }

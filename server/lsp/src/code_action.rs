@@ -1,46 +1,42 @@
-//! Quick fixes, and every lens of the section under the cursor: Helix has no lenses.
-
-use crate::commands;
+use crate::commands::Arguments;
 use crate::connection::Connection;
 use tower_lsp_server::ls_types::*;
-use voiden_ls_ide as ide;
+use voiden_ls_ide::{Action, Deed, Offer};
+use voiden_ls_project::Selection;
 
 pub(crate) fn answer(connection: &Connection, params: &CodeActionParams) -> Option<CodeActionResponse> {
     let uri = &params.text_document.uri;
     let view = connection.view(uri)?;
     let converter = connection.converter(&view);
-    let selected = converter.span(params.range);
-    let (first, last) = (view.document().line_at(selected.start), view.document().line_at(selected.end));
-
-    let problems = ide::check(&connection.session, &view);
-    let on_these_lines =
-        problems.iter().filter(|problem| problem.span.start <= last.end && problem.span.end >= first.start);
-    let fixes = on_these_lines.filter_map(|problem| {
-        let fix = problem.fix.as_ref()?;
-        let edits = fix.edits.iter().map(|edit| converter.edit(edit)).collect();
-        Some(CodeAction {
-            title: fix.title.clone(),
-            kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![converter.diagnostic(problem)]),
-            edit: Some(WorkspaceEdit::new([(uri.clone(), edits)].into())),
-            ..CodeAction::default()
-        })
-    });
-
-    let here: Vec<usize> = view.sections_at(selected.start).map(|(index, _)| index).collect();
-    let lenses = ide::lenses(&connection.session, &view, &connection.activities.running_in(uri));
-    let commands =
-        lenses.into_iter().filter(|lens| lens.section.is_none_or(|index| here.contains(&index))).map(|lens| {
-            CodeAction {
-                title: lens.title.clone(),
-                command: Some(commands::for_lens(uri, lens)),
-                ..CodeAction::default()
+    let convert = |Offer { title, deed, mends }: Offer| {
+        let on_file = Arguments::new(uri);
+        let command = |action, arguments: Arguments| (None, Some(arguments.command(title.clone(), action)));
+        let (edit, command) = match deed {
+            Deed::Edit(edits) => {
+                let edits = edits.iter().map(|edit| converter.edit(edit)).collect();
+                (Some(WorkspaceEdit::new([(uri.clone(), edits)].into())), None)
             }
-        });
-
+            Deed::Command(action, choice) => command(action, Arguments { choice, ..on_file }),
+            Deed::CommandAt(action, offset) => {
+                command(action, Arguments { line: Some(converter.position(offset).line), ..on_file })
+            }
+            Deed::Select(Selection { profile, environment }) => {
+                command(Action::SelectEnvironment, Arguments { profile: Some(profile), environment, ..on_file })
+            }
+        };
+        let kind = mends.is_some().then_some(CodeActionKind::QUICKFIX);
+        let diagnostics = mends.map(|problem| vec![converter.diagnostic(&problem)]);
+        CodeAction { title, kind, diagnostics, edit, command, ..CodeAction::default() }
+    };
     let is_wanted = |action: &CodeAction| {
         let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
         params.context.only.as_ref().is_none_or(|wanted| wanted.iter().any(|it| kind.starts_with(it.as_str())))
     };
-    Some(fixes.chain(commands).filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect())
+    let running = connection.activities.running_in(uri);
+    let mut offers = voiden_ls_ide::offers(&connection.session, &view, converter.span(params.range), &running);
+    if !connection.editor.can_ask {
+        offers.retain(|offer| !matches!(offer.deed, Deed::Command(Action::SelectEnvironment, _)));
+        offers.extend(voiden_ls_ide::environment_offers(&connection.session, &view));
+    }
+    Some(offers.into_iter().map(convert).filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect())
 }

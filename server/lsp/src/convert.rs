@@ -39,6 +39,7 @@ impl Converter<'_> {
             severity: Some(match problem.severity {
                 Severity::Error => DiagnosticSeverity::ERROR,
                 Severity::Warning => DiagnosticSeverity::WARNING,
+                Severity::Hint => DiagnosticSeverity::HINT,
             }),
             code: Some(NumberOrString::String(problem.code.name().to_owned())),
             source: Some("voiden-ls".to_owned()),

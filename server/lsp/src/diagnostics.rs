@@ -3,13 +3,17 @@
 
 use crate::connection::Connection;
 use parking_lot::Mutex;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 use tokio::sync::Notify;
-use tower_lsp_server::ls_types::{Diagnostic, Uri};
+use tower_lsp_server::ls_types::{Diagnostic, MessageType, Uri};
 use voiden_ls_ide as ide;
-use voiden_ls_workspace::{Buffer, Source};
+use voiden_ls_workspace::{Buffer, Source, Watcher};
+
+/// A save is several events, and between them the file is half written.
+const DISK_SETTLING: Duration = Duration::from_millis(30);
 
 /// What has to be looked at again.
 #[derive(Default)]
@@ -41,20 +45,40 @@ struct Published {
     diagnostics: Vec<Diagnostic>,
     /// The file itself, and those that it links to or inherits from.
     sources: Vec<PathBuf>,
+    folders: BTreeSet<PathBuf>,
 }
 
 pub(crate) async fn keep_current(connection: Arc<Connection>) {
     let mut changes = connection.session.workspace.changes();
     let mut published = HashMap::new();
-    let work = async {
+    let on_disk = Arc::new(Notify::new());
+    let signal = Arc::clone(&on_disk);
+    let unwatched = |error: &dyn std::error::Error| {
+        connection.editor.tell(MessageType::WARNING, format!("Changes on disk will show only after an edit: {error}"));
+    };
+    let mut watcher = Watcher::new(move || signal.notify_one()).map_err(|error| unwatched(&error)).ok();
+
+    let publish = async {
         loop {
-            tokio::select! {
-                () = connection.pending.wake.notified() => publish_pending(&connection, &mut published).await,
-                Ok(()) = changes.changed() => connection.refresh_all(),
+            connection.pending.wake.notified().await;
+            publish_pending(&connection, &mut published).await;
+            match watcher.as_mut().map(|it| it.watch(published.values().flat_map(|it| &it.folders))) {
+                Some(Ok(true)) => connection.pending.mark_all(),
+                Some(Err(error)) => unwatched(&error),
+                _ => {}
             }
         }
     };
-    connection.gone.run_until_cancelled(work).await;
+    let follow = async {
+        loop {
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = on_disk.notified() => tokio::time::sleep(DISK_SETTLING).await,
+            }
+            connection.refresh_all();
+        }
+    };
+    connection.gone.run_until_cancelled(async { tokio::join!(publish, follow) }).await;
 }
 
 async fn publish_pending(connection: &Connection, published: &mut HashMap<Uri, Published>) {
@@ -91,5 +115,6 @@ fn examine(connection: &Connection, buffer: &Buffer) -> (i32, Published) {
     let mut problems = ide::with_run_findings(ide::check(session, &view), session, &view);
     problems.extend(ide::stale_buffer(buffer.standing(), &document));
     let diagnostics = problems.iter().map(|problem| connection.converter(&view).diagnostic(problem)).collect();
-    (version, Published { diagnostics, sources: view.sources.paths().map(Into::into).collect() })
+    let sources = view.sources.paths().map(Into::into).collect();
+    (version, Published { diagnostics, sources, folders: session.folders_behind(&view) })
 }

@@ -17,13 +17,19 @@ pub(crate) struct Editor {
     /// Helix drops a command's result, and gives up on it after 20 seconds.
     pub(crate) waits_for_commands: bool,
     pub(crate) shows_documents: bool,
+    /// Helix has no `window/showMessageRequest`.
+    pub(crate) can_ask: bool,
     pub(crate) shows_progress: bool,
+    pub(crate) shows_lenses: bool,
+    pub(crate) takes_snippets: bool,
     refreshes_lenses: bool,
+    refreshes_hints: bool,
+    refreshes_tokens: bool,
 }
 
 impl Editor {
     pub(crate) fn new(peer: Client, params: &InitializeParams) -> Self {
-        let ClientCapabilities { general, window, workspace, .. } = &params.capabilities;
+        let ClientCapabilities { general, text_document, window, workspace, .. } = &params.capabilities;
         let is_named = |name: &str| params.client_info.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case(name));
         let mut encodings = general.iter().flat_map(|it| it.position_encodings.iter().flatten());
         Self {
@@ -38,8 +44,17 @@ impl Editor {
             // Helix supports it without saying so.
             shows_documents: is_named("helix")
                 || window.as_ref().and_then(|it| it.show_document.as_ref()).is_some_and(|it| it.support),
+            can_ask: !is_named("helix"),
             shows_progress: window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
             refreshes_lenses: workspace.as_ref().and_then(|it| it.code_lens.as_ref()?.refresh_support) == Some(true),
+            refreshes_hints: workspace.as_ref().and_then(|it| it.inlay_hint.as_ref()?.refresh_support) == Some(true),
+            refreshes_tokens: workspace.as_ref().and_then(|it| it.semantic_tokens.as_ref()?.refresh_support)
+                == Some(true),
+            shows_lenses: text_document.as_ref().is_some_and(|it| it.code_lens.is_some()),
+            takes_snippets: text_document
+                .as_ref()
+                .and_then(|it| it.completion.as_ref()?.completion_item.as_ref()?.snippet_support)
+                == Some(true),
         }
     }
 
@@ -61,6 +76,14 @@ impl Editor {
         if self.refreshes_lenses {
             let peer = self.peer.clone();
             tokio::spawn(async move { peer.code_lens_refresh().await });
+        }
+        if self.refreshes_hints {
+            let peer = self.peer.clone();
+            tokio::spawn(async move { peer.inlay_hint_refresh().await });
+        }
+        if self.refreshes_tokens {
+            let peer = self.peer.clone();
+            tokio::spawn(async move { peer.semantic_tokens_refresh().await });
         }
     }
 

@@ -1,7 +1,7 @@
-use crate::commands;
 use crate::connection::Connection;
 use crate::editor::Editor;
 use crate::text_sync::file_path;
+use crate::{commands, completion, semantic_tokens};
 use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::ls_types::*;
@@ -47,6 +47,25 @@ pub(crate) fn result(connection: &Connection) -> InitializeResult {
         hover_provider: Some(true.into()),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
         code_action_provider: Some(true.into()),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(completion::TRIGGERS.map(str::to_owned).into()),
+            ..Default::default()
+        }),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: Default::default(),
+        }),
+        semantic_tokens_provider: Some(semantic_tokens::options().into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(ExecuteCommandOptions { commands: commands::names(), ..Default::default() }),
         ..Default::default()
     };

@@ -5,14 +5,21 @@
 mod code_action;
 mod code_lens;
 mod commands;
+mod completion;
 mod connection;
 mod convert;
 mod diagnostics;
+mod document_link;
 mod editor;
+mod folding_range;
 mod hover;
 mod initialize;
+mod inlay_hint;
+mod navigation;
+mod semantic_tokens;
 mod server;
 mod settings;
+mod symbols;
 mod text_sync;
 
 use server::Server;

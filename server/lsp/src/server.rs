@@ -1,11 +1,14 @@
 //! Routes each method to the file that is named after it.
 
 use crate::connection::Connection;
-use crate::{code_action, code_lens, commands, diagnostics, hover, initialize, settings, text_sync};
+use crate::{
+    code_action, code_lens, commands, completion, diagnostics, document_link, folding_range, hover, initialize,
+    inlay_hint, navigation, semantic_tokens, settings, symbols, text_sync,
+};
 use std::sync::{Arc, OnceLock};
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::LanguageServer;
-use tower_lsp_server::jsonrpc::Result;
+use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 use voiden_ls_workspace::{Client, Workspace};
 
@@ -29,6 +32,12 @@ impl Server {
 
     fn connection(&self) -> &Arc<Connection> {
         self.connection.get().expect("the library passes nothing on before `initialize`")
+    }
+
+    /// For what reads the whole project, which must not hold up typing.
+    async fn aside<T: Send + 'static>(&self, work: impl FnOnce(&Connection) -> T + Send + 'static) -> Result<T> {
+        let connection = Arc::clone(self.connection());
+        tokio::task::spawn_blocking(move || work(&connection)).await.map_err(|_| Error::internal_error())
     }
 
     pub(crate) async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
@@ -65,6 +74,7 @@ impl LanguageServer for Server {
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
         settings::apply(self.connection(), Some(params.settings));
+        self.connection().editor.refresh_views();
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
@@ -97,6 +107,50 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         Ok(code_action::answer(self.connection(), &params))
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        Ok(completion::answer(self.connection(), &params.text_document_position))
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        Ok(symbols::in_document(self.connection(), &params.text_document.uri))
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+        self.aside(move |connection| Some(symbols::in_workspace(connection, &params.query))).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        Ok(folding_range::answer(self.connection(), &params.text_document.uri))
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        Ok(document_link::answer(self.connection(), &params.text_document.uri))
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        Ok(semantic_tokens::answer(self.connection(), &params.text_document.uri))
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        Ok(inlay_hint::answer(self.connection(), &params))
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.aside(move |connection| navigation::definition(connection, &params.text_document_position_params)).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        self.aside(move |connection| navigation::references(connection, &params)).await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        Ok(navigation::prepare_rename(self.connection(), &params))
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        self.aside(move |connection| navigation::rename(connection, &params)).await?
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {

@@ -2,6 +2,7 @@
 //! Every read goes through [`Files`], so this crate knows neither the disk nor an editor's buffers.
 
 pub mod dotenv;
+pub mod env_file;
 mod environment;
 mod files;
 mod gate;

@@ -54,9 +54,13 @@ impl Profile {
         variables
     }
 
-    /// Every definition in its files that is in force for some environment.
-    pub fn definitions(&self) -> impl Iterator<Item = (&String, &Variable)> {
-        self.nodes.values().flat_map(|node| &node.variables)
+    /// The keys that lead to an environment's `variables` in its files.
+    pub(crate) fn keys_to(&self, path: &str) -> Vec<String> {
+        let parent = self.nodes.get(path).and_then(|node| node.parent.as_deref());
+        let mut keys = parent.map(|parent| self.keys_to(parent)).unwrap_or_default();
+        keys.last_mut().into_iter().for_each(|last| *last = "children".to_owned());
+        keys.extend([&path[parent.map_or(0, |it| it.len() + 1)..], "variables"].map(str::to_owned));
+        keys
     }
 
     pub(crate) fn read(&mut self, path: PathBuf, is_private: bool, project: &Project, files: &dyn Files) {

@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use voiden_ls_format::quoted_list;
 
-const DEFAULT_PROFILE: &str = "default";
+pub(crate) const DEFAULT_PROFILE: &str = "default";
 /// `.env.example` and its like hold placeholders, not an environment.
 const SAMPLE_SUFFIXES: [&str; 4] = ["example", "sample", "template", "dist"];
 
@@ -110,6 +110,14 @@ impl Profiles {
     pub fn choices(&self) -> Vec<Selection> {
         let offered = self.profiles.iter().filter(|profile| profile.is_yaml() || profile.name == DEFAULT_PROFILE);
         offered.flat_map(|profile| self.choices_of(profile)).collect()
+    }
+
+    /// The choices, and with them the way back to a plain `.env`.
+    pub fn selectable(&self) -> Vec<Selection> {
+        let mut choices = self.choices();
+        let plain = self.select(None, None).ok().filter(|it| it.environment.is_none() && !choices.is_empty());
+        choices.extend(plain);
+        choices
     }
 
     /// What holds while nobody has chosen: the only YAML environment, if there is just one.

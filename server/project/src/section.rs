@@ -62,7 +62,7 @@ impl Section {
         self.may_hide_request || self.request().is_some_and(|request| !is_unfinished(request))
     }
 
-    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &Node> {
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &Node> + Clone {
         self.blocks.iter().map(|block| &*block.node)
     }
 

@@ -4,30 +4,35 @@
 
 mod choice;
 mod discovery;
+mod edit;
 mod files;
 mod ledger;
+mod private_values;
 mod record;
 mod run;
 mod session;
 mod state;
 mod store;
 mod view;
+mod watch;
 
 pub use choice::{ChoiceError, SectionChoice};
 pub use discovery::{is_void_file, void_files_in};
 pub use ledger::Run;
+pub use private_values::PrivateValueError;
 pub use record::{RecordError, RecordRequest, Recorded};
 pub use run::{Batch, BatchOptions};
 pub use session::{Client, Person, Role, Session, Settings};
 pub use state::{Capture, StateDir, StateError};
-pub use store::{Buffer, BufferEdit, EditSink, Source, Standing, WriteError, real_path};
+pub use store::{Buffer, BufferEdit, Change, EditSink, Source, Standing, WriteError, real_path};
 pub use view::{OpenError, View};
+pub use watch::Watcher;
 
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use tokio::sync::watch;
+use tokio::sync::watch::{Receiver, Sender};
 use voiden_ls_engine::{CookieJar, Engine};
 
 /// An agent gets at most this many characters of a body, and a recorded block holds as many.
@@ -42,7 +47,7 @@ pub struct Workspace {
     ledger: ledger::Ledger,
     engine: Engine,
     cookie_jars: Mutex<HashMap<Scope, Arc<CookieJar>>>,
-    changes: watch::Sender<()>,
+    changes: Sender<()>,
 }
 
 impl Workspace {
@@ -53,12 +58,12 @@ impl Workspace {
             ledger: ledger::Ledger::default(),
             engine: Engine::default(),
             cookie_jars: Mutex::default(),
-            changes: watch::Sender::new(()),
+            changes: Sender::new(()),
         })
     }
 
     /// Signals each finished run and each write to disk, whoever made it.
-    pub fn changes(&self) -> watch::Receiver<()> {
+    pub fn changes(&self) -> Receiver<()> {
         self.changes.subscribe()
     }
 

@@ -1,11 +1,10 @@
 //! Writes a run from the ledger into its file, as Voiden's `response` block.
 
-use crate::store::{Change, Snapshot};
-use crate::{BODY_LIMIT, Buffer, ChoiceError, Run, SectionChoice, Session, Source, View, WriteError};
+use crate::{BODY_LIMIT, Buffer, Change, ChoiceError, Run, SectionChoice, Session, Source, View, WriteError};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 use voiden_ls_engine::Presentation;
-use voiden_ls_format::{Block, Document, Span, TextEdit, compose};
+use voiden_ls_format::{Document, Span, TextEdit, compose};
 
 const HEADING: &str = "## Response recorded";
 /// The keys of a result that are recorded, in Voiden's order.
@@ -77,10 +76,7 @@ impl Session {
         }
 
         let recording = Recording { session: self, run: &run, uid: compose::new_uid() };
-        let snapshot =
-            || buffer.map_or_else(|| self.snapshot(view.path()), |own| Ok(Snapshot::of_buffer(Arc::clone(own))));
-        let source = self.workspace.store.write(view.path(), snapshot, &recording, &self.workspace.state).await?;
-        self.workspace.announce_change();
+        let source = self.write(view.path(), buffer, &recording).await?;
         Ok(Recorded { run, source })
     }
 
@@ -114,26 +110,16 @@ impl Change for Recording<'_> {
         let view = self.session.view_of(&self.run.file, document, Source::Buffer);
         let section = self.run.section_in(&view).map(|index| &view.sections[index]);
         let section = section.filter(|section| self.run.describes(section)).ok_or(RecordError::Stale)?;
-        let request_uid = section.request_uid();
-        let text = format!("{HEADING}\n\n{}", compose::fence("response", &self.attrs(request_uid)));
-
-        let blocks: Vec<&Block> =
-            document.blocks().iter().filter(|block| section.extent.contains(block.span.start)).collect();
-        let is_earlier_record = |block: &&&Block| {
-            let response = block.node.as_ref().filter(|node| node.is("response"));
-            response.is_some_and(|node| node.attr("requestUid").map(|it| it.value).as_deref() == request_uid)
-        };
-        let (span, text) = match (blocks.iter().find(is_earlier_record), blocks.last()) {
-            (Some(earlier), _) => (with_heading(document, earlier.span), text),
-            (None, Some(last)) if !last.is_closed => {
-                (Span::empty(last.span.end), format!("{}\n\n{text}\n", closing_fence(document, last)))
+        let text = format!("{HEADING}\n\n{}", compose::fence("response", &self.attrs(section.request_uid())));
+        Ok(match view.recorded(section) {
+            Some(earlier) => {
+                TextEdit::replace(with_heading(document, earlier.span), document.with_own_line_ends(&text))
             }
-            (None, _) => (Span::empty(section.extent.end), format!("\n\n{text}")),
-        };
-        Ok(TextEdit::replace(span, document.with_own_line_ends(&text)))
+            None => document.addition(section.extent.end, &text),
+        })
     }
 
-    fn is_in(&self, document: &Document) -> bool {
+    fn is_in(&self, document: &Arc<Document>) -> bool {
         document.text().contains(&self.uid)
     }
 }
@@ -155,11 +141,4 @@ fn with_heading(document: &Document, block: Span) -> Span {
     let before = document.text()[..block.start].trim_end();
     let heading = document.line_at(before.len());
     Span::new(if document.slice(heading).trim_end() == HEADING { heading.start } else { block.start }, block.end)
-}
-
-/// What closes a fence that runs to the end of the file.
-fn closing_fence(document: &Document, block: &Block) -> String {
-    let text = document.slice(block.span);
-    let marks: String = text.trim_start().chars().take_while(|c| matches!(c, '`' | '~')).collect();
-    if text.ends_with('\n') { marks } else { format!("\n{marks}") }
 }

@@ -160,7 +160,9 @@ impl Caller for InProject<'_> {
                         root.display()
                     );
                     if !person.confirm(question, "Trust this project").await {
-                        return Err("run it again, and choose to trust the project".to_owned());
+                        return Err(
+                            "trust the project when asked, or start the server with `--allow-scripts`".to_owned()
+                        );
                     }
                     state.update_preferences(root, |it| it.trusts_scripts = true).map_err(|error| error.to_string())
                 }

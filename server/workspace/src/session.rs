@@ -96,6 +96,11 @@ impl Session {
         &self.root
     }
 
+    /// Every folder that the client has open.
+    pub fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.root].into_iter().chain(self.other_roots.iter().filter(|root| **root != self.root))
+    }
+
     pub fn settings(&self) -> Settings {
         self.settings.read().clone()
     }
@@ -117,7 +122,7 @@ impl Session {
 
     /// The project of the files in `folder`, which is a real path.
     pub fn project_in(&self, folder: &Path) -> Project {
-        let client_root = [&self.root].into_iter().chain(&self.other_roots).find(|root| folder.starts_with(root));
+        let client_root = self.roots().find(|root| folder.starts_with(root));
         Project::find(folder, client_root.unwrap_or(&self.root), self.home.as_deref(), self)
     }
 

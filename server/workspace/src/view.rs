@@ -6,7 +6,7 @@ use crate::{Buffer, Role, Scope, Session, Source, StateError, is_void_file};
 use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_engine::Captured;
-use voiden_ls_format::Document;
+use voiden_ls_format::{Block, Document, Node};
 use voiden_ls_project::{Environment, FileError, Gate, Origin, Project, Resolved, Section, Sources, resolve};
 
 pub struct View {
@@ -106,6 +106,21 @@ impl View {
         let starts = self.sections.iter().map(|section| section.extent.start);
         let start = starts.clone().take_while(|start| *start <= offset).last().or(starts.min());
         self.sections.iter().enumerate().filter(move |(_, section)| Some(section.extent.start) == start)
+    }
+
+    /// The blocks that the file itself has for a section.
+    pub fn own_blocks(&self, section: &Section) -> &[Block] {
+        let blocks = self.document().blocks();
+        let index_at = |offset| blocks.partition_point(|block| block.span.start < offset);
+        &blocks[index_at(section.extent.start)..index_at(section.extent.end)]
+    }
+
+    /// The section's `response` block.
+    pub fn recorded(&self, section: &Section) -> Option<&Block> {
+        let is_its_record = |node: &Node| {
+            node.is("response") && node.attr("requestUid").map(|it| it.value).as_deref() == section.request_uid()
+        };
+        self.own_blocks(section).iter().find(|block| block.node.as_deref().is_some_and(is_its_record))
     }
 
     pub(crate) fn scope(&self) -> Scope {

@@ -1,11 +1,14 @@
 //! Everything that is wrong with a file. The editor, `check` and an agent all get this one list.
 
+pub(crate) mod credentials;
+mod fixes;
 mod variables;
 
 use std::collections::HashSet;
 use voiden_ls_engine::Plan;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Code, Document, Problem, Severity, Text, template};
+use voiden_ls_project::Section;
 use voiden_ls_workspace::{Session, Standing, View};
 
 pub fn check(session: &Session, view: &View) -> Vec<Problem> {
@@ -20,16 +23,19 @@ pub fn check(session: &Session, view: &View) -> Vec<Problem> {
         let found = (section.problems.iter().cloned())
             .chain(plan.problems.iter().cloned().map(as_limitation))
             .chain(variables.check(index))
+            .chain(credentials::literals(view, plan).into_iter().map(|literal| literal.problem()))
+            .chain(missing_uid(view, section))
             .chain(uploads.filter_map(|path| missing_file(session, view, path)));
         problems.extend(found.map(|problem| view.sources.bring_home(problem, section.head)));
     }
+    problems.extend(crate::actions::unconvertible_commands(view.document()));
     problems.extend(broken_mentions(session, view));
     problems.extend(environment_problems(view));
 
     problems.sort_by_key(|problem| problem.span);
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert((problem.span, problem.message.clone())));
-    problems
+    problems.into_iter().map(|problem| fixes::with_block_fix(view, problem)).collect()
 }
 
 /// Adds the failed assertions and other findings of each section's latest run.
@@ -58,6 +64,12 @@ pub fn stale_buffer(standing: Standing, document: &Document) -> Option<Problem> 
 /// A block that only Voiden can run fails its section here, but nothing is wrong with the file.
 fn as_limitation(problem: Problem) -> Problem {
     if problem.code == Code::UnsupportedBlock { problem.with_severity(Severity::Warning) } else { problem }
+}
+
+fn missing_uid(view: &View, section: &Section) -> Option<Problem> {
+    let request = section.request().filter(|request| request.uid().is_none() && view.sources.is_own(request.span))?;
+    let problem = Problem::warning(Code::MissingUid, request.kind.span, "this request has no `uid`");
+    Some(problem.with_severity(Severity::Hint).with_help("links, and Voiden's own tools, find a request by it"))
 }
 
 fn missing_file(session: &Session, view: &View, path: &Text) -> Option<Problem> {

@@ -1,11 +1,12 @@
 //! References that would have no value if the file were run from the top.
 
+use super::fixes;
 use parking_lot::Mutex;
 use std::collections::{HashMap, HashSet};
 use voiden_ls_engine::plan::ScriptBlock;
 use voiden_ls_engine::{Captured, Faker, Plan, Scope};
 use voiden_ls_format::template::{self, Reference, Source};
-use voiden_ls_format::{Code, Problem, Severity, Text, catalog};
+use voiden_ls_format::{Code, Problem, Severity, Span, Text, TextEdit, catalog, closest};
 use voiden_ls_workspace::View;
 
 pub(super) struct Checker<'a> {
@@ -72,20 +73,49 @@ impl<'a> Checker<'a> {
     }
 
     fn for_editor(&self, problem: Problem, reference: Reference<'_>) -> Problem {
-        if problem.code != Code::UndefinedVariable {
-            return problem;
-        }
-        // The command line or an agent may still supply the value.
-        let problem = problem.with_severity(Severity::Warning);
-        let (name, is_captured) = match reference.source() {
-            Source::Captured(path) => (template::captured_name(path), true),
-            _ => (reference.name, false),
+        let respelt = |problem: Problem, old: &str, new: &str| {
+            let is_own = self.view.sources.is_own(problem.span);
+            let found = self.view.document().slice(problem.span).find(old).filter(|_| is_own);
+            let Some(start) = found.map(|index| problem.span.start + index) else { return problem };
+            problem
+                .with_fix(format!("Change to `{new}`"), [TextEdit::replace(Span::new(start, start + old.len()), new)])
         };
-        match self.capturers.get(name).map(|index| self.view.sections[*index].title()) {
-            Some(title) if is_captured => {
-                problem.with_help(format!("it is captured later, by \"{title}\"; run that first, or move it up"))
+        match (problem.code, reference.source()) {
+            (Code::InvalidFaker, Source::Faker(call)) => {
+                match voiden_ls_faker::check(call).err().and_then(|error| error.suggestion) {
+                    Some(known) => respelt(problem, call.split('(').next().unwrap_or(call), known),
+                    None => problem,
+                }
             }
-            Some(_) => problem.with_help(format!("a captured variable is written `{{{{process.{name}}}}}`")),
+            // Only a warning: the command line or an agent may still supply the value.
+            (Code::UndefinedVariable, source) => {
+                let problem = problem.with_severity(Severity::Warning);
+                match source {
+                    Source::Captured(path) => self.captured_later(problem, template::captured_name(path)),
+                    Source::Environment(name) if self.capturers.contains_key(name) => {
+                        let problem =
+                            problem.with_help(format!("a captured variable is written `{{{{process.{name}}}}}`"));
+                        respelt(problem, name, &format!("process.{name}"))
+                    }
+                    Source::Environment(name) => {
+                        match closest(name, self.view.environment.variables.keys().map(String::as_str)) {
+                            Some(known) if known != name => respelt(problem, name, known),
+                            _ => problem,
+                        }
+                    }
+                    _ => problem,
+                }
+            }
+            _ => problem,
+        }
+    }
+
+    fn captured_later(&self, problem: Problem, name: &str) -> Problem {
+        let Some(capturer) = self.capturers.get(name).map(|index| &self.view.sections[*index]) else { return problem };
+        let title = capturer.title();
+        let problem = problem.with_help(format!("it is captured later, by \"{title}\"; run that first, or move it up"));
+        match fixes::section_moved_above(self.view, capturer, problem.span) {
+            Some(edits) => problem.with_fix(format!("Move \"{title}\" above this section"), edits),
             None => problem,
         }
     }

@@ -53,7 +53,8 @@ pub(super) async fn track<T>(
 
 /// A task of its own, so that an editor which is slow to answer does not hold the request up.
 async fn show_progress(peer: tower_lsp_server::Client, token: ProgressToken, title: String, stop: CancellationToken) {
-    if let Some(Ok(())) = stop.run_until_cancelled(peer.create_work_done_progress(token.clone())).await {
+    // Helix starts its spinner on this request, so an end has to follow even if the run is over by now.
+    if peer.create_work_done_progress(token.clone()).await.is_ok() {
         let progress = peer.progress(token, title).with_cancel_button().begin().await;
         stop.cancelled().await;
         progress.finish().await;

@@ -1,59 +1,86 @@
 //! `workspace/executeCommand`. Each command takes one object, which names the file as `uri`.
 
 mod activities;
+mod describe_file;
+mod fixes;
+mod pages;
 mod record_result;
 mod run;
 mod select_environment;
-mod show_response;
+mod show;
 
 pub(crate) use activities::Activities;
-pub(crate) use show_response::Pages;
+pub(crate) use pages::Pages;
 
 use crate::connection::Connection;
 use crate::text_sync::file_path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::fmt::Display;
 use std::sync::Arc;
 use tower_lsp_server::jsonrpc;
 use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Position, Uri};
-use voiden_ls_ide::{Action, Lens};
+use voiden_ls_format::Span;
+use voiden_ls_ide::Action;
 use voiden_ls_workspace::{SectionChoice, View};
 
-const COMMANDS: [(&str, Action); 6] = [
+const COMMANDS: [(&str, Action); 11] = [
     ("voiden.runSection", Action::RunSection),
     ("voiden.recordResult", Action::RecordResult),
     ("voiden.runFile", Action::RunFile),
     ("voiden.showResponse", Action::ShowResponse),
     ("voiden.selectEnvironment", Action::SelectEnvironment),
     ("voiden.cancel", Action::Cancel),
+    ("voiden.copyAsCurl", Action::CopyAsCurl),
+    ("voiden.compareResponse", Action::CompareResponse),
+    ("voiden.moveCredential", Action::MoveCredential),
+    ("voiden.enablePlugin", Action::EnablePlugin),
+    ("voiden.describeFile", Action::DescribeFile),
 ];
 
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// A failure is shown to the person, since not every editor shows an error reply.
-type Answer = Result<Value, Box<dyn std::error::Error + Send + Sync>>;
+type Answer = Result<Value, Failure>;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Arguments {
-    uri: Uri,
+pub(crate) struct Arguments {
+    pub(crate) uri: Uri,
     #[serde(flatten)]
-    choice: SectionChoice,
-    /// Means the section that holds this line, counted from zero.
+    pub(crate) choice: SectionChoice,
+    /// Counted from zero. Without a choice, it means the section that holds this line.
     #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u32>,
+    pub(crate) line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    profile: Option<String>,
+    pub(crate) profile: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    environment: Option<String>,
+    pub(crate) environment: Option<String>,
+    /// The caller presents the answer itself, so no page is opened and no message shown.
+    #[serde(default, skip_serializing)]
+    pub(crate) quiet: bool,
+}
+
+/// One command, on the file as the person saw it when they asked: they keep typing while a request is in flight.
+struct Call<'a> {
+    connection: &'a Connection,
+    view: View,
+    arguments: Arguments,
 }
 
 pub(crate) fn names() -> Vec<String> {
     COMMANDS.iter().map(|(name, _)| (*name).to_owned()).collect()
 }
 
-pub(crate) fn for_lens(uri: &Uri, lens: Lens) -> Command {
-    let name = COMMANDS.iter().find(|(_, action)| *action == lens.action).map_or("", |(name, _)| name);
-    let arguments = Arguments { uri: uri.clone(), choice: lens.choice, line: None, profile: None, environment: None };
-    Command::new(lens.title, name.to_owned(), Some(vec![json!(arguments)]))
+impl Arguments {
+    pub(crate) fn new(uri: &Uri) -> Self {
+        let choice = SectionChoice::default();
+        Self { uri: uri.clone(), choice, line: None, profile: None, environment: None, quiet: false }
+    }
+
+    pub(crate) fn command(&self, title: String, action: Action) -> Command {
+        let name = COMMANDS.iter().find(|(_, known)| *known == action).map_or("", |(name, _)| name);
+        Command::new(title, name.to_owned(), Some(vec![json!(self)]))
+    }
 }
 
 pub(crate) async fn execute(
@@ -70,15 +97,14 @@ pub(crate) async fn execute(
         .map_err(|error| invalid(format!("`{name}` takes one object with the file's `uri`: {error}")))?;
 
     let waits = connection.editor.waits_for_commands;
-    // The person keeps typing while a request is in flight, so take what they saw when they asked.
     let view = open(&connection, &arguments.uri);
     let work = async move {
-        let answer = connection
-            .gone
-            .run_until_cancelled(async { dispatch(&connection, action, &view?, arguments).await })
-            .await?;
-        Some(answer.unwrap_or_else(|error| {
-            connection.editor.tell(MessageType::ERROR, &error);
+        let is_quiet = arguments.quiet || action == Action::DescribeFile;
+        let call = async { Call { connection: &connection, view: view?, arguments }.dispatch(action).await };
+        Some(connection.gone.run_until_cancelled(call).await?.unwrap_or_else(|error| {
+            if !is_quiet {
+                connection.editor.tell(MessageType::ERROR, &error);
+            }
             json!({ "error": error.to_string() })
         }))
     };
@@ -89,39 +115,53 @@ pub(crate) async fn execute(
     Ok(None)
 }
 
-fn open(connection: &Connection, uri: &Uri) -> Result<View, Box<dyn std::error::Error + Send + Sync>> {
+fn open(connection: &Connection, uri: &Uri) -> Result<View, Failure> {
     match connection.view(uri) {
         Some(view) => Ok(view),
-        None => {
-            let path = file_path(uri).ok_or("that document is not open")?;
-            Ok(connection.session.view(&path)?)
-        }
+        None => Ok(connection.session.view(&file_path(uri).ok_or("that document is not open")?)?),
     }
 }
 
-async fn dispatch(connection: &Connection, action: Action, view: &View, mut arguments: Arguments) -> Answer {
-    if let Some(line) = arguments
-        .line
-        .filter(|_| arguments.choice.is_empty() && !matches!(action, Action::RunFile | Action::SelectEnvironment))
-    {
-        let offset = connection.converter(view).offset(Position::new(line, 0));
-        let here: Vec<usize> = view.sections_at(offset).map(|(index, _)| index).collect();
-        let position = view.runnable().position(|(index, _)| here.contains(&index));
-        arguments.choice.section_index = Some(position.ok_or("the section under the cursor has no request")?);
+impl Call<'_> {
+    async fn dispatch(&self, action: Action) -> Answer {
+        match action {
+            Action::RunSection => run::sections(self, &[self.section()?]).await,
+            Action::RunFile => run::sections(self, &SectionChoice::default().sections(&self.view)?).await,
+            Action::Cancel => run::cancel(self),
+            Action::RecordResult => record_result::execute(self).await,
+            Action::ShowResponse => show::response(self).await,
+            Action::CompareResponse => show::comparison(self).await,
+            Action::CopyAsCurl => show::curl_command(self).await,
+            Action::SelectEnvironment => select_environment::execute(self).await,
+            Action::MoveCredential => fixes::move_credential(self).await,
+            Action::EnablePlugin => fixes::enable_plugin(self),
+            Action::DescribeFile => Ok(describe_file::execute(self)),
+        }
     }
-    let Arguments { uri, choice, profile, environment, .. } = arguments;
-    match action {
-        Action::RunSection => run::sections(connection, &uri, view, &[choice.one(view)?]).await,
-        Action::RunFile => run::sections(connection, &uri, view, &SectionChoice::default().sections(view)?).await,
-        Action::RecordResult => record_result::execute(connection, &uri, view, choice).await,
-        Action::ShowResponse => show_response::execute(connection, view, choice.one(view)?).await,
-        Action::SelectEnvironment => select_environment::execute(connection, view, profile, environment).await,
-        Action::Cancel => {
-            let wanted =
-                (!choice.is_empty()).then(|| choice.one(view)).transpose()?.map(|index| run::choice_of(view, index));
-            let is_wanted =
-                |it: &activities::Activity| it.uri == uri && wanted.as_ref().is_none_or(|choice| it.section == *choice);
-            Ok(json!({ "cancelled": connection.activities.cancel(is_wanted) }))
+
+    fn line(&self) -> Option<Span> {
+        let offset = self.connection.converter(&self.view).offset(Position::new(self.arguments.line?, 0));
+        Some(self.view.document().line_at(offset))
+    }
+
+    /// The names that were given, or else the section at the line.
+    fn choice(&self) -> Result<SectionChoice, Failure> {
+        let mut choice = self.arguments.choice.clone();
+        if let Some(line) = self.line().filter(|_| choice.is_empty()) {
+            let here: Vec<usize> = self.view.sections_at(line.start).map(|(index, _)| index).collect();
+            let position = self.view.runnable().position(|(index, _)| here.contains(&index));
+            choice.section_index = Some(position.ok_or("the section under the cursor has no request")?);
+        }
+        Ok(choice)
+    }
+
+    fn section(&self) -> Result<usize, Failure> {
+        Ok(self.choice()?.one(&self.view)?)
+    }
+
+    fn tell(&self, kind: MessageType, message: impl Display) {
+        if !self.arguments.quiet {
+            self.connection.editor.tell(kind, message);
         }
     }
 }

@@ -1,41 +1,56 @@
-//! `voiden.runSection` and `voiden.runFile`.
+//! `voiden.runSection`, `voiden.runFile` and `voiden.cancel`.
 
-use super::{Answer, activities, show_response};
-use crate::connection::Connection;
-use serde_json::json;
+use super::activities::{self, Activity};
+use super::{Answer, Call, show};
+use serde_json::{Value, json};
 use std::sync::Arc;
-use tower_lsp_server::ls_types::{MessageType, Uri};
+use tower_lsp_server::ls_types::MessageType;
 use voiden_ls_workspace::{BatchOptions, Run, SectionChoice, View};
 
-pub(super) fn choice_of(view: &View, index: usize) -> SectionChoice {
+fn choice_of(view: &View, index: usize) -> SectionChoice {
     let position = view.runnable().take_while(|(other, _)| *other < index).count();
     voiden_ls_ide::choices(view).swap_remove(position)
 }
 
-pub(super) async fn sections(connection: &Connection, uri: &Uri, view: &View, indexes: &[usize]) -> Answer {
+pub(super) async fn sections(call: &Call<'_>, indexes: &[usize]) -> Answer {
+    let Call { connection, view, arguments } = call;
     let mut batch = connection.session.batch(BatchOptions::default());
     let mut runs = Vec::new();
     for &index in indexes {
-        let title = view.sections[index].title();
-        let tracked = activities::track(
-            connection,
-            uri,
-            choice_of(view, index),
-            format!("Running {title}"),
-            batch.run(view, index),
-        );
-        let Some(run) = tracked.await else {
-            connection.editor.tell(MessageType::INFO, format!("{title}: cancelled"));
+        let (title, choice) = (view.sections[index].title(), choice_of(view, index));
+        let work = batch.run(view, index);
+        let Some(run) = activities::track(connection, &arguments.uri, choice, format!("Running {title}"), work).await
+        else {
+            call.tell(MessageType::INFO, format!("{title}: cancelled"));
             return Ok(json!({ "cancelled": true }));
         };
         runs.push(run);
     }
 
     let passed = runs.iter().all(|run| run.outcome.is_success());
-    connection.editor.tell(if passed { MessageType::INFO } else { MessageType::WARNING }, summary(&runs));
-    let page = show_response::show(connection, &runs).await?;
-    let brief = |run: &Arc<Run>| json!({ "runId": run.id, "label": run.label, "success": run.outcome.is_success(), "summary": run.outcome.summary() });
-    Ok(json!({ "success": passed, "results": runs.iter().map(brief).collect::<Vec<_>>(), "responseUri": page }))
+    call.tell(if passed { MessageType::INFO } else { MessageType::WARNING }, summary(&runs));
+    let results: Value = runs.iter().map(|run| brief(call, run)).collect();
+    Ok(json!({ "success": passed, "results": results, "responseUri": show::runs(call, runs).await? }))
+}
+
+/// Without a section, every run of the file.
+pub(super) fn cancel(call: &Call<'_>) -> Answer {
+    let wanted = (!call.choice()?.is_empty()).then(|| call.section()).transpose()?.map(|it| choice_of(&call.view, it));
+    let is_wanted =
+        |it: &Activity| it.uri == call.arguments.uri && wanted.as_ref().is_none_or(|choice| it.section == *choice);
+    Ok(json!({ "cancelled": call.connection.activities.cancel(is_wanted) }))
+}
+
+fn brief(Call { connection, view, .. }: &Call<'_>, run: &Run) -> Value {
+    let problems = run.outcome.problems(connection.session.reveals_secrets());
+    json!({
+        "runId": run.id,
+        "label": run.label,
+        "success": run.outcome.is_success(),
+        "summary": run.outcome.summary(),
+        "durationMs": run.outcome.duration.as_millis(),
+        "problems": problems.iter().map(|problem| connection.converter(view).diagnostic(problem)).collect::<Vec<_>>(),
+    })
 }
 
 fn summary(runs: &[Arc<Run>]) -> String {

@@ -1,30 +1,22 @@
 //! `voiden.selectEnvironment`.
 
-use super::Answer;
-use crate::connection::Connection;
+use super::{Answer, Arguments, Call};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 use voiden_ls_project::{Profile, Profiles, Selection, SelectionError};
-use voiden_ls_workspace::View;
 
 /// Without names, it asks.
-pub(super) async fn execute(
-    connection: &Connection,
-    view: &View,
-    profile: Option<String>,
-    environment: Option<String>,
-) -> Answer {
+pub(super) async fn execute(call: &Call<'_>) -> Answer {
+    let Call { connection, view, arguments: Arguments { profile, environment, .. } } = call;
     let profiles = Profiles::load(view.project(), &connection.session);
     let selection = if profile.is_some() || environment.is_some() {
         profiles.select(profile.as_deref(), environment.as_deref())?
     } else {
-        let mut choices = profiles.choices();
+        let mut choices = profiles.selectable();
         if choices.is_empty() {
             profiles.profiles.iter().try_for_each(Profile::check)?;
             return Err(SelectionError::Ambiguous(choices).into());
         }
-        // The way back to a plain `.env`.
-        choices.extend(profiles.select(None, None).ok().filter(|it| it.environment.is_none()));
         let names: Vec<String> = choices.iter().map(Selection::to_string).collect();
         let Some(index) = connection.editor.ask(MessageType::INFO, "Select an environment".to_owned(), &names).await
         else {
@@ -35,6 +27,6 @@ pub(super) async fn execute(
     let remembered = connection.session.select(view.project(), selection.clone());
     connection.refresh_all();
     remembered.map_err(|error| format!("The environment is selected, but only until the editor is closed: {error}"))?;
-    connection.editor.tell(MessageType::INFO, format!("Environment: {selection}"));
+    call.tell(MessageType::INFO, format!("Environment: {selection}"));
     Ok(json!(selection))
 }

@@ -34,7 +34,7 @@ pub(crate) fn read(path: &Path) -> Result<String, FileError> {
 
 /// Swaps in `new_text` in one step, keeping the file's mode. False if it no longer holds `expected`.
 /// A file that does not exist counts as empty, and is created.
-pub(super) fn replace(path: &Path, expected: &str, new_text: &str, state: &StateDir) -> io::Result<bool> {
+pub(crate) fn replace(path: &Path, expected: &str, new_text: &str, state: &StateDir) -> io::Result<bool> {
     let _lock = state.lock(path)?;
     let folder = path.parent().unwrap_or(path);
     if !path.exists() {

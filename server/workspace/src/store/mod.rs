@@ -6,8 +6,7 @@ mod write;
 
 pub use buffer::{Buffer, BufferEdit, EditSink, Standing};
 pub use disk::real_path;
-pub(crate) use write::Change;
-pub use write::WriteError;
+pub use write::{Change, WriteError};
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -37,6 +36,11 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     pub(crate) fn of_buffer(buffer: Arc<Buffer>) -> Self {
         Self { document: buffer.current().1, holders: vec![buffer] }
+    }
+
+    /// A file that is yet to be created.
+    pub(crate) fn empty() -> Self {
+        Self { document: Arc::new(Document::parse(String::new())), holders: Vec::new() }
     }
 
     pub(crate) fn source(&self) -> Source {

@@ -16,17 +16,19 @@ const EDITOR_TIMEOUT: Duration = Duration::from_secs(5);
 const REFUSAL_GRACE: Duration = Duration::from_millis(500);
 
 /// An edit that can be worked out again for whatever the text has become.
-pub(crate) trait Change: Sync {
+pub trait Change: Sync {
     type Error: From<WriteError>;
 
     fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, Self::Error>;
-    fn is_in(&self, document: &Document) -> bool;
+    fn is_in(&self, document: &Arc<Document>) -> bool;
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
     #[error("the file {0}")]
     Unreadable(#[from] FileError),
+    #[error("only `.void` files are written; give the name that ending")]
+    NotVoid,
     #[error("the file cannot be written: {0}")]
     Disk(#[from] std::io::Error),
     #[error("the editor refused the edit ({0}), so nothing was written; save the file there and try again")]

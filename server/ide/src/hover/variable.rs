@@ -1,68 +1,46 @@
 //! A variable's value right now, and where it came from.
 
+use super::Hover;
 use crate::markdown::{code, fenced};
+use crate::occurrences;
+use crate::values::{HIDDEN, Values};
 use jiff::Timestamp;
 use serde_json::Value;
-use voiden_ls_engine::{Faker, Mask, Scope, Secrets};
-use voiden_ls_format::catalog::Role;
+use voiden_ls_format::Span;
 use voiden_ls_format::template::{self, Reference, Source};
-use voiden_ls_format::{Span, Text};
-use voiden_ls_project::{Origin, has_secret_name};
+use voiden_ls_project::Origin;
 use voiden_ls_workspace::{Session, View};
 
 const MAX_SHOWN_CHARACTERS: usize = 2000;
 
-#[derive(Debug, PartialEq)]
-pub struct Hover {
-    pub span: Span,
-    pub markdown: String,
-}
-
-pub fn hover(session: &Session, view: &View, offset: usize) -> Option<Hover> {
+pub(super) fn hover(session: &Session, view: &View, offset: usize) -> Option<Hover> {
     let (span, name) = variable_at(view, offset)?;
-    let reference = Reference { span, name: &name };
-    if reference.source() == Source::Exchange {
-        return None;
-    }
-    let captured = view.captured();
-    let faker = parking_lot::Mutex::new(Faker::new(None));
-    let mut scope = Scope::new(&view.sources, &view.environment, &captured, Some(&faker));
-    let markdown = match scope.value_of(&Text::new("", span), reference) {
-        Ok(value) => {
-            let secrets: &Secrets = &scope.secrets;
-            let mask = if session.reveals_secrets() { Mask::default() } else { secrets.mask() };
-            format!("{}\n\n{}", shown_value(view, reference, &value, &mask), origin(view, reference.source()))
-        }
+    let source = Some(Reference { span, name: &name }.source()).filter(|source| *source != Source::Exchange)?;
+    let markdown = match Values::of(session, view).reader().shown(&name) {
+        Ok(value) => format!("{}\n\n{}", shown_value(&value), origin(view, source)),
         Err(problem) => problem.to_string(),
     };
     Some(Hover { span, markdown })
 }
 
-/// A `{{reference}}`, or the name in a capture row. It goes by the text, so it also works in a half-typed block.
+/// A `{{reference}}`, or the name in a capture row or a script.
 fn variable_at(view: &View, offset: usize) -> Option<(Span, String)> {
     let document = view.document();
-    let block = document.block_at(offset).filter(|block| !matches!(block.role(), Some(Role::Prose | Role::Record)))?;
+    document.block_at(offset).filter(|block| occurrences::takes_variables(block))?;
     let line = document.line_at(offset);
-    let reference = template::references(document.slice(line)).find(|it| it.span.after(line.start).contains(offset));
-    reference.map(|it| (it.span.after(line.start), it.name.to_owned())).or_else(|| {
-        let captures = block.node.as_ref().filter(|node| node.is("runtime-variables"))?;
-        let name = captures.table_rows().map(|row| row.text(0)).find(|name| name.span.contains(offset))?;
-        Some((name.span, format!("process.{}", name.value)))
+    let reference = occurrences::references(document.slice(line), line.start).find(|it| it.span.contains(offset));
+    reference.map(|it| (it.span, it.name.to_owned())).or_else(|| {
+        occurrences::at(document, offset).map(|occurrence| (occurrence.span, occurrence.symbol.reference()))
     })
 }
 
-fn shown_value(view: &View, reference: Reference<'_>, value: &str, mask: &Mask<'_>) -> String {
-    let is_secret = match reference.source() {
-        Source::Environment(name) => view.environment.is_secret(name),
-        Source::Captured(path) => has_secret_name(path),
-        _ => false,
-    };
-    if is_secret && !mask.is_revealing() {
-        return format!("{}\n\nA secret; the setting `revealSecrets` shows it.", fenced("text", "***"));
+fn shown_value(value: &str) -> String {
+    if value == HIDDEN {
+        return format!("{}\n\nA secret; the setting `revealSecrets` shows it.", fenced("text", value));
     }
     let (language, text) = match serde_json::from_str::<Value>(value) {
-        Ok(json) if json.is_object() || json.is_array() => ("json", mask.text(&format!("{json:#}"))),
-        _ => ("text", mask.text(value)),
+        Ok(json) if json.is_object() || json.is_array() => ("json", format!("{json:#}")),
+        _ => ("text", value.to_owned()),
     };
     let cut = text.char_indices().nth(MAX_SHOWN_CHARACTERS).map(|(end, _)| format!("{}…", &text[..end]));
     fenced(language, &cut.unwrap_or(text))

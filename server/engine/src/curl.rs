@@ -1,0 +1,58 @@
+//! A request as a `curl` command for a POSIX shell.
+
+use crate::payload::Part;
+use crate::{Outcome, Presentation};
+
+impl Outcome {
+    /// An error says why there is none.
+    pub fn as_curl(&self, reveal_secrets: bool) -> Result<String, String> {
+        let request =
+            self.request.as_ref().ok_or_else(|| self.report(Presentation::default()).error.unwrap_or_default())?;
+        let (mask, payload, options) = (self.mask(reveal_secrets), &request.payload, &request.options);
+        let option = |name: &str, value: &str| format!("{name} {}", quoted(value));
+
+        let mut first_line = vec!["curl".to_owned()];
+        first_line.extend(match request.method.as_str() {
+            "HEAD" => Some("--head".to_owned()),
+            // With `-X POST`, curl would keep the method across a redirect.
+            "POST" if payload.summary.is_some() => None,
+            "GET" if payload.summary.is_none() => None,
+            method => Some(option("-X", method)),
+        });
+        let url = self.url(reveal_secrets);
+        first_line.extend(url.contains(['[', '{']).then(|| "--globoff".to_owned()));
+        first_line.extend((!options.stop_at_redirect).then(|| "-L".to_owned()));
+        first_line.extend(options.skip_tls_verification.then(|| "--insecure".to_owned()));
+        first_line.extend(options.timeout.map(|time| format!("--max-time {}", time.as_secs_f64())));
+        first_line.push(quoted(&url));
+
+        let mut lines = vec![first_line.join(" ")];
+        for (name, value) in &request.headers {
+            match name.to_ascii_lowercase().as_str() {
+                "content-length" => {}
+                "content-type" if !payload.parts.is_empty() => {}
+                "accept-encoding" => lines.push("--compressed".to_owned()),
+                _ if value.is_empty() => lines.push(option("-H", &format!("{name};"))),
+                _ => lines.push(option("-H", &format!("{name}: {}", mask.header(name, value)))),
+            }
+        }
+        lines.extend(payload.parts.iter().map(|(name, part)| match part {
+            Part::Text(text) => option("--form-string", &format!("{name}={}", mask.text(text))),
+            Part::File(upload) => {
+                let path = upload.path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+                option("-F", &format!("{name}=@\"{path}\""))
+            }
+        }));
+        lines.extend(match (payload.upload(), &payload.summary) {
+            (Some(upload), _) => Some(option("--data-binary", &format!("@{}", upload.path.display()))),
+            (None, Some(text)) if payload.parts.is_empty() => Some(option("--data-raw", &mask.text(text))),
+            _ => None,
+        });
+        Ok(lines.join(" \\\n  "))
+    }
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric());
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

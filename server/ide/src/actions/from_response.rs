@@ -1,0 +1,40 @@
+//! Assertions and captures that the last response suggests. Completion in a table offers all the others.
+
+use super::rows;
+use crate::facts::{self, Fact};
+use voiden_ls_engine::{Outcome, Plan};
+use voiden_ls_format::{Fix, compose, draft};
+use voiden_ls_project::{Section, has_secret_name};
+use voiden_ls_workspace::View;
+
+const MAX_ASSERTED_FIELDS: usize = 20;
+const MAX_CAPTURES: usize = 3;
+
+pub(super) fn additions(view: &View, section: &Section, outcome: &Outcome) -> Vec<Fix> {
+    let (facts, plan) = (facts::of(outcome).unwrap_or_default(), Plan::read(section));
+    let add = |title: String, kind, rows: Vec<String>| {
+        let edit = (!rows.is_empty()).then(|| rows::appended(view, section, kind, &rows))??;
+        Some(Fix { title, edits: vec![edit] })
+    };
+    let is_in_body = |fact: &&Fact| fact.field.starts_with("body") && !fact.is_collection();
+
+    let unasserted = || facts.iter().filter(|fact| plan.assertions.iter().all(|it| it.field.value != fact.field));
+    let status = unasserted().find(|fact| fact.field == "status").map(Fact::assertion).and_then(|cells| {
+        add(format!("Add assertion: {}", cells.join(" ")), "assertions-table", vec![draft::assertion_row(&cells)])
+    });
+    let fields =
+        unasserted().filter(is_in_body).take(MAX_ASSERTED_FIELDS).map(|it| draft::assertion_row(&it.assertion()));
+    let body = add("Add assertions for the body of the last response".to_owned(), "assertions-table", fields.collect());
+
+    let is_new = |fact: &&Fact| {
+        plan.captures.iter().all(|it| it.value.value != fact.expression() && it.key.value != fact.name())
+    };
+    let mut candidates: Vec<&Fact> = facts.iter().filter(is_in_body).filter(is_new).collect();
+    // Later requests mostly need a token or an id.
+    candidates.sort_by_key(|fact| !has_secret_name(&fact.field) && !fact.field.to_lowercase().ends_with("id"));
+    let captures = candidates.into_iter().take(MAX_CAPTURES).filter_map(|fact| {
+        let row = compose::row([compose::scalar(&fact.name()), compose::quoted(&fact.expression())]);
+        add(format!("Capture {} as process.{}", fact.field, fact.name()), "runtime-variables", vec![row])
+    });
+    status.into_iter().chain(body).chain(captures).collect()
+}

@@ -1,0 +1,154 @@
+//! What can be typed at the cursor. The editor filters the list by what is there already.
+
+mod blocks;
+mod cells;
+mod http;
+mod links;
+mod rows;
+mod snippet;
+mod variables;
+
+pub use snippet::{Piece, Snippet};
+
+use crate::cursor::{Cursor, Place, Scalar};
+use crate::facts::{self, Fact};
+use voiden_ls_engine::auth::{AUTH_TYPES, WITHOUT_ROWS};
+use voiden_ls_format::catalog::{self, Role};
+use voiden_ls_format::{Span, TextEdit, compose};
+use voiden_ls_workspace::{Session, View};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CompletionKind {
+    Snippet,
+    Variable,
+    Function,
+    Field,
+    File,
+    #[default]
+    Value,
+}
+
+#[derive(Debug, Default)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// A few words, or the value.
+    pub detail: String,
+    /// What it replaces.
+    pub span: Span,
+    pub insertion: Snippet,
+    /// What stands in `span` ahead of the word that the label is matched against.
+    pub lead: String,
+    pub other_edits: Vec<TextEdit>,
+}
+
+/// A value that fits the place, before it is written as YAML.
+struct Choice {
+    value: String,
+    detail: String,
+    kind: CompletionKind,
+    /// What to list it as, where the value itself says nothing.
+    label: Option<String>,
+}
+
+impl Choice {
+    fn new(value: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { value: value.into(), detail: detail.into(), kind: CompletionKind::Value, label: None }
+    }
+
+    fn bare(values: &[&str]) -> Vec<Self> {
+        values.iter().map(|value| Self::new(*value, "")).collect()
+    }
+
+    fn at(self, scalar: &Scalar<'_>) -> Completion {
+        let quoted = compose::quoted(&self.value);
+        let mut text = match scalar.quote {
+            Some('"') => quoted[1..quoted.len() - 1].to_owned(),
+            Some(_) => self.value.replace('\'', "''"),
+            None => compose::scalar(&self.value),
+        };
+        text.extend(scalar.quote.filter(|_| !scalar.is_closed));
+        let Self { value, detail, kind, label } = self;
+        let label = label.unwrap_or(value);
+        Completion { label, kind, detail, span: scalar.span, insertion: Snippet::fixed(text), ..Completion::default() }
+    }
+}
+
+struct Context<'a> {
+    session: &'a Session,
+    view: &'a View,
+    cursor: Cursor<'a>,
+}
+
+/// In the order in which they are most likely wanted.
+pub fn completions(session: &Session, view: &View, offset: usize) -> Vec<Completion> {
+    let Some(cursor) = Cursor::at(view.document(), offset) else { return blocks::in_prose(view, offset) };
+    let context = Context { session, view, cursor };
+    if let Some(found) = variables::complete(&context).or_else(|| blocks::in_empty_fence(&context.cursor)) {
+        return found;
+    }
+    let Some(scalar) = &context.cursor.scalar else { return Vec::new() };
+    let choices = match &context.cursor.place {
+        Place::Value(key) => context.values(key),
+        Place::Cell(column, earlier) => cells::choices(&context, *column, earlier),
+        Place::NewRow(typed) => return rows::complete(&context, *typed),
+        Place::Attribute => return context.attributes(scalar.span),
+        Place::Elsewhere => Vec::new(),
+    };
+    choices.into_iter().map(|choice| choice.at(scalar)).collect()
+}
+
+impl Context<'_> {
+    fn values(&self, key: &str) -> Vec<Choice> {
+        match key {
+            "type" => self.types(),
+            "content" | "method" if self.cursor.node_type() == "method" => Choice::bare(&http::METHODS),
+            "authType" => {
+                let types = AUTH_TYPES.iter().map(|it| Choice::new(it.name, it.help));
+                types.chain(Choice::bare(&WITHOUT_ROWS)).collect()
+            }
+            "language" => Choice::bare(&["javascript", "python", "shell"]),
+            "contentType" => Choice::bare(http::CONTENT_TYPES),
+            "uid" if self.cursor.text().is_empty() => vec![Choice::new(compose::new_uid(), "a new uid")],
+            "originalFile" => links::void_files(self),
+            "blockUid" => links::targets(self, |role| role != Role::Separator && role != Role::Link),
+            "sectionUid" => links::targets(self, |role| role == Role::Separator),
+            "filePath" => links::uploads(self),
+            _ => Vec::new(),
+        }
+    }
+
+    fn types(&self) -> Vec<Choice> {
+        let children = catalog::block_type(self.cursor.block_type()).map(|it| it.children).unwrap_or_default();
+        let is_in_child = self.cursor.is_in_child();
+        let fitting = catalog::BLOCK_TYPES.iter().filter(|it| match is_in_child {
+            true => children.contains(&it.name),
+            false => it.snippet.is_some(),
+        });
+        fitting.map(|it| Choice::new(it.name, it.help)).collect()
+    }
+
+    fn attributes(&self, span: Span) -> Vec<Completion> {
+        let known = catalog::block_type(self.cursor.node_type()).map(|it| it.attrs).unwrap_or_default();
+        let missing = ["uid"].iter().chain(known).filter(|name| self.cursor.value_of(name).is_none());
+        let complete = |name: &&str| {
+            let value = if *name == "uid" { compose::new_uid() } else { String::new() };
+            let insertion = Snippet::fixed(format!("{name}: {value}"));
+            Completion {
+                label: (*name).to_owned(),
+                kind: CompletionKind::Field,
+                span,
+                insertion,
+                ..Completion::default()
+            }
+        };
+        missing.map(complete).collect()
+    }
+
+    /// What the last response of this section held; without one, what any response holds.
+    fn facts(&self) -> Vec<Fact> {
+        let runs = self.session.latest_runs(self.view);
+        let run = self.view.sections_at(self.cursor.offset).find_map(|(index, _)| runs.get(&index));
+        run.and_then(|run| facts::of(&run.outcome)).unwrap_or_else(facts::of_any_response)
+    }
+}

@@ -1,0 +1,62 @@
+//! What can follow `{{`.
+
+use super::{Completion, CompletionKind, Context, Piece, Snippet};
+use crate::cursor::Cursor;
+use crate::values::Values;
+use crate::{occurrences, summary};
+use std::collections::BTreeSet;
+use voiden_ls_format::{Span, TextEdit};
+
+/// Absent unless the cursor is inside a reference.
+pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
+    let Context { session, view, cursor } = context;
+    let (_, typed) = cursor.before().rsplit_once("{{").filter(|(_, typed)| !typed.contains('}'))?;
+    let (span, closing, other_edits) = surroundings(cursor, cursor.offset - typed.trim_start().len());
+    let offer = |kind, label: String, detail: String, insertion: Snippet| Completion {
+        insertion: insertion.then(Piece::Fixed(closing.to_owned())),
+        other_edits: other_edits.clone(),
+        lead: String::new(),
+        label,
+        kind,
+        detail,
+        span,
+    };
+    let variable = |name: String, detail| offer(CompletionKind::Variable, name.clone(), detail, Snippet::fixed(name));
+
+    let mut found = Vec::new();
+    if cursor.block_type() == "runtime-variables" {
+        found.extend(context.facts().into_iter().map(|fact| variable(fact.reference.clone(), fact.glimpse())));
+    }
+    let promised = occurrences::captures_in(view.document()).map(|it| it.symbol.name);
+    let captured: BTreeSet<String> = view.captures.keys().cloned().chain(promised).collect();
+    let names = view.environment.variables.keys().cloned().chain(captured.iter().map(|name| format!("process.{name}")));
+    let values = Values::of(session, view);
+    let mut reader = values.reader();
+    found.extend(names.map(|name| {
+        let value = reader.shown(&name).map_or_else(|_| "no value yet".to_owned(), |value| summary::glimpse(&value));
+        variable(name, value)
+    }));
+    found.extend(voiden_ls_faker::functions().map(|function| {
+        let name = format!("$faker.{}", function.name);
+        let insertion = match function.arguments {
+            "" => Snippet::fixed(format!("{name}()")),
+            _ => Snippet::marked(&format!("{name}(«»)")),
+        };
+        offer(CompletionKind::Function, name, function.help.to_owned(), insertion)
+    }));
+    Some(found)
+}
+
+/// What to replace, what to end it with, and any further edits: braces are closed, and a bare value gets quotes.
+fn surroundings(cursor: &Cursor<'_>, start: usize) -> (Span, &'static str, Vec<TextEdit>) {
+    let after = cursor.document.slice(Span::new(cursor.offset, cursor.line.end));
+    let rest = after.trim_start_matches(|c: char| c.is_alphanumeric() || "_-.$()".contains(c));
+    // Without closing braces, what follows the cursor is not part of the name.
+    let span = Span::new(start, rest.strip_prefix("}}").map_or(cursor.offset, |rest| cursor.line.end - rest.len()));
+    let bare = cursor.scalar.as_ref().filter(|scalar| scalar.quote.is_none() && !cursor.text().contains(['"', '\\']));
+    match bare.map(|scalar| scalar.span) {
+        Some(value) if value.end <= span.end => (span, "}}\"", vec![TextEdit::insert(value.start, "\"")]),
+        Some(value) => (span, "}}", [value.start, value.end].map(|at| TextEdit::insert(at, "\"")).into()),
+        None => (span, "}}", Vec::new()),
+    }
+}

@@ -1,0 +1,93 @@
+//! Fixes that add, move or remove whole blocks, and so need the document around the problem.
+
+use voiden_ls_format::catalog::Role;
+use voiden_ls_format::{Block, Code, Document, Node, Problem, Span, TextEdit, compose};
+use voiden_ls_project::Section;
+use voiden_ls_workspace::View;
+
+pub(super) fn with_block_fix(view: &View, problem: Problem) -> Problem {
+    let document = view.document();
+    let Some(block) = document.block_at(problem.span.start).filter(|_| problem.fix.is_none()) else { return problem };
+    let Some(node) = block.node.as_deref() else { return problem };
+    let is_about_block = node.kind.span == problem.span;
+    let fix = match problem.code {
+        Code::MissingUid => with_uid(document, node).map(|edit| ("Add a uid", vec![edit])),
+        Code::NestedBlock => {
+            own_fence(document, block, node, problem.span).map(|it| ("Give it a fence of its own", it))
+        }
+        Code::SurplusBlock if is_about_block && node.role() == Some(Role::Request) => {
+            Some(("Start a new section here", vec![paragraph_above(document, block.span.start, &new_separator(node))]))
+        }
+        Code::SurplusBlock if is_about_block => Some(("Remove this block", vec![removal(document, block.span)])),
+        _ => None,
+    };
+    match fix {
+        Some((title, edits)) => problem.with_fix(title, edits),
+        None => problem,
+    }
+}
+
+/// Moves `section` above the one that holds `place`.
+pub(super) fn section_moved_above(view: &View, section: &Section, place: Span) -> Option<Vec<TextEdit>> {
+    let document = view.document();
+    let (_, user) = view.sections_at(view.sources.own_span(place)?.start).next()?;
+    let is_whole = view.own_blocks(section).iter().all(|block| block.is_closed);
+    (user.extent.end < section.extent.start && is_whole).then_some(())?;
+    let mut moved = document.slice(section.extent).replace("\r\n", "\n");
+    if !view.own_blocks(user).first()?.is_separator {
+        moved = format!("{moved}\n\n{}", new_separator(user.request()?));
+    }
+    Some(vec![paragraph_above(document, user.extent.start, &moved), removal(document, section.extent)])
+}
+
+fn new_separator(request: &Node) -> String {
+    compose::separator(&crate::summary::of(request))
+}
+
+fn paragraph_above(document: &Document, offset: usize, text: &str) -> TextEdit {
+    TextEdit::insert(offset, document.with_own_line_ends(&format!("{text}\n\n")))
+}
+
+/// With the blank lines that follow.
+fn removal(document: &Document, span: Span) -> TextEdit {
+    let rest = document.text()[span.end..].trim_start_matches(['\r', '\n']);
+    TextEdit::replace(Span::new(span.start, document.text().len() - rest.len()), "")
+}
+
+fn indentation(document: &Document, offset: usize) -> String {
+    " ".repeat(offset - document.line_at(offset).start)
+}
+
+fn with_uid(document: &Document, node: &Node) -> Option<TextEdit> {
+    let uid = compose::new_uid();
+    let (attrs, indent) = (&node.attrs, indentation(document, node.span.start));
+    let is_flow = |span| document.slice(span).starts_with('{');
+    let has_empty_attrs = document.slice(node.span).lines().any(|line| line.trim_end() == format!("{indent}attrs:"));
+    let (span, text) = match attrs.entries().iter().find(|(key, _)| key.value == "uid") {
+        Some((key, value)) => {
+            let end = if document.slice(value.span).is_empty() { key.span.end + 1 } else { value.span.end };
+            (Span::new(key.span.start, end), format!("uid: {uid}"))
+        }
+        None if is_flow(attrs.span) => (Span::empty(attrs.span.start + 1), format!(" uid: {uid},")),
+        None if attrs.is_map() => {
+            (Span::empty(attrs.span.start), format!("uid: {uid}\n{}", indentation(document, attrs.span.start)))
+        }
+        None if is_flow(node.span) || has_empty_attrs => return None,
+        None => {
+            (Span::empty(document.line_at(node.kind.span.end).end), format!("\n{indent}attrs:\n{indent}  uid: {uid}"))
+        }
+    };
+    Some(TextEdit::replace(span, document.with_own_line_ends(&text)))
+}
+
+/// Lifts the list item whose `type` is at `kind` out of its block, into a new one below.
+fn own_fence(document: &Document, block: &Block, node: &Node, kind: Span) -> Option<Vec<TextEdit>> {
+    let child = node.descendants().skip(1).find(|child| child.kind.span == kind)?;
+    let (first, last) = (document.line_at(child.span.start), document.line_at(child.span.end));
+    (document.slice(Span::new(first.start, child.span.start)).trim() == "-" && block.is_closed).then_some(())?;
+    let indent = indentation(document, child.span.start);
+    let lines = document.slice(Span::new(child.span.start, last.end)).lines();
+    let yaml: Vec<&str> = lines.map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
+    let fence = format!("```void\n---\n{}\n---\n```", yaml.join("\n"));
+    Some(vec![removal(document, Span::new(first.start, last.end)), document.addition(block.span.end, &fence)])
+}

@@ -1,0 +1,119 @@
+//! What a response holds, each thing by the paths that assertions and captures name it with.
+
+use crate::summary;
+use serde_json::Value;
+use std::collections::VecDeque;
+use voiden_ls_engine::Outcome;
+use voiden_ls_project::has_secret_name;
+
+const MAX_BODY_FACTS: usize = 200;
+const MAX_LITERAL_BYTES: usize = 200;
+
+pub(crate) struct Fact {
+    /// As an assertion names it: `body.id`.
+    pub(crate) field: String,
+    /// As a capture names it: `$res.body.id`.
+    pub(crate) reference: String,
+    /// Absent if it is secret, or not known. Lists and objects are left empty.
+    value: Option<Value>,
+}
+
+impl Fact {
+    fn new(field: &str, path: &str, value: Option<Value>) -> Self {
+        Self { field: field.to_owned(), reference: format!("$res.{path}"), value }
+    }
+
+    pub(crate) fn expression(&self) -> String {
+        format!("{{{{{}}}}}", self.reference)
+    }
+
+    /// A name to capture it under.
+    pub(crate) fn name(&self) -> String {
+        let last = self.field.rsplit(['.', '[']).find(|step| step.contains(char::is_alphabetic)).unwrap_or("value");
+        last.replace(|c: char| !c.is_alphanumeric(), "_").trim_matches('_').to_owned()
+    }
+
+    pub(crate) fn glimpse(&self) -> String {
+        match &self.value {
+            Some(Value::Object(_)) => "object".to_owned(),
+            Some(Value::Array(_)) => "array".to_owned(),
+            Some(other) => summary::glimpse(&other.to_string()),
+            None => String::new(),
+        }
+    }
+
+    /// The value as an expected cell, if one can hold it. Braces from a server must not become a variable.
+    pub(crate) fn literal(&self) -> Option<String> {
+        let text = match self.value.as_ref()? {
+            Value::String(text) => text.clone(),
+            other @ (Value::Number(_) | Value::Bool(_)) => other.to_string(),
+            _ => return None,
+        };
+        (text.len() <= MAX_LITERAL_BYTES && text.trim() == text && !text.contains("{{")).then_some(text)
+    }
+
+    /// The field, operator and expected value of a check that the response passes.
+    pub(crate) fn assertion(&self) -> [String; 3] {
+        let (operator, expected) = match (self.literal(), &self.value) {
+            _ if self.field == "responseTime" => ("less-than", "5000".to_owned()),
+            (Some(literal), _) => ("equals", literal),
+            (None, Some(Value::Array(_))) => ("type-is", "array".to_owned()),
+            (None, Some(Value::Null)) => ("not-exists", String::new()),
+            (None, _) => ("exists", String::new()),
+        };
+        [self.field.clone(), operator.to_owned(), expected]
+    }
+
+    pub(crate) fn is_collection(&self) -> bool {
+        self.value.as_ref().is_some_and(|value| value.is_array() || value.is_object())
+    }
+}
+
+pub(crate) fn of_any_response() -> Vec<Fact> {
+    vec![
+        Fact::new("status", "status", Some(200.into())),
+        Fact::new("body", "body", None),
+        Fact::new("header.content-type", "headers.content-type", None),
+        Fact::new("responseTime", "time", None),
+    ]
+}
+
+/// The status, then the body from the outside in, with only the first item of each list, then the headers.
+pub(crate) fn of(outcome: &Outcome) -> Option<Vec<Fact>> {
+    let response = outcome.response.as_ref()?;
+    let mask = outcome.mask(false);
+    let mut facts = vec![Fact::new("status", "status", Some(response.status.into()))];
+    let mut pending = VecDeque::from([("body".to_owned(), response.value())]);
+    while let Some((path, value)) = pending.pop_front().filter(|_| facts.len() <= MAX_BODY_FACTS) {
+        let shown = match value {
+            Value::Object(members) => {
+                let named = members.iter().take(MAX_BODY_FACTS).filter(|(key, _)| mask.text(key) == **key);
+                pending.extend(named.filter_map(|(key, member)| Some((path.clone() + &step(key)?, member))));
+                Some(Value::Object(Default::default()))
+            }
+            Value::Array(items) => {
+                pending.extend(items.first().map(|first| (format!("{path}[0]"), first)));
+                Some(Value::Array(Vec::new()))
+            }
+            _ => Some(mask.value(value)).filter(|masked| masked == value && !has_secret_name(&path)),
+        };
+        facts.push(Fact::new(&path, &path, shown));
+        if let Some(items) = value.as_array() {
+            let path = format!("{path}.length");
+            facts.push(Fact::new(&path, &path, Some(items.len().into())));
+        }
+    }
+    let names: std::collections::BTreeSet<&String> = response.headers.iter().map(|(name, _)| name).collect();
+    facts.extend(names.into_iter().map(|name| {
+        let value = response.header(name).filter(|value| mask.header(name, value) == *value);
+        Fact::new(&format!("header.{name}"), &format!("headers.{name}"), value.map(Into::into))
+    }));
+    facts.push(Fact::new("responseTime", "time", None));
+    Some(facts)
+}
+
+/// Absent for a key that no path can spell.
+fn step(key: &str) -> Option<String> {
+    let is_plain = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_-@$".contains(c));
+    (!key.contains(['"', '{', '}', '\n'])).then(|| if is_plain { format!(".{key}") } else { format!("[\"{key}\"]") })
+}

@@ -1,0 +1,35 @@
+//! On a method or URL: the request as it would be sent, and what of it comes from other files.
+
+use super::Hover;
+use crate::markdown::{code, fenced};
+use voiden_ls_engine::Presentation;
+use voiden_ls_format::catalog::Role;
+use voiden_ls_workspace::{Session, View};
+
+const MAX_BODY_CHARACTERS: usize = 2000;
+
+pub(super) fn hover(session: &Session, view: &View, offset: usize) -> Option<Hover> {
+    let (index, section, span) = view.sections_at(offset).find_map(|(index, section)| {
+        let texts = section.request()?.children.iter().map(|child| child.plain_text());
+        let text = texts.filter(|text| !text.is_empty()).find(|text| text.span.contains(offset))?;
+        Some((index, section, text.span))
+    })?;
+    let presentation =
+        Presentation { reveal_secrets: session.reveals_secrets(), body_limit: Some(MAX_BODY_CHARACTERS) };
+    let result = session.preview(view, index).report(presentation);
+    let mut parts = vec![fenced("http", &result.request_text())];
+    parts.extend(result.error.map(|error| format!("It cannot be sent:\n{}", fenced("text", &error))));
+    parts.extend(section.blocks_of("pre_script").next().map(|_| "Its `pre_script` may still change it.".to_owned()));
+
+    let imported = section
+        .nodes()
+        .filter(|node| !view.sources.is_own(node.span) && node.role().is_some_and(Role::affects_request));
+    let origins: Vec<String> = imported
+        .map(|node| {
+            let how = if view.sources.own_span(node.span).is_some() { "linked" } else { "inherited" };
+            format!("- {} is {how} from {}", code(&node.kind.value), code(&view.sources.describe(node.span)))
+        })
+        .collect();
+    parts.extend((!origins.is_empty()).then(|| origins.join("\n")));
+    Some(Hover { span, markdown: parts.join("\n\n") })
+}

@@ -1,0 +1,81 @@
+//! Every variable that is named in a project's `.void` files and environment files.
+
+use super::Target;
+use crate::occurrences::{self, Occurrence};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use voiden_ls_format::{Document, Shift, Span};
+use voiden_ls_project::{FileError, Files, Profiles, env_file};
+use voiden_ls_workspace::{Session, View, void_files_in};
+
+#[derive(Default)]
+pub(super) struct Search {
+    pub(super) found: Vec<(Target, Occurrence)>,
+    /// What could not be searched.
+    pub(super) faults: Vec<String>,
+}
+
+pub(super) fn everywhere(session: &Session, view: &View) -> Search {
+    let project = view.project();
+    let mut search = Search::default();
+    let listed = void_files_in(&project.root, true).map_err(|error| search.faults.push(error.to_string()));
+    let mut files: BTreeSet<PathBuf> = listed.unwrap_or_default().into_iter().collect();
+    let folders: BTreeSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(Path::to_owned).collect();
+    // A project inside this one has variables of its own.
+    let folders: BTreeSet<_> = folders.iter().filter(|it| session.project_in(it).root == project.root).collect();
+    files.retain(|file| folders.iter().any(|folder| file.parent() == Some(folder)));
+    files.extend(view.sources.paths().map(Path::to_owned));
+
+    let profiles = Profiles::load(project, session);
+    search.faults.extend(profiles.profiles.iter().filter_map(|profile| profile.fault.clone()));
+    let of_profiles = profiles.profiles.into_iter().flat_map(|it| [it.public_file, it.private_file]).flatten();
+    let of_folders = files.iter().flat_map(|file| project.folders_up_from(file).skip(1)).map(|it| it.join(".env"));
+    let env_files: BTreeSet<PathBuf> = of_profiles.chain(profiles.dotenv_files).chain(of_folders).collect();
+
+    for path in env_files {
+        search.add(view, &path, read_env_file(session, &path).map(|(document, _)| document), |document| {
+            let names = env_file::defined_names(&path, document.text()).into_iter().map(|name| {
+                let start = name.span.start + document.slice(name.span).find(&name.value).unwrap_or(0);
+                Occurrence::bare(&name.value, start, false, true)
+            });
+            names.chain(occurrences::in_text(document.text(), 0)).collect()
+        });
+    }
+    for path in files {
+        search.add(view, &path, session.document(&path), |document| occurrences::in_document(document).collect());
+    }
+    search
+}
+
+impl Search {
+    fn add(
+        &mut self,
+        view: &View,
+        path: &Path,
+        read: Result<Arc<Document>, FileError>,
+        find: impl Fn(&Document) -> Vec<Occurrence>,
+    ) {
+        match read {
+            Ok(document) => self.found.extend(find(&document).into_iter().map(|occurrence| {
+                (Target { path: path.to_owned(), document: Arc::clone(&document), span: occurrence.span }, occurrence)
+            })),
+            Err(FileError::Missing) => {}
+            Err(error) => self.faults.push(format!("`{}` {error}", view.project().name_of(path))),
+        }
+    }
+}
+
+/// `span` counts bytes on disk.
+pub(super) fn in_env_file(session: &Session, path: &Path, mut span: Span) -> Option<Target> {
+    let (document, skipped) = read_env_file(session, path).ok()?;
+    span.shift(-skipped.cast_signed());
+    Some(Target { path: path.to_owned(), document, span })
+}
+
+/// Without a byte-order mark, which editors do not count, and with the length of that.
+fn read_env_file(session: &Session, path: &Path) -> Result<(Arc<Document>, usize), FileError> {
+    let text = session.text(path)?;
+    let content = text.trim_start_matches('\u{feff}');
+    Ok((Arc::new(Document::parse(content.to_owned())), text.len() - content.len()))
+}

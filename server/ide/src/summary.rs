@@ -1,0 +1,64 @@
+//! A block in one line, for folds and lists.
+
+use voiden_ls_format::catalog::Role;
+use voiden_ls_format::{Node, Row, Span};
+use voiden_ls_workspace::View;
+
+const GLIMPSE_CHARACTERS: usize = 40;
+const SUMMARY_CHARACTERS: usize = 100;
+
+#[derive(Debug, PartialEq)]
+pub struct Fold {
+    pub span: Span,
+    pub summary: String,
+}
+
+pub fn folds(view: &View) -> Vec<Fold> {
+    let fold = |block: &voiden_ls_format::Block| Fold {
+        span: block.span,
+        summary: block.node.as_deref().map_or_else(|| "malformed block".to_owned(), of),
+    };
+    view.document().blocks().iter().map(fold).collect()
+}
+
+pub(crate) fn of(node: &Node) -> String {
+    let attr = |name| node.attr(name).unwrap_or_default().value;
+    let rows = |describe: fn(&Row) -> String| node.enabled_rows().map(describe).collect::<Vec<_>>().join(" · ");
+    let kind = node.kind.value.as_str();
+    let (name, content) = match (kind, node.role()) {
+        (_, Some(Role::Separator)) => ("§", attr("label")),
+        ("request" | "api", _) => ("", words(node.children.iter().map(|child| child.plain_text().value))),
+        ("auth", _) => ("auth", attr("authType")),
+        ("assertions-table", _) => ("assert", rows(|row| words((1..4).map(|column| row.text(column).value)))),
+        ("runtime-variables", _) => ("capture", rows(|row| row.text(0).value)),
+        ("response", _) => ("recorded", words(["status", "statusText", "error", "capturedAt"].map(attr))),
+        ("restFile", _) => ("file", words(node.file_paths().map(|path| path.value))),
+        ("url-table", _) => ("form", rows(pair)),
+        (_, Some(Role::Link)) => ("link", attr("originalFile")),
+        _ if kind.ends_with("-table") => (kind.trim_end_matches("-table"), rows(pair)),
+        _ => (kind.trim_end_matches("_body"), words([attr("body"), node.plain_text().value])),
+    };
+    shortened(&format!("{name} {content}"), SUMMARY_CHARACTERS)
+}
+
+fn pair(row: &Row) -> String {
+    let files = row.cells.iter().flat_map(|cell| &cell.files).map(|path| path.value.clone());
+    format!("{}: {}", row.text(0).value, words([row.text(1).value].into_iter().chain(files)))
+}
+
+fn words(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().collect::<Vec<_>>().join(" ")
+}
+
+/// A value, short enough to stand beside its name.
+pub(crate) fn glimpse(text: &str) -> String {
+    shortened(text, GLIMPSE_CHARACTERS)
+}
+
+fn shortened(text: &str, limit: usize) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let mut characters = words.flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
+    let mut line: String = characters.by_ref().take(limit).collect();
+    line.extend(characters.next().map(|_| '…'));
+    line
+}

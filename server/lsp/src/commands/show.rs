@@ -1,0 +1,59 @@
+//! `voiden.showResponse`, `voiden.compareResponse` and `voiden.copyAsCurl`: the commands that only open a page.
+
+use super::{Answer, Call, Failure, pages};
+use serde_json::json;
+use std::io;
+use std::sync::Arc;
+use tower_lsp_server::ls_types::Uri;
+use voiden_ls_ide as ide;
+use voiden_ls_workspace::Run;
+
+fn latest_run(call: &Call<'_>) -> Result<Arc<Run>, Failure> {
+    let run = call.connection.session.latest_runs(&call.view).remove(&call.section()?);
+    Ok(run.ok_or("This section has not been run in the selected environment.")?)
+}
+
+pub(super) async fn response(call: &Call<'_>) -> Answer {
+    let run = latest_run(call)?;
+    Ok(json!({ "responseUri": runs(call, vec![run]).await? }))
+}
+
+pub(super) async fn comparison(call: &Call<'_>) -> Answer {
+    let recorded = call.view.recorded(&call.view.sections[call.section()?]).and_then(|block| block.node.clone());
+    let recorded = recorded.ok_or("This section has no recorded response; use \"Record result\" first.")?;
+    let run = latest_run(call)?;
+    Ok(json!({ "responseUri": pages::open(call, move |_| Ok(ide::comparison_page(&recorded, &run))).await? }))
+}
+
+/// LSP has no clipboard, so an editor without our plugin gets a page to copy from.
+pub(super) async fn curl_command(call: &Call<'_>) -> Answer {
+    let session = &call.connection.session;
+    let outcome = session.preview(&call.view, call.section()?);
+    let text = outcome.as_curl(session.reveals_secrets())?;
+    let page = ide::fenced("sh", &text) + "\n";
+    Ok(json!({ "text": text, "responseUri": pages::open(call, move |_| Ok(page)).await? }))
+}
+
+pub(super) async fn runs(call: &Call<'_>, runs: Vec<Arc<Run>>) -> Result<Option<Uri>, String> {
+    let reveal_secrets = call.connection.session.reveals_secrets();
+    let compose = move |folder: &std::path::Path| {
+        let page = |(number, run): (usize, &Arc<Run>)| {
+            let name = format!("body-{}.{}", number + 1, extension(run));
+            ide::response_page(run, reveal_secrets, |body| pages::save(folder, &name, body))
+        };
+        Ok(runs.iter().enumerate().map(page).collect::<io::Result<Vec<_>>>()?.join("\n"))
+    };
+    pages::open(call, compose).await
+}
+
+fn extension(run: &Run) -> &'static str {
+    let content_type =
+        run.outcome.response.as_ref().and_then(|it| it.content_type().split(';').next()).unwrap_or_default().trim();
+    let known = mime_guess::get_mime_extensions_str(content_type).unwrap_or_default();
+    // The list is alphabetical, and the usual extension is the one that the type is named after.
+    known
+        .iter()
+        .find(|it| content_type.ends_with(&format!("/{it}")))
+        .or(known.first().filter(|_| known.len() < 4))
+        .map_or("bin", |it| it)
+}

@@ -1,0 +1,54 @@
+use crate::connection::Connection;
+use tower_lsp_server::ls_types::*;
+use voiden_ls_ide::{Completion, CompletionKind, Piece, Snippet};
+
+pub(crate) const TRIGGERS: [&str; 6] = ["{", ".", "\"", "[", "/", " "];
+
+pub(crate) fn answer(connection: &Connection, cursor: &TextDocumentPositionParams) -> Option<CompletionResponse> {
+    let (view, offset) = connection.view_at(cursor)?;
+    let converter = connection.converter(&view);
+    let convert = |(rank, completion): (usize, Completion)| {
+        let Completion { label, kind, detail, span, insertion, lead, other_edits } = completion;
+        let is_snippet =
+            connection.editor.takes_snippets && insertion.0.iter().any(|it| matches!(it, Piece::Placeholder(_)));
+        let text = if is_snippet { snippet_syntax(&insertion) } else { insertion.text() };
+        CompletionItem {
+            kind: Some(match kind {
+                CompletionKind::Snippet => CompletionItemKind::SNIPPET,
+                CompletionKind::Variable => CompletionItemKind::VARIABLE,
+                CompletionKind::Function => CompletionItemKind::FUNCTION,
+                CompletionKind::Field => CompletionItemKind::FIELD,
+                CompletionKind::File => CompletionItemKind::FILE,
+                CompletionKind::Value => CompletionItemKind::VALUE,
+            }),
+            detail: Some(detail).filter(|it| !it.is_empty()),
+            sort_text: Some(format!("{rank:04}")),
+            filter_text: Some(lead + &label),
+            insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),
+            text_edit: Some(TextEdit::new(converter.range(span), text).into()),
+            additional_text_edits: (!other_edits.is_empty())
+                .then(|| other_edits.iter().map(|it| converter.edit(it)).collect()),
+            label,
+            ..CompletionItem::default()
+        }
+    };
+    let completions = voiden_ls_ide::completions(&connection.session, &view, offset);
+    Some(CompletionResponse::Array(completions.into_iter().enumerate().map(convert).collect()))
+}
+
+fn snippet_syntax(snippet: &Snippet) -> String {
+    let escaped = |text: &str| text.replace('\\', "\\\\").replace('$', "\\$");
+    let mut stop = 0;
+    let pieces = snippet.0.iter().map(|piece| match piece {
+        Piece::Fixed(text) => escaped(text),
+        Piece::Placeholder(default) => {
+            stop += 1;
+            if default.is_empty() {
+                format!("${{{stop}}}")
+            } else {
+                format!("${{{stop}:{}}}", escaped(default).replace('}', "\\}"))
+            }
+        }
+    });
+    pieces.collect::<String>() + "$0"
+}

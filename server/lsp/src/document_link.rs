@@ -1,0 +1,14 @@
+use crate::connection::Connection;
+use std::path::PathBuf;
+use tower_lsp_server::ls_types::{DocumentLink, Uri};
+
+pub(crate) fn answer(connection: &Connection, uri: &Uri) -> Option<Vec<DocumentLink>> {
+    let view = connection.view(uri)?;
+    let convert = |(span, path): (_, PathBuf)| DocumentLink {
+        range: connection.converter(&view).range(span),
+        target: connection.uri_of(&path),
+        tooltip: None,
+        data: None,
+    };
+    Some(voiden_ls_ide::file_links(&connection.session, &view).into_iter().map(convert).collect())
+}

@@ -1,0 +1,18 @@
+use crate::connection::Connection;
+use tower_lsp_server::ls_types::{FoldingRange, FoldingRangeKind, Range, Uri};
+use voiden_ls_ide::Fold;
+
+pub(crate) fn answer(connection: &Connection, uri: &Uri) -> Option<Vec<FoldingRange>> {
+    let view = connection.view(uri)?;
+    let convert = |Fold { span, summary }| {
+        let Range { start, end } = connection.converter(&view).range(span);
+        FoldingRange {
+            start_line: start.line,
+            end_line: end.line,
+            kind: Some(FoldingRangeKind::Region),
+            collapsed_text: Some(summary),
+            ..FoldingRange::default()
+        }
+    };
+    Some(voiden_ls_ide::folds(&view).into_iter().map(convert).collect())
+}

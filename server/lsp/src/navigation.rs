@@ -1,0 +1,40 @@
+//! Definition, references and rename.
+
+use crate::connection::Connection;
+use std::collections::HashMap;
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::*;
+use voiden_ls_ide as ide;
+
+pub(crate) fn definition(
+    connection: &Connection,
+    cursor: &TextDocumentPositionParams,
+) -> Option<GotoDefinitionResponse> {
+    let (view, offset) = connection.view_at(cursor)?;
+    let targets = ide::definitions(&connection.session, &view, offset);
+    Some(GotoDefinitionResponse::Array(targets.iter().filter_map(|it| connection.location(it)).collect()))
+}
+
+pub(crate) fn references(connection: &Connection, params: &ReferenceParams) -> Option<Vec<Location>> {
+    let (view, offset) = connection.view_at(&params.text_document_position)?;
+    let targets = ide::references(&connection.session, &view, offset, params.context.include_declaration);
+    Some(targets.iter().filter_map(|it| connection.location(it)).collect())
+}
+
+pub(crate) fn prepare_rename(
+    connection: &Connection,
+    cursor: &TextDocumentPositionParams,
+) -> Option<PrepareRenameResponse> {
+    let (view, offset) = connection.view_at(cursor)?;
+    Some(PrepareRenameResponse::Range(connection.converter(&view).range(ide::renamable(&view, offset)?)))
+}
+
+pub(crate) fn rename(connection: &Connection, params: &RenameParams) -> Result<Option<WorkspaceEdit>> {
+    let Some((view, offset)) = connection.view_at(&params.text_document_position) else { return Ok(None) };
+    let targets = ide::rename(&connection.session, &view, offset, &params.new_name).map_err(Error::invalid_params)?;
+    let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
+    for Location { uri, range } in targets.iter().filter_map(|it| connection.location(it)) {
+        changes.entry(uri).or_default().push(TextEdit::new(range, params.new_name.clone()));
+    }
+    Ok(Some(WorkspaceEdit::new(changes)))
+}

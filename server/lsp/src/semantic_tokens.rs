@@ -1,0 +1,43 @@
+//! Each `{{reference}}` is a `variable` with one modifier.
+
+use crate::connection::Connection;
+use tower_lsp_server::ls_types::*;
+use voiden_ls_ide::VariableStanding;
+
+const MODIFIERS: [(VariableStanding, &str); 4] = [
+    (VariableStanding::Defined, "defined"),
+    (VariableStanding::Captured, "captured"),
+    (VariableStanding::Secret, "secret"),
+    (VariableStanding::Undefined, "undefined"),
+];
+
+pub(crate) fn options() -> SemanticTokensOptions {
+    let legend = SemanticTokensLegend {
+        token_types: vec![SemanticTokenType::VARIABLE],
+        token_modifiers: MODIFIERS.map(|(_, name)| SemanticTokenModifier::new(name)).into(),
+    };
+    SemanticTokensOptions { legend, full: Some(SemanticTokensFullOptions::Bool(true)), ..Default::default() }
+}
+
+pub(crate) fn answer(connection: &Connection, uri: &Uri) -> Option<SemanticTokensResult> {
+    let view = connection.view(uri)?;
+    let mut previous = Position::default();
+    let convert = |(span, standing)| {
+        let Range { start, end } = connection.converter(&view).range(span);
+        let Position { line, character } = std::mem::replace(&mut previous, start);
+        SemanticToken {
+            delta_line: start.line - line,
+            delta_start: start.character - if start.line == line { character } else { 0 },
+            length: end.character.saturating_sub(start.character),
+            token_type: 0,
+            token_modifiers_bitset: MODIFIERS
+                .iter()
+                .position(|(known, _)| *known == standing)
+                .map_or(0, |bit| 1 << bit),
+        }
+    };
+    Some(
+        SemanticTokens { result_id: None, data: voiden_ls_ide::highlights(&view).into_iter().map(convert).collect() }
+            .into(),
+    )
+}

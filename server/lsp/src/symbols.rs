@@ -1,0 +1,48 @@
+//! `textDocument/documentSymbol` and `workspace/symbol`.
+
+use crate::connection::Connection;
+use tower_lsp_server::ls_types::*;
+use voiden_ls_format::Span;
+use voiden_ls_ide::{FoundSection, OutlineEntry, Target};
+
+#[expect(deprecated, reason = "the field has to be named, though it is never sent")]
+pub(crate) fn in_document(connection: &Connection, uri: &Uri) -> Option<DocumentSymbolResponse> {
+    let view = connection.view(uri)?;
+    let symbol = |name: String, kind, extent: Span, head: Span, children: Option<DocumentSymbol>| DocumentSymbol {
+        name,
+        kind,
+        range: connection.converter(&view).range(extent),
+        selection_range: connection.converter(&view).range(head),
+        children: children.map(|child| vec![child]),
+        detail: None,
+        tags: None,
+        deprecated: None,
+    };
+    let convert = |OutlineEntry { label, extent, head, request }| {
+        let request = request
+            .map(|(name, block)| symbol(name, SymbolKind::METHOD, block, view.document().line_at(block.start), None));
+        match label {
+            Some(label) => Some(symbol(label, SymbolKind::NAMESPACE, extent, head, request)),
+            None => request,
+        }
+    };
+    Some(DocumentSymbolResponse::Nested(voiden_ls_ide::outline(&view).into_iter().filter_map(convert).collect()))
+}
+
+#[expect(deprecated, reason = "the field has to be named, though it is never sent")]
+pub(crate) fn in_workspace(connection: &Connection, query: &str) -> WorkspaceSymbolResponse {
+    let convert = |FoundSection { path, document, name, head }| {
+        let location = connection.location(&Target { path, document, span: head })?;
+        Some(SymbolInformation {
+            name,
+            kind: SymbolKind::METHOD,
+            location,
+            container_name: None,
+            tags: None,
+            deprecated: None,
+        })
+    };
+    WorkspaceSymbolResponse::Flat(
+        voiden_ls_ide::find_sections(&connection.session, query).into_iter().filter_map(convert).collect(),
+    )
+}
