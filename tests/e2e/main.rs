@@ -11,6 +11,8 @@ mod cli;
 
 mod editor;
 
+mod project;
+
 mod requests;
 
 mod store;

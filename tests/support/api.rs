@@ -33,6 +33,15 @@ impl Api {
         Self::start(Reply::echo)
     }
 
+    /// Takes requests, and never answers.
+    pub(crate) fn silent() -> Self {
+        Self::start(|_| {
+            loop {
+                std::thread::park();
+            }
+        })
+    }
+
     pub(crate) fn start(answer: impl Fn(&Received) -> Reply + Send + Sync + 'static) -> Self {
         Self::on("127.0.0.1:0", answer)
     }

@@ -1,16 +1,17 @@
 //! What the tests of the real binary share: a home and a project, a loopback server, and a client for each protocol.
 
-#![expect(dead_code, reason = "each test target uses a part of this")]
+#![allow(dead_code, unused_imports, reason = "each test target uses a part of this")]
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod agent;
 mod api;
 mod editor;
+mod opened;
 mod peer;
 mod sandbox;
 pub(crate) mod void;
 
-pub(crate) use {agent::*, api::*, editor::*, sandbox::*};
+pub(crate) use {agent::*, api::*, editor::*, opened::*, sandbox::*};
 
 use std::time::{Duration, Instant};
 

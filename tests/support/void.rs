@@ -16,7 +16,7 @@ pub(crate) fn separator(label: &str) -> String {
 }
 
 pub(crate) fn request(method: &str, url: &str) -> String {
-    block(&format!("type: request\n{}", method_and_url(method, url)))
+    block(&format!("type: request\n{}\nattrs: {{ uid: r }}", method_and_url(method, url)))
 }
 
 pub(crate) fn get(url: &str) -> String {

@@ -1,7 +1,7 @@
 //! A block in one line, for folds and lists.
 
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Node, Row, Span};
+use voiden_ls_format::{Block, Node, Row, Span};
 use voiden_ls_workspace::View;
 
 const GLIMPSE_CHARACTERS: usize = 40;
@@ -13,12 +13,17 @@ pub struct Fold {
     pub summary: String,
 }
 
+/// A fold takes in the blank lines up to the next block of its section, so that a folded section is one paragraph.
 pub fn folds(view: &View) -> Vec<Fold> {
-    let fold = |block: &voiden_ls_format::Block| Fold {
-        span: block.span,
-        summary: block.node.as_deref().map_or_else(|| "malformed block".to_owned(), of),
+    let (document, blocks) = (view.document(), view.document().blocks());
+    let fold = |(index, block): (usize, &Block)| {
+        let is_adjacent = |next: &&Block| document.slice(Span::new(block.span.end, next.span.start)).trim().is_empty();
+        let next = blocks.get(index + 1).filter(|next| !next.is_separator).filter(is_adjacent);
+        let end = next.map_or(block.span.end, |next| document.line_at(next.span.start - 1).end);
+        let summary = block.node.as_deref().map_or_else(|| "malformed block".to_owned(), of);
+        Fold { span: Span::new(block.span.start, end), summary }
     };
-    view.document().blocks().iter().map(fold).collect()
+    blocks.iter().enumerate().map(fold).collect()
 }
 
 pub(crate) fn of(node: &Node) -> String {

@@ -1,1 +1,5 @@
 //! The tools of `voiden-ls --mcp`.
+
+mod confinement;
+mod running;
+mod secrets;

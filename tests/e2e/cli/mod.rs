@@ -1,3 +1,6 @@
 //! The commands of a shell.
 
+mod check;
 mod demo;
+mod import;
+mod init;

@@ -1,1 +1,11 @@
-//! The language server.
+//! The language server. In fixtures, `$0` is the cursor.
+
+mod actions;
+mod completion;
+mod credentials;
+mod fixes;
+mod hover;
+mod navigation;
+mod reading;
+mod running;
+mod watching;

@@ -1,1 +1,5 @@
 //! One text for editors and agents, and the hub that holds it.
+
+mod hub;
+mod recording;
+mod which_text;

@@ -13,7 +13,7 @@ pub(super) fn complete(context: &Context<'_>, typed: Span) -> Vec<Completion> {
         "assertions-table" => {
             rows.extend(context.facts().into_iter().map(|fact| {
                 (fact.field.clone(), fact.glimpse(), Snippet::fixed(draft::assertion_row(&fact.assertion())))
-            }))
+            }));
         }
         "runtime-variables" => rows.extend(context.facts().into_iter().map(|fact| {
             let row = Snippet::fixed("- row: [").then(Piece::Placeholder(compose::scalar(&fact.name())));

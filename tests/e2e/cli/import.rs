@@ -1,0 +1,35 @@
+use crate::support::*;
+
+#[test]
+fn it_adds_to_a_file_from_words_or_standard_input() {
+    let sandbox = Sandbox::with(&[("command.txt", "\u{feff}curl http://h/two \\\r\n -I\r\n")]);
+    assert_eq!(
+        sandbox.cli(&["import", "curl", "--into", "new/a.void", "--label", "One", "-X", "PUT", "http://h/one"]).code,
+        0
+    );
+    let input = std::fs::File::open(sandbox.root.join("command.txt")).unwrap();
+    Finished::of(sandbox.command(&["import", "curl", "--into", "new/a.void"]).stdin(input));
+    let listed = sandbox.agent().ok("list_requests", &serde_json::json!({ "filePath": "new/a.void" }));
+    assert_eq!(each(listed.as_array().unwrap(), "sectionLabel"), ["One", "HEAD /two"]);
+    assert_has(sandbox.cli(&["import", "curl", "--into", "command.txt", "http://h"]).stderr, "only `.void` files");
+}
+
+#[test]
+fn what_cannot_be_carried_over_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    for (command, reason) in [
+        ("curl h --cert a.pem", "`--cert` has no counterpart"),
+        ("curl h?a=1&b=2", "`&` stands outside quotes"),
+        ("curl h -H \"X: $(id)\"", "another command"),
+        ("curl h -d 'open", "never closed"),
+        ("curl ^\"h^\"", "Windows"),
+        ("curl h -H X: y z", "two URLs"),
+        ("curl h\n  -d a=1", "more follows"),
+        ("curl h -d a -F b=c", "several kinds of body"),
+        ("curl -s", "no URL"),
+    ] {
+        let refused = sandbox.cli(&["import", "curl", command]);
+        assert_eq!((refused.code, refused.stdout.as_str()), (2, ""));
+        assert_has(refused.stderr, reason);
+    }
+}
