@@ -13,13 +13,15 @@ pub struct Entry<'a> {
 
 /// Each line that is not blank or a comment, with its number. It has no entry unless it is `NAME=value`.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, Option<Entry<'_>>)> {
-    let mut start = 0;
-    text.split_inclusive('\n').enumerate().filter_map(move |(index, whole)| {
+    let (mut start, mut number) = (0, 1);
+    text.split_inclusive(['\r', '\n']).filter_map(move |whole| {
         let line = whole.trim_start_matches('\u{feff}').trim_start();
         let line_start = start + whole.len() - line.len();
+        let line_number = number;
         start += whole.len();
+        number += usize::from(!(whole.ends_with('\r') && text[start..].starts_with('\n')));
         (!line.is_empty() && !line.starts_with('#'))
-            .then(|| (index + 1, entry(line).map(|it| Entry { name_span: it.name_span.after(line_start), ..it })))
+            .then(|| (line_number, entry(line).map(|it| Entry { name_span: it.name_span.after(line_start), ..it })))
     })
 }
 
@@ -44,7 +46,7 @@ pub fn entry(line: &str) -> Option<Entry<'_>> {
 mod tests {
     #[test]
     fn values_stay_as_they_are_written() {
-        let text = "\u{feff}A=pa$word\r\n\n# note\nexport B = \"x y\"\nC=k=v\nD=say \"hi\"\nE=\nF=1 # one\nnothing\n=1";
+        let text = "\u{feff}A=pa$word\r\n\n# note\rexport B = \"x y\"\nC=k=v\nD=say \"hi\"\nE=\nF=1 # one\nnothing\n=1";
         let read: Vec<_> = super::lines(text)
             .map(|(line, entry)| (line, entry.map(|it| (&text[it.name_span.range()], it.value, it.doubt.is_some()))))
             .collect();

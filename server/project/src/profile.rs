@@ -109,9 +109,11 @@ impl Profile {
 
     fn merge_variables(&mut self, environment: &str, variables: &Yaml, file: &YamlFile<'_>) {
         self.expect_map(variables, "`NAME: value` lines", file);
-        for (name, value) in variables.entries().iter().filter(|(_, value)| !value.is_null()) {
+        for (name, value) in variables.entries() {
             let Some(text) = value.as_str() else {
-                self.doubt(file, name.span.start, format!("`{}` is a list or map, not text", name.value));
+                let fault =
+                    if value.is_null() { "has no value, not even `\"\"`" } else { "is a list or map, not text" };
+                self.doubt(file, name.span.start, format!("`{}` {fault}", name.value));
                 continue;
             };
             let origin = Origin::File {
