@@ -1,3 +1,4 @@
+use crate::auth::Token;
 use crate::{AllowedHosts, Captured, CookieJar, Faker, OsEnvironment};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
@@ -27,4 +28,15 @@ pub struct Context<'a> {
 pub trait Caller: Send + Sync {
     /// May a script run in `interpreter`, with the user's rights? A refusal says how to allow it.
     fn allow_scripts<'a>(&'a self, interpreter: &'a str) -> BoxFuture<'a, Result<(), String>>;
+
+    /// The OAuth 2 token that was last kept under `key`.
+    fn kept_token(&self, key: &str) -> Result<Option<Token>, String>;
+
+    fn keep_token(&self, key: &str, token: &Token) -> Result<(), String>;
+
+    /// Is there a person who can log in for the token `key`? A refusal says what to do instead.
+    fn allow_login(&self, key: &str) -> Result<(), String>;
+
+    /// Shows the person a provider's login page. It may last as long as their browser does.
+    fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, Result<(), String>>;
 }

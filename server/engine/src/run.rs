@@ -1,10 +1,13 @@
 //! One section from start to end: pre script, build, send, capture, assert, post script.
 
+use crate::auth::{PENDING, Scheme, Turns, token_variables_in};
 use crate::exchange::Exchange;
-use crate::http::{self, Clients};
+use crate::http::{Clients, Wire};
 use crate::plan::Plan;
-use crate::{Context, Outcome, Scope, captures, request, scripts};
+use crate::request::{self, Request};
+use crate::{Captured, Context, Outcome, Response, Scope, captures, scripts};
 use serde_json::Value;
+use std::borrow::Cow;
 use std::time::Instant;
 use voiden_ls_format::{Code, Problem};
 use voiden_ls_project::Section;
@@ -12,7 +15,8 @@ use voiden_ls_project::Section;
 /// Shared by all runs, so that they share connections.
 #[derive(Default)]
 pub struct Engine {
-    clients: Clients,
+    pub(crate) clients: Clients,
+    pub(crate) turns: Turns,
 }
 
 /// A run under way.
@@ -43,8 +47,15 @@ impl Engine {
     pub fn preview(section: &Section, context: Context<'_>) -> Outcome {
         let mut run = Run::start(section, context);
         if !run.has_failed() {
+            run.stand_in_for_token();
             match request::build(&run.plan, &mut run.scope, &context) {
-                Ok((request, _)) => run.note_request(request),
+                Ok((mut request, mut scheme)) => {
+                    run.settle_header(&mut scheme, &request);
+                    if let Some(scheme) = scheme.filter(|scheme| scheme.credential().is_none()) {
+                        scheme.outline().set_in(&mut request);
+                    }
+                    run.note_request(request);
+                }
                 Err(problems) => run.outcome.problems.extend(problems),
             }
         }
@@ -53,10 +64,7 @@ impl Engine {
 
     async fn exchange(&self, run: &mut Run<'_>) -> Result<(), Vec<Problem>> {
         scripts::run_before(run).await.map_err(|problem| vec![problem])?;
-        let (mut request, _scheme) = request::build(&run.plan, &mut run.scope, &run.context)?;
-        let sent = http::send(&self.clients, &mut request, &run.scope.secrets, &run.context).await;
-        run.note_request(request.clone());
-        let mut response = sent.map_err(|failure| vec![failure.at(run.plan.url.span)])?;
+        let (request, mut response) = self.send(run).await?;
 
         let exchange = Exchange { request: &request, response: &response };
         for row in run.plan.captures.clone() {
@@ -69,6 +77,33 @@ impl Engine {
         let scripted = scripts::run_after(run, &mut response).await;
         run.outcome.response = Some(response);
         scripted.map_err(|problem| vec![problem])
+    }
+
+    /// The request is built first, so that one which cannot be sent asks for no token and no login.
+    async fn send(&self, run: &mut Run<'_>) -> Result<(Request, Response), Vec<Problem>> {
+        let place = run.plan.url.span;
+        let without_stand_ins = run.stand_in_for_token();
+        let uses_token = without_stand_ins.is_some();
+        let (mut request, mut scheme) = request::build(&run.plan, &mut run.scope, &run.context)?;
+        run.context.allowed_hosts.check(&request.url).map_err(|failure| vec![failure.at(place)])?;
+        if !uses_token {
+            run.settle_header(&mut scheme, &request);
+        }
+        if let Some(scheme) = &mut scheme {
+            scheme.prepare(&request, &mut run.wire(self)).await.map_err(|problem| vec![problem])?;
+        }
+        if let Some(captured) = without_stand_ins {
+            run.scope.captured = captured;
+        }
+        if run.capture_token(scheme.as_deref()) || uses_token {
+            (request, _) = request::build(&run.plan, &mut run.scope, &run.context)?;
+            run.settle_header(&mut scheme, &request);
+        }
+
+        let sent = run.wire(self).send(&mut request, scheme.as_mut(), place).await;
+        run.capture_token(scheme.as_deref());
+        run.note_request(request.clone());
+        sent.map(|response| (request, response)).map_err(|problem| vec![problem])
     }
 }
 
@@ -101,7 +136,36 @@ impl<'a> Run<'a> {
         self.outcome.problems.iter().any(Problem::is_error)
     }
 
-    fn note_request(&mut self, request: request::Request) {
+    fn wire<'w>(&'w mut self, engine: &'w Engine) -> Wire<'w> {
+        Wire { engine, context: self.context, secrets: &mut self.scope.secrets, warnings: &mut self.outcome.problems }
+    }
+
+    /// Lets a request that uses its own token as a variable be built before there is one.
+    /// For such a request, gives the variables as they were.
+    fn stand_in_for_token(&mut self) -> Option<Cow<'a, Captured>> {
+        let names = Some(token_variables_in(&self.plan)).filter(|names| !names.is_empty())?;
+        let before = self.scope.captured.clone();
+        self.scope.captured.to_mut().extend(names.into_iter().map(|name| (name, PENDING.into())));
+        Some(before)
+    }
+
+    /// True if a variable has changed.
+    fn capture_token(&mut self, scheme: Option<&dyn Scheme>) -> bool {
+        let mut variables = scheme.map(Scheme::variables).unwrap_or_default();
+        variables.retain(|(name, value)| self.scope.captured.get(name) != Some(value));
+        let has_changed = !variables.is_empty();
+        variables.into_iter().for_each(|(name, value)| self.capture(name, Some(value)));
+        has_changed
+    }
+
+    /// Where a header row and the scheme both want a header, warns, and drops the scheme if it gives way.
+    fn settle_header(&mut self, scheme: &mut Option<Box<dyn Scheme>>, request: &Request) {
+        let rivalry = self.plan.auth.as_ref().zip(scheme.as_deref()).and_then(|(auth, it)| auth.rivalry(it, request));
+        scheme.take_if(|scheme| rivalry.is_some() && scheme.yields_to_row());
+        self.outcome.problems.extend(rivalry);
+    }
+
+    fn note_request(&mut self, request: Request) {
         self.outcome.method = request.method.to_string();
         self.outcome.url = request.url.to_string();
         self.outcome.request = Some(request);

@@ -118,4 +118,18 @@ impl Person for Editor {
             self.ask(MessageType::WARNING, question, &[yes.to_owned(), "Not now".to_owned()]).await == Some(0)
         })
     }
+
+    fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, ()> {
+        Box::pin(async move {
+            let params = page.parse().ok().filter(|_| self.shows_documents);
+            let params =
+                params.map(|uri| ShowDocumentParams { uri, external: Some(true), take_focus: None, selection: None });
+            if let Some(params) = params
+                && self.peer.show_document(params).await == Ok(true)
+            {
+                return;
+            }
+            self.tell(MessageType::WARNING, format!("Open this page to log in: {page}"));
+        })
+    }
 }

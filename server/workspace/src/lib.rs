@@ -2,6 +2,7 @@
 //!
 //! A [`Workspace`] is one per process. Each client works on it through its own [`Session`].
 
+mod browser;
 mod choice;
 mod discovery;
 mod edit;

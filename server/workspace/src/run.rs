@@ -1,16 +1,20 @@
 //! Runs sections for a session, and commits each result with its captures.
 
-use crate::{Capture, Role, Run, Scope, Session, StateError, View};
+use crate::{Capture, Role, Run, Scope, Session, StateError, View, browser};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
+use voiden_ls_engine::auth::Token;
 use voiden_ls_engine::{AllowedHosts, Caller, Captured, Context, Engine, Faker, Outcome};
 use voiden_ls_format::{Code, Problem, catalog};
 use voiden_ls_project::{Environment, Files};
+
+const ASK_FOR_LOGIN: &str =
+    "ask the person to run this section once, in their editor or with `voiden-ls run`, and then try again";
 
 #[derive(Clone, Debug, Default)]
 pub struct BatchOptions {
@@ -29,11 +33,22 @@ pub struct Batch<'a> {
     options: BatchOptions,
     captured: HashMap<Scope, Captured>,
     faker: Mutex<Faker>,
+    logins: Mutex<Logins>,
+}
+
+/// By the token's key.
+#[derive(Default)]
+struct Logins {
+    /// For a session that stores nothing.
+    private_tokens: HashMap<String, Token>,
+    /// A login that gave no token is not asked for again by each later section.
+    unfinished: HashSet<String>,
 }
 
 impl Session {
     pub fn batch(&self, options: BatchOptions) -> Batch<'_> {
-        Batch { session: self, faker: Mutex::new(Faker::new(options.seed)), options, captured: HashMap::new() }
+        let faker = Mutex::new(Faker::new(options.seed));
+        Batch { session: self, faker, options, captured: HashMap::new(), logins: Mutex::default() }
     }
 
     /// For each section of the file, by its index, the latest run in this session's environment, whoever made it.
@@ -96,7 +111,7 @@ impl Batch<'_> {
     }
 
     async fn outcome(&mut self, view: &View, index: usize) -> Outcome {
-        let Self { session, options, captured, faker } = self;
+        let Self { session, options, captured, faker, logins } = self;
         let overridden =
             (!options.overrides.variables.is_empty()).then(|| view.environment.beneath(&options.overrides));
         let cookie_jar = Arc::clone(session.workspace.cookie_jars.lock().entry(view.scope()).or_default());
@@ -110,7 +125,7 @@ impl Batch<'_> {
             timeout: options.timeout,
             faker: (!view.gate.disabled.contains(catalog::FAKER.id)).then_some(faker),
             cookie_jar: &cookie_jar,
-            caller: &InProject { session, root: &view.project().root },
+            caller: &InProject { session, root: &view.project().root, logins },
         };
         let section = &view.sections[index];
         if options.dry_run {
@@ -142,11 +157,12 @@ impl Batch<'_> {
 struct InProject<'a> {
     session: &'a Session,
     root: &'a Path,
+    logins: &'a Mutex<Logins>,
 }
 
 impl Caller for InProject<'_> {
     fn allow_scripts<'a>(&'a self, interpreter: &'a str) -> BoxFuture<'a, Result<(), String>> {
-        let Self { session, root } = self;
+        let Self { session, root, .. } = self;
         let state = &session.workspace.state;
         Box::pin(async move {
             match &session.role {
@@ -168,5 +184,37 @@ impl Caller for InProject<'_> {
                 }
             }
         })
+    }
+
+    fn kept_token(&self, key: &str) -> Result<Option<Token>, String> {
+        if self.session.settings().no_session {
+            return Ok(self.logins.lock().private_tokens.get(key).cloned());
+        }
+        self.session.workspace.state.token(self.root, key).map_err(|error| error.to_string())
+    }
+
+    fn keep_token(&self, key: &str, token: &Token) -> Result<(), String> {
+        self.logins.lock().unfinished.remove(key);
+        if self.session.settings().no_session {
+            self.logins.lock().private_tokens.insert(key.to_owned(), token.clone());
+            return Ok(());
+        }
+        self.session.workspace.state.keep_token(self.root, key, token).map_err(|error| error.to_string())
+    }
+
+    fn allow_login(&self, key: &str) -> Result<(), String> {
+        if matches!(self.session.role, Role::Agent) {
+            return Err(ASK_FOR_LOGIN.to_owned());
+        }
+        let is_first = self.logins.lock().unfinished.insert(key.to_owned());
+        is_first.then_some(()).ok_or_else(|| "see why the login for an earlier section gave no token".to_owned())
+    }
+
+    fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, Result<(), String>> {
+        match &self.session.role {
+            Role::Editor(person) => person.open_login_page(page).map(Ok).boxed(),
+            Role::CommandLine => browser::open(page, &self.session.os_environment).boxed(),
+            Role::Agent => std::future::ready(Err(ASK_FOR_LOGIN.to_owned())).boxed(),
+        }
     }
 }

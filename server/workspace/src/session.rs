@@ -22,6 +22,9 @@ pub enum Role {
 pub trait Person: Send + Sync {
     /// True if they choose `yes`.
     fn confirm<'a>(&'a self, question: String, yes: &'a str) -> BoxFuture<'a, bool>;
+
+    /// Opens a login page in their browser, or tells them its address.
+    fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, ()>;
 }
 
 /// What a client process brings with it. The hub's own folder and environment never count.

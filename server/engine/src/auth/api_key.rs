@@ -1,19 +1,17 @@
-use super::{AuthType, Credential, invalid};
+use super::{AuthType, Credential};
+
+type Place = fn(String, String) -> Credential;
+const PLACES: [(&str, Place); 2] = [("header", Credential::Header), ("query", Credential::Query)];
 
 pub(super) static TYPE: AuthType = AuthType {
     name: "apiKey",
     help: "Sends `value` under the name `key`; `add_to` is `header` or `query`.",
     rows: &["key", "value", "add_to"],
     secret_rows: &["value"],
+    aliases: &[],
     build: |settings| {
-        let (name, value) = (settings.required("key")?.value.clone(), settings.required("value")?.value.clone());
-        Ok(Box::new(match settings.get("add_to") {
-            Some(place) if place.value.eq_ignore_ascii_case("query") => Credential::Query(name, value),
-            Some(place) if !place.value.eq_ignore_ascii_case("header") => {
-                return Err(invalid(place, format!("a key cannot be added to `{}`", place.value))
-                    .with_choices(place, ["header", "query"]));
-            }
-            _ => Credential::Header(name, value),
-        }))
+        settings.require(&["key", "value"])?;
+        let (_, place) = settings.choice("add_to", &PLACES)?;
+        Ok(Box::new(place(settings.text("key").to_owned(), settings.text("value").to_owned())))
     },
 };

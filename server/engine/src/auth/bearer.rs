@@ -5,8 +5,9 @@ pub(super) static TYPE: AuthType = AuthType {
     help: "Sends `Authorization: Bearer <token>`.",
     rows: &["token"],
     secret_rows: &["token"],
+    aliases: &[],
     build: |settings| {
-        let token = &settings.required("token")?.value;
-        Ok(Box::new(Credential::Header("Authorization".to_owned(), format!("Bearer {token}"))))
+        settings.require(&["token"])?;
+        Ok(Box::new(Credential::authorization("Bearer", settings.text("token"))))
     },
 };

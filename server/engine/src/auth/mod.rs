@@ -1,20 +1,49 @@
 //! `auth` blocks. A type is one file, and one line in [`AUTH_TYPES`].
 
 mod api_key;
+mod asap;
+mod aws;
 mod basic;
 mod bearer;
+mod digest;
+#[cfg(test)]
+mod fixtures;
+mod hawk;
+mod netrc;
+mod ntlm;
+mod oauth1;
+mod oauth2;
+mod scheme;
+mod settings;
+mod signing;
 
-use crate::plan::Pair;
+pub use oauth2::Token;
+pub(crate) use oauth2::{Turns, token_variables_in};
+pub(crate) use scheme::{Credential, PENDING, Scheme};
+
+use crate::Scope;
+use crate::plan::{Pair, has_references};
 use crate::request::{self, Request};
 use crate::scope::Place;
-use crate::{Scope, Secrets};
+use settings::Settings;
 use voiden_ls_format::{Code, Node, Problem, Text};
-use voiden_ls_project::Section;
+use voiden_ls_project::{Section, has_secret_name};
 
-pub static AUTH_TYPES: &[&AuthType] = &[&bearer::TYPE, &basic::TYPE, &api_key::TYPE];
+pub static AUTH_TYPES: &[&AuthType] = &[
+    &bearer::TYPE,
+    &basic::TYPE,
+    &api_key::TYPE,
+    &oauth2::TYPE,
+    &oauth1::TYPE,
+    &digest::TYPE,
+    &ntlm::TYPE,
+    &aws::TYPE,
+    &hawk::TYPE,
+    &asap::TYPE,
+    &netrc::TYPE,
+];
 /// The values of `authType` that send nothing of their own.
 pub const WITHOUT_ROWS: [&str; 2] = ["inherit", "none"];
-const UNSUPPORTED: [&str; 8] = ["oauth2", "oauth1", "digest", "ntlm", "awsSignature", "hawk", "atlassianAsap", "netrc"];
 
 #[derive(Debug)]
 pub struct AuthType {
@@ -23,37 +52,17 @@ pub struct AuthType {
     pub rows: &'static [&'static str],
     /// The rows whose values are masked.
     pub secret_rows: &'static [&'static str],
-    build: fn(&Settings) -> Result<Box<dyn Scheme>, Problem>,
+    /// Other spellings, each with the row that it means.
+    aliases: &'static [(&'static str, &'static str)],
+    /// It reads and sends nothing, since it also checks blocks that are not being run.
+    build: fn(Settings) -> Result<Box<dyn Scheme>, Problem>,
 }
 
-/// An `auth` block with its variables filled in, ready to act on requests.
-pub(crate) trait Scheme: Send + Sync {
-    /// What it adds to a request whatever that request is.
-    fn credential(&self) -> Option<Credential>;
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Credential {
-    Header(String, String),
-    Query(String, String),
-}
-
-impl Scheme for Credential {
-    fn credential(&self) -> Option<Credential> {
-        Some(self.clone())
-    }
-}
-
-impl Credential {
-    pub(crate) fn add_to(self, request: &mut Request, secrets: &mut Secrets) {
-        match self {
-            Self::Header(name, value) => {
-                secrets.add_credential_header(&name);
-                secrets.add_credential(value.rsplit(' ').next().unwrap_or_default());
-                request.default_header(&name, value);
-            }
-            Self::Query(name, value) => request.add_query(&name, &value),
-        }
+impl AuthType {
+    /// The row that a key means.
+    fn row(&self, key: &str) -> Option<&'static str> {
+        let mut spellings = self.rows.iter().map(|row| (*row, *row)).chain(self.aliases.iter().copied());
+        spellings.find(|(spelling, _)| spelling.eq_ignore_ascii_case(key)).map(|(_, row)| row)
     }
 }
 
@@ -64,6 +73,8 @@ pub struct Auth {
     /// The `authType`, where faults of the whole block are shown.
     pub name: Text,
     pub rows: Vec<Pair>,
+    /// What `oauth2Config` says, as further rows.
+    config: Vec<Pair>,
 }
 
 impl Auth {
@@ -92,16 +103,31 @@ impl Auth {
             return None;
         }
         let auth_type = find_type(name).map_err(|problem| problems.push(problem)).ok()?;
-        let rows = block.node.enabled_rows().filter_map(|row| Pair::read(row, problems)).collect();
-        let auth = Self { auth_type, name: name.clone(), rows };
+        let rows: Vec<_> = block.node.enabled_rows().filter_map(|row| Pair::read(row, problems)).collect();
+        let has_config = auth_type.name == oauth2::TYPE.name;
+        let config = if has_config { oauth2::config_rows(&block.node, &rows) } else { Ok(Vec::new()) };
+        let config = config.map_err(|problem| problems.push(problem)).ok()?;
+        let auth = Self { auth_type, name: name.clone(), rows, config };
         problems.extend(auth.unknown_rows());
+        problems.extend(auth.certain_fault());
         Some(auth)
+    }
+
+    pub(crate) fn templates(&self) -> impl Iterator<Item = &Pair> {
+        self.rows.iter().chain(&self.config)
+    }
+
+    /// The captured variables that a run with this block usually sets.
+    pub fn token_variables(&self) -> Vec<String> {
+        if self.auth_type.name != oauth2::TYPE.name {
+            return Vec::new();
+        }
+        oauth2::usual_variables(&Settings::new(self.auth_type, &self.name, self.config.iter().cloned()))
     }
 
     fn unknown_rows(&self) -> impl Iterator<Item = Problem> {
         let AuthType { name, rows: known, .. } = self.auth_type;
-        let is_known = |key: &Text| known.iter().any(|it| it.eq_ignore_ascii_case(&key.value));
-        self.rows.iter().filter(move |row| !is_known(&row.key)).map(move |Pair { key, .. }| {
+        self.rows.iter().filter(|row| self.auth_type.row(&row.key.value).is_none()).map(move |Pair { key, .. }| {
             Problem::warning(
                 Code::InvalidAuth,
                 key.span,
@@ -111,25 +137,61 @@ impl Auth {
         })
     }
 
+    fn known_rows(&self) -> impl Iterator<Item = &Pair> {
+        self.rows.iter().filter(|row| self.auth_type.row(&row.key.value).is_some()).chain(&self.config)
+    }
+
+    /// What is wrong whatever the variables hold.
+    fn certain_fault(&self) -> Option<Problem> {
+        let settings = Settings::new(self.auth_type, &self.name, self.known_rows().cloned());
+        let problem = (self.auth_type.build)(settings).err()?;
+        let may_be_mended = self.templates().any(|row| row.value.span == problem.span && has_references(&row.value));
+        (!may_be_mended).then_some(problem)
+    }
+
     pub(crate) fn scheme(&self, scope: &mut Scope<'_>, problems: &mut Vec<Problem>) -> Option<Box<dyn Scheme>> {
         let earlier = problems.len();
-        let fill = |row: &Pair| {
-            (row.key.value.clone(), Text::new(scope.fill(&row.value, Place::Plain, problems), row.value.span))
-        };
-        let settings = Settings { name: self.name.clone(), rows: self.rows.iter().map(fill).collect() };
+        let filled = self.known_rows().filter_map(|row| fill(row, scope, problems));
+        let settings = Settings::new(self.auth_type, &self.name, filled);
+        let secret_rows = self.auth_type.secret_rows.iter().map(|row| settings.text(row));
+        let secret_parameters = settings.under(oauth2::CUSTOM).filter(|(name, _)| has_secret_name(name));
+        secret_rows.chain(secret_parameters.map(|(_, value)| value)).for_each(|it| scope.secrets.add_credential(it));
         if problems.len() > earlier {
             return None;
         }
-        self.auth_type.secret_rows.iter().for_each(|row| scope.secrets.add_credential(settings.text(row)));
-        let scheme = (self.auth_type.build)(&settings).and_then(|scheme| match scheme.credential() {
-            Some(Credential::Header(name, value)) if !is_header(&name, &value) => {
+        let scheme = (self.auth_type.build)(settings).and_then(|scheme| match scheme.outline() {
+            Credential::Header(name, value) if !is_header(&name, &value) => {
                 Err(invalid(&self.name, format!("this credential cannot be sent as the header `{name}`"))
                     .with_help("a header's name has no spaces, and its value no line break"))
             }
-            _ => Ok(scheme),
+            Credential::Header(name, _) => {
+                scope.secrets.add_credential_header(&name);
+                Ok(scheme)
+            }
+            Credential::Query(..) => Ok(scheme),
         });
         scheme.map_err(|problem| problems.push(problem)).ok()
     }
+
+    /// The warning for a built request in which a row has the scheme's header, with another value.
+    pub(crate) fn rivalry(&self, scheme: &dyn Scheme, request: &Request) -> Option<Problem> {
+        let Credential::Header(name, own) = scheme.outline() else { return None };
+        request.header(&name).filter(|sent| *sent != own)?;
+        let fate = if scheme.yields_to_row() { "sent in place of" } else { "replaced by" };
+        let message = format!("the `{name}` header row is {fate} this `{}` auth", self.auth_type.name);
+        Some(warning(&self.name, message).with_help("remove the row, or set `authType: none`"))
+    }
+}
+
+/// Nothing for a row that drops out when it cannot be filled in.
+fn fill(row: &Pair, scope: &mut Scope<'_>, problems: &mut Vec<Problem>) -> Option<Pair> {
+    let mut faults = Vec::new();
+    let value = Text::new(scope.fill(&row.value, Place::Plain, &mut faults), row.value.span);
+    if row.omit_if_unresolved && !faults.is_empty() && faults.iter().all(|it| it.code == Code::UndefinedVariable) {
+        return None;
+    }
+    problems.append(&mut faults);
+    Some(Pair { key: row.key.clone(), value, ..Pair::default() })
 }
 
 fn is_header(name: &str, value: &str) -> bool {
@@ -137,46 +199,21 @@ fn is_header(name: &str, value: &str) -> bool {
 }
 
 fn find_type(name: &Text) -> Result<&'static AuthType, Problem> {
-    if let Some(found) = AUTH_TYPES.iter().find(|it| it.name.eq_ignore_ascii_case(&name.value)) {
-        return Ok(found);
-    }
-    if UNSUPPORTED.contains(&name.value.as_str()) {
-        let problem =
-            Problem::error(Code::UnsupportedBlock, name.span, format!("voiden-ls cannot send `{}` auth", name.value));
-        return Err(problem.with_help("use `bearer`, `basic` or `apiKey`"));
-    }
-    let known = AUTH_TYPES.iter().map(|it| it.name).chain(WITHOUT_ROWS);
-    Err(invalid(name, format!("`{}` is not an auth type", name.value)).with_choices(name, known))
+    AUTH_TYPES.iter().copied().find(|it| it.name.eq_ignore_ascii_case(&name.value)).ok_or_else(|| {
+        let known = AUTH_TYPES.iter().map(|it| it.name).chain(WITHOUT_ROWS);
+        invalid(name, format!("`{}` is not an auth type", name.value)).with_choices(name, known)
+    })
 }
 
 fn invalid(place: &Text, message: impl Into<String>) -> Problem {
     Problem::error(Code::InvalidAuth, place.span, message)
 }
 
-/// The rows of an `auth` block, filled in.
-pub(crate) struct Settings {
-    name: Text,
-    rows: Vec<(String, Text)>,
+/// For a block that may well be right, but did not get its credential.
+fn failed(place: &Text, message: impl Into<String>) -> Problem {
+    Problem::error(Code::RequestFailed, place.span, message)
 }
 
-impl Settings {
-    /// The last row of that name, unless it is empty.
-    fn get(&self, row: &str) -> Option<&Text> {
-        self.rows
-            .iter()
-            .rfind(|(key, _)| key.eq_ignore_ascii_case(row))
-            .map(|(_, value)| value)
-            .filter(|it| !it.is_empty())
-    }
-
-    fn text(&self, row: &str) -> &str {
-        self.get(row).map_or("", |text| &text.value)
-    }
-
-    fn required(&self, row: &str) -> Result<&Text, Problem> {
-        self.get(row).ok_or_else(|| {
-            invalid(&self.name, format!("`{}` auth has no `{row}`", self.name.value))
-                .with_help("give that row a value, or set `authType: none`")
-        })
-    }
+fn warning(place: &Text, message: impl Into<String>) -> Problem {
+    Problem::warning(Code::InvalidAuth, place.span, message)
 }

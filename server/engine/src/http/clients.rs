@@ -17,6 +17,7 @@ const AUTHORITY_VARIABLES: [&str; 2] = ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"];
 #[derive(Default)]
 pub(crate) struct Clients {
     pools: Mutex<HashMap<Transport, reqwest::Client>>,
+    is_single_connection: bool,
 }
 
 pub(super) struct Client {
@@ -42,13 +43,17 @@ struct Tls {
 }
 
 impl Clients {
+    pub(crate) fn single_connection() -> Self {
+        Self { is_single_connection: true, ..Self::default() }
+    }
+
     pub(super) fn for_request(&self, request: &Request, context: &Context<'_>) -> Result<Client, Failure> {
         let transport = Transport::of(request, context.os_environment);
         let proxy_variable = transport.proxy.as_ref().map(|(name, _)| name.clone());
         if let Some(client) = self.pools.lock().get(&transport) {
             return Ok(Client { inner: client.clone(), proxy_variable });
         }
-        let inner = transport.build()?;
+        let inner = transport.build(self.is_single_connection)?;
         let mut pools = self.pools.lock();
         if pools.len() >= MAX_POOLS {
             pools.clear();
@@ -86,12 +91,12 @@ impl Transport {
         Self { tls, proxy, no_proxy: variable(environment, "no_proxy").map(|(_, hosts)| hosts) }
     }
 
-    fn build(&self) -> Result<reqwest::Client, Failure> {
+    fn build(&self, is_single_connection: bool) -> Result<reqwest::Client, Failure> {
         // It is an error only if this has been done before.
         #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         // The hub's own environment is not the client's, so reqwest must not look there for a proxy.
-        let mut builder = reqwest::Client::builder()
+        let mut builder = if is_single_connection { super::single_connection::builder() } else { Default::default() }
             .no_proxy()
             .redirect(redirect::Policy::none())
             .retry(retry::never())

@@ -1,4 +1,4 @@
-//! Sends a request and follows its redirects, within one time limit.
+//! Sends a request, answers its authentication challenges and follows its redirects, within one time limit.
 
 mod allowed_hosts;
 mod clients;
@@ -6,69 +6,119 @@ mod cookies;
 mod failure;
 mod receive;
 mod redirect;
+mod single_connection;
 
 pub use allowed_hosts::AllowedHosts;
 pub(crate) use clients::Clients;
 pub use cookies::CookieJar;
-pub(crate) use failure::Failure;
+pub(crate) use failure::{Failure, address};
 
+use crate::auth::Scheme;
 use crate::request::{self, Request};
-use crate::{Context, Response, Secrets};
+use crate::{Context, Engine, Response, Secrets};
+use cookies::Precedence;
 use http::HeaderName;
 use std::time::{Duration, Instant};
+use voiden_ls_format::{Problem, Span};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 const MAX_REDIRECTS: usize = 20;
+/// At one address. It stops a server that answers every attempt with a new challenge.
+const MAX_ATTEMPTS: usize = 4;
 
-/// Leaves `request` as it first went out.
-pub(crate) async fn send(
-    clients: &Clients,
-    request: &mut Request,
-    secrets: &Secrets,
-    context: &Context<'_>,
-) -> Result<Response, Failure> {
-    let limit = request.options.timeout.or(context.timeout).unwrap_or(DEFAULT_TIMEOUT);
-    let address = failure::address(&request.url);
-    let exchange = follow_redirects(clients, request, secrets, context);
-    if limit.is_zero() {
-        return exchange.await;
-    }
-    tokio::time::timeout(limit, exchange).await.unwrap_or_else(|_| {
-        let message = format!("timed out: {address} gave no complete response within {limit:?}");
-        Err(Failure::new(message, "allow more time with a `timeout` row in an `options-table`"))
-    })
+/// One run's way to the network, which its auth scheme also takes to get a token.
+pub(crate) struct Wire<'a> {
+    pub(crate) engine: &'a Engine,
+    pub(crate) context: Context<'a>,
+    pub(crate) secrets: &'a mut Secrets,
+    pub(crate) warnings: &'a mut Vec<Problem>,
 }
 
-async fn follow_redirects(
-    clients: &Clients,
-    first: &mut Request,
-    secrets: &Secrets,
-    context: &Context<'_>,
-) -> Result<Response, Failure> {
-    let chain_jar = CookieJar::default();
-    let jar = if first.options.use_cookie_jar { context.cookie_jar } else { &chain_jar };
-    // Without the jar's cookies, which are chosen anew for each address.
-    let mut next = first.clone();
-    jar.add_to(first, cookies::Precedence::Typed);
-    let mut response = send_once(clients, first, context).await?;
-    jar.keep(&next.url, &response);
+/// What stays with a request from one address to the next.
+struct Chain<'a> {
+    /// Gone for good once a redirect has left the origin, so that no other server chooses what is signed.
+    scheme: Option<&'a mut Box<dyn Scheme>>,
+    jar: &'a CookieJar,
+    /// The URL, where failures are shown.
+    place: Span,
+    time_on_network: Duration,
+}
 
-    let mut redirects = 0;
-    while !first.options.stop_at_redirect && redirect::follow(&mut next, &response, secrets)? {
-        redirects += 1;
-        if redirects > MAX_REDIRECTS {
-            let message =
-                format!("{} redirects more than the limit of {MAX_REDIRECTS} times", failure::address(&first.url));
-            return Err(Failure::new(message, "see the first one by setting `follow_redirects` to \"false\""));
+impl Wire<'_> {
+    /// Leaves `request` as it last went out to its own address.
+    pub(crate) async fn send(
+        &mut self,
+        request: &mut Request,
+        scheme: Option<&mut Box<dyn Scheme>>,
+        place: Span,
+    ) -> Result<Response, Problem> {
+        let limit = request.options.timeout.or(self.context.timeout).unwrap_or(DEFAULT_TIMEOUT);
+        let address = address(&request.url);
+        let own_jar = CookieJar::default();
+        let jar = if request.options.use_cookie_jar { self.context.cookie_jar } else { &own_jar };
+        let exchange = self.follow_redirects(request, Chain { scheme, jar, place, time_on_network: Duration::ZERO });
+        if limit.is_zero() {
+            return exchange.await;
         }
-        let mut hop = next.clone();
-        jar.add_to(&mut hop, cookies::Precedence::Jar);
-        let so_far = response.duration;
-        response = send_once(clients, &hop, context).await?;
-        response.duration += so_far;
-        jar.keep(&hop.url, &response);
+        tokio::time::timeout(limit, exchange).await.unwrap_or_else(|_| {
+            let message = format!("timed out: {address} gave no complete response within {limit:?}");
+            Err(Failure::new(message, "allow more time with a `timeout` row in an `options-table`").at(place))
+        })
     }
-    Ok(response)
+
+    async fn follow_redirects(&mut self, first: &mut Request, mut chain: Chain<'_>) -> Result<Response, Problem> {
+        let (place, has_auth) = (chain.place, chain.scheme.is_some());
+        // Without signatures and the jar's cookies, which are made anew for each attempt.
+        let mut next = first.clone();
+        let mut response = self.visit(&next, first, Precedence::Typed, &mut chain).await?;
+
+        let mut redirects = 0;
+        while !first.options.stop_at_redirect
+            && redirect::follow(&mut next, &response, self.secrets).map_err(|it| it.at(place))?
+        {
+            redirects += 1;
+            if redirects > MAX_REDIRECTS {
+                let message = format!("{} redirects more than the limit of {MAX_REDIRECTS} times", address(&first.url));
+                let help = "see the first one by setting `follow_redirects` to \"false\"";
+                return Err(Failure::new(message, help).at(place));
+            }
+            chain.scheme.take_if(|_| next.url.origin() != first.url.origin());
+            response = self.visit(&next, &mut next.clone(), Precedence::Jar, &mut chain).await?;
+        }
+        if has_auth && chain.scheme.is_none() && matches!(response.status, 401 | 403) {
+            self.warnings.push(redirect::credentials_left_behind(&next.url, place));
+        }
+        Ok(Response { duration: chain.time_on_network, ..response })
+    }
+
+    /// Sends to one address as often as the scheme needs. `attempt` starts as a copy of `plain`.
+    async fn visit(
+        &mut self,
+        plain: &Request,
+        attempt: &mut Request,
+        precedence: Precedence,
+        chain: &mut Chain<'_>,
+    ) -> Result<Response, Problem> {
+        let mut attempts = 1;
+        loop {
+            chain.jar.add_to(attempt, precedence);
+            if let Some(scheme) = &mut chain.scheme
+                && let Some(credential) = scheme.authorize(attempt).await?
+            {
+                credential.replace_in(attempt, self.secrets);
+            }
+            let clients = chain.scheme.as_ref().and_then(|it| it.own_clients()).unwrap_or(&self.engine.clients);
+            let response = send_once(clients, attempt, &self.context).await.map_err(|it| it.at(chain.place))?;
+            chain.time_on_network += response.duration;
+            chain.jar.keep(&attempt.url, &response);
+            let Some(scheme) = chain.scheme.as_mut().filter(|_| attempts < MAX_ATTEMPTS) else { return Ok(response) };
+            if !scheme.retries(&response, self).await? {
+                return Ok(response);
+            }
+            attempts += 1;
+            attempt.clone_from(plain);
+        }
+    }
 }
 
 pub(crate) async fn send_once(

@@ -5,6 +5,8 @@ use crate::payload::Payload;
 use crate::request::Request;
 use crate::{Response, Secrets};
 use http::Method;
+use url::Url;
+use voiden_ls_format::{Code, Problem, Span};
 
 const BODY_HEADERS: [&str; 5] =
     ["content-type", "content-length", "content-encoding", "content-language", "content-location"];
@@ -38,4 +40,11 @@ pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secre
     }
     request.url = target;
     Ok(true)
+}
+
+/// Explains a refusal that would otherwise look like a wrong password.
+pub(super) fn credentials_left_behind(target: &Url, place: Span) -> Problem {
+    let origin = target.origin().ascii_serialization();
+    let message = format!("a redirect left the request's origin, so no credentials were sent to {origin}");
+    Problem::warning(Code::InvalidAuth, place, message).with_help("if they are meant for it, write its URL here")
 }

@@ -84,7 +84,7 @@ impl Plan {
 
     /// Every text that has to be filled in, except in rows that drop out when they cannot be.
     pub fn required_templates(&self) -> impl Iterator<Item = &Text> {
-        let auth_rows = self.auth.iter().flat_map(|auth| &auth.rows);
+        let auth_rows = self.auth.iter().flat_map(Auth::templates);
         let tables = [&self.headers, &self.query, &self.path, &self.cookies, &self.options].into_iter().flatten();
         let rows = tables.chain(auth_rows).chain(self.body.rows()).filter(|row| !row.omit_if_unresolved);
         let cells = rows.flat_map(|row| [&row.key, &row.value].into_iter().chain(&row.files));

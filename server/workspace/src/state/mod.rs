@@ -3,6 +3,7 @@
 mod captures;
 mod file;
 mod preferences;
+mod tokens;
 
 pub use captures::Capture;
 pub(crate) use captures::Captures;

@@ -1,0 +1,220 @@
+//! RFC 7616, and the RFC 2069 form that has no `qop`.
+
+use super::scheme::{PENDING, Step, ready};
+use super::signing::{self, hex, quoted};
+use super::{AuthType, Credential, Scheme, Settings, warning};
+use crate::Response;
+use crate::http::Wire;
+use crate::request::{self, Request, encoded_strictly};
+use http_auth::{ChallengeParser, ChallengeRef};
+use md5::{Digest as _, Md5};
+use ring::digest::{Context, SHA256, SHA512_256};
+use voiden_ls_format::Problem;
+
+pub(super) static TYPE: AuthType = AuthType {
+    name: "digest",
+    help: "Answers the server's Digest challenge. `realm` and `algorithm` choose among several.",
+    rows: &["username", "password", "realm", "algorithm"],
+    secret_rows: &["password"],
+    aliases: &[],
+    build: |settings| {
+        settings.require(&["username"])?;
+        Ok(Box::new(Digest { settings, challenge: None, answers: 0 }))
+    },
+};
+
+struct Digest {
+    settings: Settings,
+    challenge: Option<Challenge>,
+    /// How often the challenge has been answered, which redirects make more than once.
+    answers: u32,
+}
+
+struct Challenge {
+    realm: String,
+    nonce: String,
+    opaque: Option<String>,
+    algorithm: Option<String>,
+    hash: Hash,
+    is_session: bool,
+    qop: Option<&'static str>,
+    hashes_user: bool,
+    is_stale: bool,
+}
+
+#[derive(Clone)]
+enum Hash {
+    Md5(Md5),
+    Sha(Context),
+}
+
+impl Scheme for Digest {
+    fn outline(&self) -> Credential {
+        Credential::authorization("Digest", PENDING)
+    }
+
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+        Box::pin(async move {
+            let Some(challenge) = &self.challenge else { return Ok(None) };
+            self.answers += 1;
+            let answer = challenge.answer(&self.settings, request, self.answers, &signing::nonce()).await?;
+            Ok(Some(Credential::authorization("Digest", &answer)))
+        })
+    }
+
+    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Step<'a, bool> {
+        let offer = self.preferred_challenge(response).filter(|_| response.status == 401);
+        if offer.is_none() && self.challenge.is_none() && !(300..400).contains(&response.status) {
+            let message = "the server made no Digest challenge that can be answered, so no credentials were sent";
+            let help = "see its `WWW-Authenticate` header; MD5, SHA-256 and SHA-512-256 are supported";
+            wire.warnings.push(warning(&self.settings.name, message).with_help(help));
+        }
+        // When the first answer to a challenge is refused, the password is wrong, and trying again may lock it.
+        let Some(offer) = offer.filter(|it| self.answers != 1 || it.is_stale) else { return ready(Ok(false)) };
+        (self.challenge, self.answers) = (Some(offer), 0);
+        ready(Ok(true))
+    }
+}
+
+impl Digest {
+    fn preferred_challenge(&self, response: &Response) -> Option<Challenge> {
+        let lines = request::values_of(&response.headers, "www-authenticate");
+        let offers = lines.flat_map(ChallengeParser::new).filter_map(|it| Challenge::read(&it.ok()?));
+        let differs = |row, offered: &str| !self.settings.text(row).eq_ignore_ascii_case(offered);
+        offers.min_by_key(|it| {
+            (differs("realm", &it.realm), differs("algorithm", it.algorithm.as_deref().unwrap_or("MD5")))
+        })
+    }
+}
+
+impl Challenge {
+    fn read(offer: &ChallengeRef<'_>) -> Option<Self> {
+        let get = |name| offer.params.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1.to_unescaped());
+        let flag = |name| get(name).is_some_and(|it| it.eq_ignore_ascii_case("true"));
+        let algorithm = get("algorithm").map_or_else(|| "md5".to_owned(), |it| it.to_ascii_lowercase());
+        let hash = match algorithm.trim_end_matches("-sess") {
+            _ if !offer.scheme.eq_ignore_ascii_case("digest") => return None,
+            "md5" => Hash::Md5(Md5::new()),
+            "sha-256" => Hash::Sha(Context::new(&SHA256)),
+            "sha-512-256" => Hash::Sha(Context::new(&SHA512_256)),
+            _ => return None,
+        };
+        let qop = match get("qop") {
+            Some(list) => {
+                let is_offered = |qop: &&str| list.split(',').any(|it| it.trim().eq_ignore_ascii_case(qop));
+                Some(["auth", "auth-int"].into_iter().find(is_offered)?)
+            }
+            None => None,
+        };
+        Some(Self {
+            realm: get("realm")?,
+            nonce: get("nonce")?,
+            opaque: get("opaque"),
+            algorithm: get("algorithm"),
+            hash,
+            is_session: algorithm.ends_with("-sess"),
+            qop,
+            hashes_user: flag("userhash"),
+            is_stale: flag("stale"),
+        })
+    }
+
+    async fn answer(
+        &self,
+        settings: &Settings,
+        request: &Request,
+        count: u32,
+        cnonce: &str,
+    ) -> Result<String, Problem> {
+        let Self { realm, nonce, .. } = self;
+        let (username, uri, count) = (settings.text("username"), signing::target(request), format!("{count:08x}"));
+        let mut secret = self.hash.of(&[username, realm, settings.text("password")]);
+        if self.is_session {
+            secret = self.hash.of(&[&secret, nonce, cnonce]);
+        }
+        let message = if self.qop == Some("auth-int") {
+            let mut body = self.hash.clone();
+            signing::read_body(request, settings.name.span, |chunk| body.update(chunk)).await?;
+            self.hash.of(&[request.method.as_str(), uri, &body.finish()])
+        } else {
+            self.hash.of(&[request.method.as_str(), uri])
+        };
+        let response = match self.qop {
+            Some(qop) => self.hash.of(&[&secret, nonce, &count, cnonce, qop, &message]),
+            None => self.hash.of(&[&secret, nonce, &message]),
+        };
+
+        let user = match username {
+            _ if self.hashes_user => quoted("username", &self.hash.of(&[username, realm])) + ", userhash=true",
+            _ if username.is_ascii() => quoted("username", username),
+            _ => format!("username*=UTF-8''{}", encoded_strictly(username)),
+        };
+        let mut fields = vec![user, quoted("realm", realm), quoted("nonce", nonce), quoted("uri", uri)];
+        fields.extend(self.algorithm.iter().map(|algorithm| format!("algorithm={algorithm}")));
+        fields.extend(self.qop.map(|qop| format!("qop={qop}, nc={count}")));
+        fields.extend((self.qop.is_some() || self.is_session).then(|| quoted("cnonce", cnonce)));
+        fields.push(quoted("response", &response));
+        fields.extend(self.opaque.iter().map(|opaque| quoted("opaque", opaque)));
+        Ok(fields.join(", "))
+    }
+}
+
+impl Hash {
+    fn update(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Md5(state) => state.update(bytes),
+            Self::Sha(state) => state.update(bytes),
+        }
+    }
+
+    fn finish(self) -> String {
+        match self {
+            Self::Md5(state) => hex(state.finalize()),
+            Self::Sha(state) => hex(state.finish()),
+        }
+    }
+
+    fn of(&self, parts: &[&str]) -> String {
+        let mut hash = self.clone();
+        hash.update(parts.join(":").as_bytes());
+        hash.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::auth::fixtures::{request, settings};
+
+    async fn answer(header: &str, password: &str, cnonce: &str) -> String {
+        let challenge = Challenge::read(&http_auth::parse_challenges(header).unwrap()[0]).unwrap();
+        let settings = settings(&TYPE, &[("username", "Mufasa"), ("password", password)]);
+        challenge
+            .answer(&settings, &request("GET", "http://example.org/dir/index.html", &[], ""), 1, cnonce)
+            .await
+            .unwrap()
+    }
+
+    #[tokio::test]
+    async fn rfc_7616_section_3_9_1() {
+        for (algorithm, response) in [
+            ("MD5", "8ca523f5e9506fed4657c9700eebdbec"),
+            ("SHA-256", "753927fa0e85d155564e2e272a28d1802ca10daf4496794697cf8db5856cb6c1"),
+        ] {
+            let header = format!(
+                r#"Digest realm="http-auth@example.org", qop="auth, auth-int", algorithm={algorithm}, nonce="{}""#,
+                "7ypf/xlj9XXwfDPEoM4URrv/xwf94BcCAzFZH4GiTo0v"
+            );
+            let answer = answer(&header, "Circle of Life", "f2/wE4q74E6zIJEtWaHKaf5wv/H5QzzpXusqGemxURZJ").await;
+            assert!(answer.contains(&quoted("response", response)), "{answer}");
+        }
+    }
+
+    #[tokio::test]
+    async fn rfc_2617_section_3_5() {
+        let header =
+            r#"Digest realm="testrealm@host.com", qop="auth,auth-int", nonce="dcd98b7102dd2f0e8b11d0f600bfb0c093""#;
+        let answer = answer(header, "Circle Of Life", "0a4f113b").await;
+        assert!(answer.contains(r#"response="6629fae49393a05397450978507c4ef1""#), "{answer}");
+    }
+}

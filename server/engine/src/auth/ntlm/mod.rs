@@ -1,0 +1,93 @@
+//! NTLMv2 over HTTP: two requests, which have to share one connection.
+
+mod messages;
+
+use super::scheme::{PENDING, Step, ready};
+use super::{AuthType, Credential, Scheme, failed, signing, warning};
+use crate::Response;
+use crate::http::{Clients, Wire};
+use crate::request::{self, Request};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use jiff::Timestamp;
+use messages::{Account, Challenge};
+use voiden_ls_format::{Problem, Text};
+
+pub(super) static TYPE: AuthType = AuthType {
+    name: "ntlm",
+    help: "Logs in by NTLMv2. The user name may be written `DOMAIN\\user`.",
+    rows: &["username", "password", "domain", "workstation"],
+    secret_rows: &["password"],
+    aliases: &[],
+    build: |settings| {
+        settings.require(&["username"])?;
+        let (domain, user) = settings.text("username").split_once('\\').unwrap_or(("", settings.text("username")));
+        let account = Account {
+            user: user.to_owned(),
+            password: settings.text("password").to_owned(),
+            domain: settings.get("domain").map_or(domain, |it| &it.value).to_owned(),
+            workstation: settings.text("workstation").to_owned(),
+        };
+        Ok(Box::new(Ntlm { name: settings.name, account, stage: Stage::Done, connection: Clients::default() }))
+    },
+};
+
+struct Ntlm {
+    name: Text,
+    account: Account,
+    stage: Stage,
+    connection: Clients,
+}
+
+enum Stage {
+    Negotiating,
+    /// With the message that answers the server.
+    Challenged(Vec<u8>),
+    Done,
+}
+
+impl Scheme for Ntlm {
+    fn outline(&self) -> Credential {
+        Credential::authorization("NTLM", PENDING)
+    }
+
+    fn authorize<'a>(&'a mut self, _: &'a mut Request) -> Step<'a, Option<Credential>> {
+        let message = match std::mem::replace(&mut self.stage, Stage::Done) {
+            Stage::Challenged(answer) => answer,
+            Stage::Negotiating | Stage::Done => {
+                (self.stage, self.connection) = (Stage::Negotiating, Clients::single_connection());
+                messages::negotiate()
+            }
+        };
+        ready(Ok(Some(Credential::authorization("NTLM", &STANDARD.encode(message)))))
+    }
+
+    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Step<'a, bool> {
+        if !matches!(self.stage, Stage::Negotiating) || (300..400).contains(&response.status) {
+            return ready(Ok(false));
+        }
+        let offers = request::values_of(&response.headers, "www-authenticate").flat_map(|line| line.split(','));
+        let offer = offers.filter_map(|it| it.trim().split_once(' ')).find(|it| it.0.eq_ignore_ascii_case("ntlm"));
+        let Some((_, challenge)) = offer.filter(|_| response.status == 401) else {
+            let message = "the server made no NTLM challenge, so no credentials were sent";
+            wire.warnings.push(warning(&self.name, message).with_help("see its `WWW-Authenticate` header"));
+            return ready(Ok(false));
+        };
+        ready(self.answer(challenge).map(|answer| self.stage = Stage::Challenged(answer)).map(|()| true))
+    }
+
+    fn own_clients(&self) -> Option<&Clients> {
+        Some(&self.connection)
+    }
+}
+
+impl Ntlm {
+    fn answer(&self, challenge: &str) -> Result<Vec<u8>, Problem> {
+        let message = STANDARD.decode(challenge.trim()).unwrap_or_default();
+        let answer = Challenge::read(&message)
+            .and_then(|it| it.authenticate(&self.account, signing::random(), messages::file_time(Timestamp::now())));
+        answer.ok_or_else(|| {
+            failed(&self.name, "the server's NTLM challenge is malformed").with_help("check the server's log")
+        })
+    }
+}

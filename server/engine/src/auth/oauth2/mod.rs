@@ -1,0 +1,155 @@
+//! OAuth 2: sends the token that is kept, or else refreshes it, or else runs the grant.
+
+mod callback;
+mod config;
+mod login;
+mod provider;
+mod token;
+mod turns;
+mod variables;
+
+pub(super) use config::{CUSTOM, config_rows};
+pub use token::Token;
+pub(crate) use turns::Turns;
+pub(crate) use variables::token_variables_in;
+pub(super) use variables::usual_variables;
+
+use super::scheme::{PENDING, Step, ready};
+use super::{AuthType, Credential, Scheme, warning};
+use crate::Response;
+use crate::http::Wire;
+use crate::request::Request;
+use provider::{Provider, TokenError};
+use serde_json::Value;
+use voiden_ls_format::Problem;
+
+const QUERY_PARAMETER: &str = "access_token";
+
+pub(super) static TYPE: AuthType = AuthType {
+    name: "oauth2",
+    help: "Gets a token by the `grantType` in `oauth2Config`, keeps it, and sends it.",
+    rows: &[
+        "auth_url",
+        "token_url",
+        "client_id",
+        "client_secret",
+        "scope",
+        "callback_url",
+        "state",
+        "username",
+        "password",
+    ],
+    secret_rows: &["client_secret", "password"],
+    aliases: &[],
+    build: |settings| {
+        let (_, in_query) = settings.choice("addTokenTo", &[("header", false), ("query", true)])?;
+        let (_, refreshes) = settings.choice("autoRefresh", &[("false", false), ("true", true)])?;
+        Ok(Box::new(OAuth2 { provider: Provider::new(settings)?, in_query, refreshes, token: None, is_new: false }))
+    },
+};
+
+struct OAuth2 {
+    provider: Provider,
+    in_query: bool,
+    refreshes: bool,
+    token: Option<Token>,
+    /// The token was issued in this run, so another would fare no better.
+    is_new: bool,
+}
+
+impl Scheme for OAuth2 {
+    fn outline(&self) -> Credential {
+        self.carrying(self.token.as_ref().map_or(PENDING, Token::access_token))
+    }
+
+    fn prepare<'a>(&'a mut self, request: &'a Request, wire: &'a mut Wire<'_>) -> Step<'a, ()> {
+        self.provider.options = request.options.clone();
+        Box::pin(async move {
+            if !self.obtain_unattended(None, wire).await? {
+                let token = login::log_in(&self.provider, wire).await?;
+                self.adopt_new(token, wire);
+            }
+            Ok(())
+        })
+    }
+
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+        let token = self.token.as_ref().map(Token::access_token);
+        // A redirect often keeps the query.
+        let is_there = |token: &&str| {
+            self.in_query && request.url.query_pairs().any(|(name, value)| name == QUERY_PARAMETER && value == *token)
+        };
+        ready(Ok(token.filter(|token| !is_there(token)).map(|token| self.carrying(token))))
+    }
+
+    /// A kept token may have been revoked, and one without an expiry would otherwise be sent for ever.
+    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Step<'a, bool> {
+        Box::pin(async move {
+            let Some(refused) = self.token.take_if(|_| response.status == 401 && !self.is_new) else {
+                return Ok(false);
+            };
+            let is_renewed = self.obtain_unattended(Some(refused.access_token()), wire).await?;
+            if !is_renewed {
+                let problem = warning(&self.provider.settings.name, "the server refused the token of the last login");
+                wire.warnings.push(problem.with_help("run it again to log in anew"));
+            }
+            Ok(is_renewed)
+        })
+    }
+
+    fn variables(&self) -> Vec<(String, Value)> {
+        self.token.iter().flat_map(|token| variables::of(token, &self.provider.settings)).collect()
+    }
+}
+
+impl OAuth2 {
+    fn carrying(&self, token: &str) -> Credential {
+        if self.in_query {
+            return Credential::Query(QUERY_PARAMETER.to_owned(), token.to_owned());
+        }
+        let prefix = self.provider.settings.get("headerPrefix").map_or("Bearer", |it| it.value.trim());
+        Credential::authorization(prefix, token)
+    }
+
+    /// False if only a login can give a token.
+    async fn obtain_unattended(&mut self, refused: Option<&str>, wire: &mut Wire<'_>) -> Result<bool, Problem> {
+        let key = self.provider.key();
+        let _turn = wire.engine.turns.renewal(&key).await;
+        let mut kept = wire.context.caller.kept_token(&key).unwrap_or_else(|error| {
+            wire.warnings.push(warning(&self.provider.settings.name, format!("no kept token is used: {error}")));
+            None
+        });
+        kept.iter().flat_map(Token::secrets).for_each(|secret| wire.secrets.add_credential(secret));
+        if let Some(spent) = kept.take_if(|token| Some(token.access_token()) == refused).map(Token::spent) {
+            self.keep(kept.insert(spent), wire);
+        }
+        if let Some(current) = kept.take_if(|token| token.is_current()) {
+            self.token = Some(current);
+            return Ok(true);
+        }
+
+        let refreshed = match kept.as_ref().and_then(Token::refresh_token).filter(|_| self.refreshes) {
+            Some(refresh_token) => Some(self.provider.refresh(refresh_token, wire).await),
+            None => None,
+        };
+        let token = match refreshed {
+            None | Some(Err(TokenError::Refused(_))) if self.provider.needs_person() => return Ok(false),
+            None | Some(Err(TokenError::Refused(_))) => self.provider.grant_unattended(wire).await?,
+            Some(refreshed) => refreshed?,
+        };
+        self.adopt_new(token, wire);
+        Ok(true)
+    }
+
+    fn keep(&self, token: &Token, wire: &mut Wire<'_>) {
+        if let Err(error) = wire.context.caller.keep_token(&self.provider.key(), token) {
+            wire.warnings.push(warning(&self.provider.settings.name, format!("the token is not kept: {error}")));
+        }
+    }
+
+    fn adopt_new(&mut self, token: Token, wire: &mut Wire<'_>) {
+        token.secrets().for_each(|secret| wire.secrets.add_credential(secret));
+        self.keep(&token, wire);
+        (self.token, self.is_new) = (Some(token), true);
+    }
+}

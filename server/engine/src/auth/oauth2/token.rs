@@ -1,0 +1,76 @@
+//! What a provider has issued.
+
+use crate::json_text;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// A token is renewed this much before it expires, or by a tenth of its life if that is less.
+const MARGIN: SignedDuration = SignedDuration::from_secs(30);
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Token {
+    /// The provider's reply.
+    members: Map<String, Value>,
+    expires_at: Option<Timestamp>,
+    renew_at: Option<Timestamp>,
+}
+
+impl Token {
+    /// Nothing if the reply has no access token.
+    pub(super) fn issued(members: Map<String, Value>) -> Option<Self> {
+        let seconds = members.get("expires_in").and_then(|it| json_text::plain(it).parse::<f64>().ok());
+        let life = seconds.filter(|it| *it != 0.0).and_then(|it| SignedDuration::try_from_secs_f64(it).ok());
+        let after = |time: SignedDuration| Timestamp::now().checked_add(time).ok();
+        let renew_at = life.and_then(|life| after(life - MARGIN.min(life / 10)));
+        Some(Self { members, expires_at: life.and_then(after), renew_at }).filter(|it| !it.access_token().is_empty())
+    }
+
+    fn member(&self, name: &str) -> Option<&str> {
+        self.members.get(name)?.as_str().filter(|it| !it.is_empty())
+    }
+
+    pub(super) fn access_token(&self) -> &str {
+        self.member("access_token").unwrap_or_default()
+    }
+
+    pub(super) fn refresh_token(&self) -> Option<&str> {
+        self.member("refresh_token")
+    }
+
+    pub(super) fn secrets(&self) -> impl Iterator<Item = &str> {
+        ["access_token", "refresh_token", "id_token"].into_iter().filter_map(|name| self.member(name))
+    }
+
+    pub(super) fn is_current(&self) -> bool {
+        self.renew_at.is_none_or(|time| Timestamp::now() < time)
+    }
+
+    /// Whether there is any point in keeping it.
+    pub fn is_of_use(&self) -> bool {
+        self.is_current() || self.refresh_token().is_some()
+    }
+
+    pub(super) fn spent(self) -> Self {
+        Self { renew_at: Some(Timestamp::UNIX_EPOCH), ..self }
+    }
+
+    /// A provider that sends no new refresh token means the old one to go on.
+    pub(super) fn succeeding(mut self, refresh_token: &str) -> Self {
+        if self.refresh_token().is_none() {
+            self.members.insert("refresh_token".to_owned(), refresh_token.into());
+        }
+        self
+    }
+
+    pub(super) fn variable_members(&self) -> Map<String, Value> {
+        let mut members = self.members.clone();
+        members.retain(|name, value| {
+            !matches!(name.as_str(), "scope" | "expires_in" | "state") && !value.is_null() && *value != ""
+        });
+        members.entry("token_type").or_insert_with(|| "Bearer".into());
+        members.extend(self.expires_at.map(|time| ("expires_at".to_owned(), time.as_millisecond().into())));
+        members
+    }
+}

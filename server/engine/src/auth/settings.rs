@@ -1,0 +1,56 @@
+//! The rows of an `auth` block, as its type reads them.
+
+use super::{AuthType, invalid};
+use crate::plan::Pair;
+use voiden_ls_format::{Problem, Text, quoted_list};
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    /// The `authType`, where faults of the whole block are shown.
+    pub(super) name: Text,
+    rows: Vec<(String, Text)>,
+}
+
+impl Settings {
+    pub(super) fn new(auth_type: &AuthType, name: &Text, rows: impl Iterator<Item = Pair>) -> Self {
+        let named = |Pair { key, value, .. }| (auth_type.row(&key.value).map_or(key.value, str::to_owned), value);
+        Self { name: name.clone(), rows: rows.map(named).collect() }
+    }
+
+    /// The last row of that name, unless it is empty.
+    pub(super) fn get(&self, row: &str) -> Option<&Text> {
+        self.rows.iter().rfind(|(key, _)| key == row).map(|(_, value)| value).filter(|it| !it.is_empty())
+    }
+
+    pub(super) fn text(&self, row: &str) -> &str {
+        self.get(row).map_or("", |text| &text.value)
+    }
+
+    /// The rows whose names start with `prefix`, under the rest of their names.
+    pub(super) fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.rows.iter().filter_map(move |(key, text)| Some((key.strip_prefix(prefix)?, text.value.as_str())))
+    }
+
+    pub(super) fn require(&self, rows: &[&str]) -> Result<(), Problem> {
+        let missing: Vec<_> = rows.iter().filter(|row| self.get(row).is_none()).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let which = if missing.len() == 1 { "that row a value" } else { "those rows values" };
+        Err(invalid(&self.name, format!("`{}` auth has no {}", self.name.value, quoted_list(missing)))
+            .with_help(format!("give {which}, or set `authType: none`")))
+    }
+
+    /// The entry that a row names, in any case. An empty row names the first.
+    pub(super) fn choice<T: Copy>(
+        &self,
+        row: &str,
+        choices: &[(&'static str, T)],
+    ) -> Result<(&'static str, T), Problem> {
+        let Some(written) = self.get(row) else { return Ok(choices[0]) };
+        choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&written.value)).copied().ok_or_else(|| {
+            invalid(written, format!("`{}` is not a supported `{row}`", written.value))
+                .with_help(format!("use one of {}", quoted_list(choices.iter().map(|(name, _)| name))))
+        })
+    }
+}
