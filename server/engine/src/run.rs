@@ -152,9 +152,9 @@ impl<'a> Run<'a> {
     /// True if a variable has changed.
     fn capture_token(&mut self, scheme: Option<&dyn Scheme>) -> bool {
         let mut variables = scheme.map(Scheme::variables).unwrap_or_default();
-        variables.retain(|(name, value)| self.scope.captured.get(name) != Some(value));
+        variables.retain(|(name, value)| self.scope.captured.get(name) != value.as_ref());
         let has_changed = !variables.is_empty();
-        variables.into_iter().for_each(|(name, value)| self.capture(name, Some(value)));
+        variables.into_iter().for_each(|(name, value)| self.capture(name, value));
         has_changed
     }
 

@@ -210,6 +210,27 @@ mod tests {
         }
     }
 
+    /// With the values of its erratum: the printed ones come from a truncated SHA-512.
+    #[tokio::test]
+    async fn rfc_7616_section_3_9_2() {
+        let nonce = "5TsQWLVdgBdmrQ0XsxbDODV+57QdFR34I9HAbC/RVvkK";
+        let settings = settings(&TYPE, &[("username", "Jäsøn Doe"), ("password", "Secret, or not?")]);
+        let request = request("GET", "http://api.example.org/doe.json", &[], "");
+        for (userhash, user) in [
+            (true, r#"username="793263caabb707a56211940d90411ea4a575adeccb7e360aeb624ed06ece9b0b""#),
+            (false, "username*=UTF-8''J%C3%A4s%C3%B8n%20Doe"),
+        ] {
+            let header = format!(
+                r#"Digest realm="api@example.org", qop=auth, algorithm=SHA-512-256, nonce="{nonce}", userhash={userhash}"#
+            );
+            let challenge = Challenge::read(&http_auth::parse_challenges(&header).unwrap()[0]).unwrap();
+            let cnonce = "NTg6RKcb9boFIAS3KrFK9BGeh+iDa/sm6jUMp2wds69v";
+            let answer = challenge.answer(&settings, &request, 1, cnonce).await.unwrap();
+            assert!(answer.starts_with(user), "{answer}");
+            assert!(answer.contains("3798d4131c277846293534c3edc11bd8a5e4cdcbff78b05db9d95eeb1cec68a5"), "{answer}");
+        }
+    }
+
     #[tokio::test]
     async fn rfc_2617_section_3_5() {
         let header =

@@ -43,8 +43,8 @@ pub(crate) trait Scheme: Send + Sync {
         ready(Ok(false))
     }
 
-    /// What it has obtained, as captured variables.
-    fn variables(&self) -> Vec<(String, Value)> {
+    /// What it has obtained, as captured variables. No value unsets the name.
+    fn variables(&self) -> Vec<(String, Option<Value>)> {
         Vec::new()
     }
 

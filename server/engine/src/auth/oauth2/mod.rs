@@ -97,7 +97,7 @@ impl Scheme for OAuth2 {
         })
     }
 
-    fn variables(&self) -> Vec<(String, Value)> {
+    fn variables(&self) -> Vec<(String, Option<Value>)> {
         self.token.iter().flat_map(|token| variables::of(token, &self.provider.settings)).collect()
     }
 }

@@ -13,8 +13,12 @@ fn name_of(member: &str, settings: &Settings) -> String {
     format!("{}_{member}", settings.get("variablePrefix").map_or("oauth2", |it| &it.value))
 }
 
-pub(super) fn of(token: &Token, settings: &Settings) -> Vec<(String, Value)> {
-    token.variable_members().into_iter().map(|(member, value)| (name_of(&member, settings), value)).collect()
+/// What this token lacks is unset, since it would be left from another, perhaps of another provider.
+pub(super) fn of(token: &Token, settings: &Settings) -> Vec<(String, Option<Value>)> {
+    let members = token.variable_members();
+    let lacking = USUAL_MEMBERS.into_iter().filter(|member| !members.contains_key(*member));
+    let all = members.keys().map(String::as_str).chain(lacking);
+    all.map(|member| (name_of(member, settings), members.get(member).cloned())).collect()
 }
 
 pub(in crate::auth) fn usual_variables(settings: &Settings) -> Vec<String> {
