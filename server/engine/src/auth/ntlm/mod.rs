@@ -51,7 +51,9 @@ impl Scheme for Ntlm {
         Credential::authorization("NTLM", PENDING)
     }
 
-    fn authorize<'a>(&'a mut self, _: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+        // This also rules out HTTP/2, over which NTLM is not defined.
+        request.default_header("Connection", "keep-alive");
         let message = match std::mem::replace(&mut self.stage, Stage::Done) {
             Stage::Challenged(answer) => answer,
             Stage::Negotiating | Stage::Done => {
