@@ -6,12 +6,13 @@
 mod agent;
 mod api;
 mod editor;
+mod http_server;
 mod opened;
 mod peer;
 mod sandbox;
 pub(crate) mod void;
 
-pub(crate) use {agent::*, api::*, editor::*, opened::*, sandbox::*};
+pub(crate) use {agent::*, api::*, editor::*, http_server::*, opened::*, sandbox::*};
 
 use std::time::{Duration, Instant};
 

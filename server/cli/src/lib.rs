@@ -1,5 +1,6 @@
 //! The command line. Its exit code is 0 for passed, 1 for failed, and 2 for could not start.
 
+mod agent;
 mod check;
 mod demo;
 mod excerpt;
@@ -39,6 +40,14 @@ enum Command {
     /// Turn a request in another notation into a section
     #[command(subcommand)]
     Import(import::Import),
+    /// Set a project up for coding agents: register the MCP server and install the skills
+    Agent(agent::Agent),
+    /// Register, test or be the MCP server
+    #[command(subcommand)]
+    Mcp(agent::Mcp),
+    /// The same as --mcp
+    #[command(hide = true)]
+    McpStdio(serve::ServeAgent),
     /// Run the examples against a small built-in API
     Demo(demo::Demo),
     /// List, enable and disable the built-in plugins
@@ -69,6 +78,9 @@ pub fn main() -> ExitCode {
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Init(init)) => init.execute(),
         Some(Command::Import(import)) => import.execute(),
+        Some(Command::Agent(agent)) => agent.execute(),
+        Some(Command::Mcp(mcp)) => mcp.execute(),
+        Some(Command::McpStdio(serve)) => serve.execute(),
         Some(Command::Demo(demo)) => demo.execute(),
         Some(Command::Plugin(plugin)) => plugin.execute(),
         Some(Command::Hub(hub)) => hub.execute(),

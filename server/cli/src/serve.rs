@@ -1,12 +1,15 @@
-//! The two stdio entries: `voiden-ls` for an editor, and `voiden-ls --mcp` for an agent.
+//! The entries that serve: `voiden-ls` for an editor, and `--mcp`, `mcp-stdio` and `mcp serve` for an agent.
 
 use crate::flags::{self, ProjectFlags};
 use crate::{Verdict, output};
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::Args;
+use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::PathBuf;
-use voiden_ls_hub::{Entry, RelayError};
-use voiden_ls_workspace::{Settings, StateDir};
+use std::time::Duration;
+use voiden_ls_engine::plan::parse_duration;
+use voiden_ls_hub::{Entry, HttpOptions, RelayError};
+use voiden_ls_workspace::{BatchOptions, Client, Settings, StateDir, real_path};
 
 #[derive(Args)]
 pub(crate) struct Serve {
@@ -19,38 +22,148 @@ pub(crate) struct Serve {
     /// The folder that the agent is confined to [default: $VOIDEN_PROJECT_ROOT, else the working directory]
     #[arg(requires = "mcp")]
     root: Option<PathBuf>,
+    #[command(flatten)]
+    server: ServerFlags,
+    /// Some editors always pass this. The end of standard input already says when the editor has gone.
+    #[arg(long = "clientProcessId", hide = true)]
+    _client_process_id: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct ServeAgent {
+    /// The folder that the agent is confined to; a file stands for its project [default: $VOIDEN_PROJECT_ROOT, else .]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    server: ServerFlags,
+    /// Serve streamable HTTP instead of standard input and output
+    #[arg(long)]
+    http: bool,
+    #[arg(short, long, requires = "http", default_value_t = 3000)]
+    port: u16,
+    /// The address to listen on. Any but loopback needs a token.
+    #[arg(long, requires = "http", default_value = "127.0.0.1")]
+    host: String,
+    /// What clients must send as `Authorization: Bearer`. Other users can read a command line, so prefer the variable.
+    #[arg(long, env = "VOIDEN_LS_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// A further name that clients reach this server by; may be repeated
+    #[arg(long, requires = "http", value_name = "NAME")]
+    public_host: Vec<String>,
+    /// How long an idle session lasts
+    #[arg(long, requires = "http", value_name = "TIME", value_parser = parse_duration, default_value = "60m")]
+    session_timeout: Duration,
+    #[arg(long, requires = "http", value_name = "NUMBER", default_value_t = 1000)]
+    max_sessions: usize,
+}
+
+#[derive(Args)]
+struct ServerFlags {
     /// Serve in this process, and share no unsaved text or runs with other clients
     #[arg(long)]
     standalone: bool,
+    /// Offer an agent no tool that writes a file
+    #[arg(long)]
+    read_only: bool,
     /// Let scripts run in Node, Python and bash, with your rights
     #[arg(long)]
     allow_scripts: bool,
     /// Send only to this host, host:port or *.domain; may be repeated
     #[arg(long, value_name = "HOST")]
     allow_host: Vec<String>,
+    /// A .env file to lay over the environment
+    #[arg(short, long, value_name = "FILE")]
+    env: Option<PathBuf>,
     #[command(flatten)]
     project: ProjectFlags,
-    /// Some editors always pass this. The end of standard input already says when the editor has gone.
-    #[arg(long = "clientProcessId", hide = true)]
-    _client_process_id: Option<String>,
 }
 
 impl Serve {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
-        let entry = if self.mcp { Entry::Agent } else { Entry::Editor };
-        let settings =
-            Settings { allow_scripts: self.allow_scripts, allowed_hosts: self.allow_host, ..self.project.settings() };
-        let mut client = flags::client(settings)?;
-        if let Some(root) =
-            self.root.or_else(|| std::env::var_os("VOIDEN_PROJECT_ROOT").filter(|_| self.mcp).map(PathBuf::from))
-        {
-            client.root.push(&root);
-            ensure!(client.root.is_dir(), "the root `{}` is not a folder", root.display());
-        }
+        let (entry, client) = match self.mcp {
+            true => (Entry::Agent, self.server.agent(self.root)?),
+            false => (Entry::Editor, self.server.client()?),
+        };
+        self.server.on_stdio(entry, client)
+    }
+}
 
+impl ServeAgent {
+    pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
+        let client = self.server.agent(self.path)?;
+        if !self.http {
+            return self.server.on_stdio(Entry::Agent, client);
+        }
+        let (host, port) = (self.host.trim_matches(['[', ']']), self.port);
+        let token = self.token.filter(|token| !token.is_empty());
+        let found = (host, port).to_socket_addrs().with_context(|| format!("`{host}` is not an address"))?;
+        let addresses: Vec<SocketAddr> = found.collect();
+        ensure!(
+            addresses.iter().all(|it| it.ip().is_loopback()) || token.is_some(),
+            "whoever can reach {host} could send requests with your credentials; set `VOIDEN_LS_TOKEN`"
+        );
+        let listener = TcpListener::bind(&addresses[..]);
+        let listener =
+            listener.with_context(|| format!("cannot listen on {host}, port {port}; see `--host` and `--port`"))?;
+        let address = listener.local_addr()?;
+        let mut public_hosts = self.public_host;
+        public_hosts.extend(host.parse::<IpAddr>().is_err().then(|| host.to_owned()).filter(|it| it != "localhost"));
+        let options = HttpOptions {
+            address,
+            public_hosts,
+            token,
+            session_timeout: self.session_timeout,
+            max_sessions: self.max_sessions,
+        };
+        output::line(format!("Serving {} at http://{address}/mcp", output::inert(client.root.display())));
+        self.server.through_hub(
+            |state| voiden_ls_hub::relay_http(&listener, client.clone(), options.clone(), state),
+            |state| voiden_ls_hub::standalone_http(&listener, client.clone(), options.clone(), state),
+        )
+    }
+}
+
+impl ServerFlags {
+    fn client(&self) -> anyhow::Result<Client> {
+        if let Some(path) = &self.env {
+            let session = flags::session(&[], Settings::default())?;
+            BatchOptions::default().add_env_file(path, &session).map_err(anyhow::Error::msg)?;
+        }
+        flags::client(Settings {
+            read_only: self.read_only,
+            allow_scripts: self.allow_scripts,
+            allowed_hosts: self.allow_host.clone(),
+            env_file: self.env.as_deref().map(real_path),
+            ..self.project.settings()
+        })
+    }
+
+    fn agent(&self, root: Option<PathBuf>) -> anyhow::Result<Client> {
+        let mut client = self.client()?;
+        client.root.extend(root.or_else(|| std::env::var_os("VOIDEN_PROJECT_ROOT").map(PathBuf::from)));
+        client.root = real_path(&client.root);
+        if let Some(folder) = client.root.parent().filter(|_| client.root.is_file()) {
+            client.root = flags::session(&[], Settings::default())?.project_in(folder).root;
+        }
+        ensure!(client.root.is_dir(), "the root `{}` does not exist", client.root.display());
+        Ok(client)
+    }
+
+    fn on_stdio(&self, entry: Entry, client: Client) -> anyhow::Result<Verdict> {
+        let for_hub = client.clone();
+        self.through_hub(
+            |state| voiden_ls_hub::relay(entry, for_hub, state),
+            |state| voiden_ls_hub::standalone(entry, client, state),
+        )
+    }
+
+    fn through_hub(
+        &self,
+        relay: impl FnOnce(&StateDir) -> Result<(), RelayError>,
+        alone: impl FnOnce(StateDir) -> std::io::Result<()>,
+    ) -> anyhow::Result<Verdict> {
         let state = StateDir::from_environment()?;
         if !self.standalone {
-            match voiden_ls_hub::relay(entry, client.clone(), &state) {
+            match relay(&state) {
                 Ok(()) => return Ok(Verdict::Passed),
                 Err(RelayError::Failed(reason)) => {
                     output::error(reason);
@@ -61,7 +174,7 @@ impl Serve {
                 )),
             }
         }
-        voiden_ls_hub::standalone(entry, client, state)?;
+        alone(state)?;
         Ok(Verdict::Passed)
     }
 }

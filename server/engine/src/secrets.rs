@@ -67,6 +67,10 @@ impl Secrets {
             || self.credential_headers.contains(&name)
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().map(String::as_str)
+    }
+
     pub(crate) fn occur_in(&self, text: &str) -> bool {
         self.values.keys().any(|value| text.contains(value))
     }

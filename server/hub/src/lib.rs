@@ -2,6 +2,7 @@
 //! relay: it connects to the user's hub, starting it if need be, says hello, and then only copies bytes.
 
 mod control;
+mod http;
 mod log;
 mod protocol;
 mod relay;
@@ -9,9 +10,11 @@ mod server;
 mod socket;
 
 pub use control::{status, stop};
+pub use http::{relay_http, standalone_http};
 pub use protocol::{Connected, Entry, Status};
 pub use relay::{RelayError, relay};
 pub use server::{IDLE_TIMEOUT, run};
+pub use voiden_ls_mcp::HttpOptions;
 
 use std::io;
 use std::sync::Arc;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
+use voiden_ls_mcp::HttpOptions;
 use voiden_ls_workspace::Client;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +23,15 @@ pub(crate) struct Hello<R> {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Request {
     Serve(Entry, Client),
+    /// Starts an MCP server for HTTP, which lasts as long as this connection.
+    #[serde(rename = "serve-http")]
+    ServeHttp {
+        id: String,
+        client: Client,
+        options: HttpOptions,
+    },
+    /// What follows is one HTTP connection to that server.
+    Attach(String),
     Status,
     Stop,
 }

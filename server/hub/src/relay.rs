@@ -29,13 +29,14 @@ pub fn relay(entry: Entry, client: Client, state: &StateDir) -> Result<(), Relay
         to_hub.shutdown(Shutdown::Write)
     });
     let _ = pump(&mut from_hub, &mut io::stdout().lock());
-    match control::status(state) {
-        Some(_) => Ok(()),
-        None => Err(RelayError::Failed(format!(
-            "the hub has stopped; start this client again (its log is `{}`)",
-            log::path(state).display()
-        ))),
-    }
+    control::status(state).map(drop).ok_or_else(|| hub_has_stopped(state))
+}
+
+pub(crate) fn hub_has_stopped(state: &StateDir) -> RelayError {
+    RelayError::Failed(format!(
+        "the hub has stopped; start this client again (its log is `{}`)",
+        log::path(state).display()
+    ))
 }
 
 /// Unlike `io::copy`, flushes each piece: a message does not end in a newline, and its reader is waiting.
@@ -53,7 +54,7 @@ fn pump(from: &mut impl BufRead, to: &mut impl Write) -> io::Result<()> {
 }
 
 /// Tries until a hub acknowledges the hello. Several relays may each start one; the lock lets only one of them live.
-fn connect(state: &StateDir, request: &Request) -> Result<BufReader<Stream>, RelayError> {
+pub(crate) fn connect(state: &StateDir, request: &Request) -> Result<BufReader<Stream>, RelayError> {
     let deadline = Instant::now() + START_TIMEOUT;
     let mut pause = FIRST_PAUSE;
     let mut started: Option<Child> = None;

@@ -1,8 +1,9 @@
 //! The hub itself.
 
-use crate::protocol::{self, Connected, Hello, Reply, Request, Status};
+use crate::protocol::{self, Connected, Entry, Hello, Reply, Request, Status};
 use crate::socket::{self, Accepted, Listener};
 use crate::{log, runtime, serve};
+use parking_lot::Mutex;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::io;
@@ -12,7 +13,8 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
-use voiden_ls_workspace::{StateDir, Workspace};
+use voiden_ls_mcp::HttpServer;
+use voiden_ls_workspace::{Client, StateDir, Workspace};
 
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
@@ -22,6 +24,7 @@ struct Hub {
     build: String,
     workspace: Arc<Workspace>,
     clients: watch::Sender<Clients>,
+    http_servers: Mutex<BTreeMap<String, Arc<HttpServer>>>,
     stop: CancellationToken,
 }
 
@@ -40,7 +43,13 @@ pub fn run(state: StateDir, idle_timeout: Duration) -> io::Result<()> {
     let served = runtime.block_on(async {
         let listener = Listener::bind(&state, &lock)?;
         let (build, workspace) = (protocol::build_id(), Workspace::new(state));
-        let hub = Arc::new(Hub { build, workspace, clients: watch::Sender::default(), stop: CancellationToken::new() });
+        let hub = Arc::new(Hub {
+            build,
+            workspace,
+            clients: watch::Sender::default(),
+            http_servers: Mutex::default(),
+            stop: CancellationToken::new(),
+        });
         tokio::select! {
             () = hub.accept_all(&listener) => {}
             () = hub.until_idle(idle_timeout) => {}
@@ -92,20 +101,38 @@ impl Hub {
         timeout(HELLO_TIMEOUT, (&mut input).take(MAX_HELLO_BYTES).read_line(&mut line)).await??;
         let Hello::<Value> { build, request } = serde_json::from_str(&line)?;
 
-        let gives_way = build != self.build && request.get("serve").is_some() && self.leave_if_idle();
+        let wants_service = ["serve", "serve-http"].iter().any(|name| request.get(name).is_some());
+        let gives_way = build != self.build && wants_service && self.leave_if_idle();
+        let serving = protocol::line(&Reply::Serving { build: self.build.clone() })?;
         let reply = match serde_json::from_value(request) {
             _ if gives_way => Reply::Leaving,
             Ok(Request::Stop) => Reply::Leaving,
             Ok(Request::Status) => Reply::Status(self.status()),
-            Ok(Request::Serve(entry, client)) => {
-                match self.admit(id, Connected { role: entry, root: client.root.clone() }) {
-                    None => Reply::Leaving,
-                    Some(_admission) => {
-                        output.write_all(&protocol::line(&Reply::Serving { build: self.build.clone() })?).await?;
-                        serve(entry, input, output, Arc::clone(&self.workspace), client).await;
-                        return Ok(());
-                    }
+            Ok(Request::Serve(entry, client)) => match self.admit(id, entry, &client) {
+                None => Reply::Leaving,
+                Some(_admission) => {
+                    output.write_all(&serving).await?;
+                    serve(entry, input, output, Arc::clone(&self.workspace), client).await;
+                    return Ok(());
                 }
+            },
+            Ok(Request::ServeHttp { id: name, client, options }) => match self.admit(id, Entry::Agent, &client) {
+                None => Reply::Leaving,
+                Some(_admission) => {
+                    let server = Arc::new(HttpServer::new(Arc::clone(&self.workspace), client, options));
+                    self.http_servers.lock().insert(name.clone(), Arc::clone(&server));
+                    let _ =
+                        (output.write_all(&serving).await, tokio::io::copy(&mut input, &mut tokio::io::sink()).await);
+                    self.http_servers.lock().remove(&name);
+                    server.stop();
+                    return Ok(());
+                }
+            },
+            Ok(Request::Attach(name)) => {
+                let server = self.http_servers.lock().get(&name).cloned().ok_or(io::ErrorKind::NotFound)?;
+                output.write_all(&serving).await?;
+                server.serve_connection(tokio::io::join(input, output)).await;
+                return Ok(());
             }
             Err(error) => Reply::Refused(format!("the running hub ({}) does not know an option: {error}", self.build)),
         };
@@ -116,7 +143,8 @@ impl Hub {
         written
     }
 
-    fn admit(&self, id: u64, client: Connected) -> Option<Admission<'_>> {
+    fn admit(&self, id: u64, role: Entry, client: &Client) -> Option<Admission<'_>> {
+        let client = Connected { role, root: client.root.clone() };
         let is_admitted =
             self.clients.send_if_modified(|it| !it.is_leaving && it.connected.insert(id, client).is_none());
         is_admitted.then(|| Admission { hub: self, id })

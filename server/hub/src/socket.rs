@@ -23,6 +23,11 @@ pub(crate) fn connect(state: &StateDir) -> io::Result<Stream> {
     Stream::connect(path(state, "sock"))
 }
 
+pub(crate) fn into_async(stream: Stream) -> io::Result<Accepted> {
+    stream.set_nonblocking(true)?;
+    Accepted::from_std(stream)
+}
+
 /// Keeps the hub out of the signals that are meant for the client which happened to start it.
 pub(crate) fn detach(command: &mut Command) -> &mut Command {
     command.process_group(0)

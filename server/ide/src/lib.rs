@@ -1,9 +1,11 @@
 //! What an editor shows, as plain data in byte offsets. It knows no LSP type, and never sends or runs anything.
 
 mod actions;
+mod agent_text;
 mod annotations;
 mod compare;
 mod completion;
+mod curl;
 mod cursor;
 mod diagnostics;
 mod facts;
@@ -18,9 +20,11 @@ mod summary;
 mod values;
 
 pub use actions::{CredentialError, Deed, Offer, disabled_plugin_on, environment_offers, move_credential, offers};
+pub use agent_text::{AgentText, EditError, Replacement, Rewrite, version};
 pub use annotations::{Hint, VariableStanding, highlights, outcome_hints, value_hints};
 pub use compare::comparison_page;
 pub use completion::{Completion, CompletionKind, Piece, Snippet, completions};
+pub use curl::curl_command;
 pub use diagnostics::{check, stale_buffer, with_run_findings};
 pub use hover::{Hover, hover};
 pub use lenses::{Action, Lens, choices, lenses};

@@ -24,6 +24,7 @@ pub struct Run {
     pub finished_at: Timestamp,
     pub outcome: Outcome,
     pub(crate) environment: String,
+    session_id: u64,
     /// Real files repeat labels and uids. This counts the earlier sections that share both.
     twin_number: usize,
     fingerprint: u64,
@@ -32,7 +33,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub(crate) fn new(view: &View, index: usize, outcome: Outcome) -> Self {
+    pub(crate) fn new(view: &View, index: usize, outcome: Outcome, session_id: u64) -> Self {
         let section = &view.sections[index];
         let is_twin = |other: &&Section| other.label == section.label && other.request_uid() == section.request_uid();
         let finding = |mut problem: Problem| {
@@ -55,12 +56,13 @@ impl Run {
             fingerprint: section.fingerprint(),
             findings: outcome.problems(false).into_iter().filter(is_finding).filter_map(finding).collect(),
             outcome,
+            session_id,
         }
     }
 
     pub fn report(&self, presentation: Presentation) -> RunResult {
         RunResult {
-            run_id: Some(self.id.clone()),
+            run_id: (!self.outcome.is_dry_run).then(|| self.id.clone()),
             request_uid: self.request_uid.clone(),
             ..self.outcome.report(presentation)
         }
@@ -131,11 +133,12 @@ impl Ledger {
         self.runs.lock().iter().rfind(|run| run.id == id).cloned()
     }
 
-    /// For each section of the file, by its index, the latest run in the view's environment.
-    pub(crate) fn latest_in(&self, view: &View) -> HashMap<usize, Arc<Run>> {
+    /// For each section of the file, by its index, the latest run in the view's environment, of one session or of any.
+    pub(crate) fn latest_in(&self, view: &View, session_id: Option<u64>) -> HashMap<usize, Arc<Run>> {
         let mut seen = std::collections::HashSet::new();
         let mut latest = HashMap::new();
-        let runs = self.of_file(view.path(), &view.environment.key());
+        let mut runs = self.of_file(view.path(), &view.environment.key());
+        runs.retain(|run| session_id.is_none_or(|id| run.session_id == id));
         for run in runs.iter().filter(|run| seen.insert((&run.label, &run.request_uid, run.twin_number))) {
             if let Some(index) = run.section_in(view) {
                 latest.entry(index).or_insert_with(|| Arc::clone(run));

@@ -3,6 +3,7 @@
 //! A [`Workspace`] is one per process. Each client works on it through its own [`Session`].
 
 mod browser;
+mod captures;
 mod choice;
 mod discovery;
 mod edit;

@@ -76,8 +76,9 @@ impl Session {
             read => read.map_err(|error| PrivateValueError::Unreadable(shown(), error))?,
         };
         let new_text = change(&text).ok_or_else(|| PrivateValueError::Layout(shown()))?;
-        disk::replace(&real, &text, &new_text, &self.workspace.state)
-            .and_then(|done| done.then_some(()).ok_or_else(|| io::Error::other("it changed meanwhile; try again")))
+        self.workspace
+            .state
+            .replace_file(&real, &text, &new_text)
             .map_err(|error| PrivateValueError::Unwritable(shown(), error))
     }
 }

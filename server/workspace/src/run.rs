@@ -53,7 +53,7 @@ impl Session {
 
     /// For each section of the file, by its index, the latest run in this session's environment, whoever made it.
     pub fn latest_runs(&self, view: &View) -> HashMap<usize, Arc<Run>> {
-        self.workspace.ledger.latest_in(view)
+        self.workspace.ledger.latest_in(view, self.isolation.as_ref().map(|_| self.id))
     }
 
     /// An agent sees only the runs of files inside its root.
@@ -84,7 +84,7 @@ impl Batch<'_> {
     /// Dropping the future cancels the run, and leaves no trace of it.
     pub async fn run(&mut self, view: &View, index: usize) -> Arc<Run> {
         let outcome = self.outcome(view, index).await;
-        let mut run = Run::new(view, index, outcome);
+        let mut run = Run::new(view, index, outcome, self.session.id);
         if self.options.dry_run {
             return Arc::new(run);
         }
@@ -114,7 +114,7 @@ impl Batch<'_> {
         let Self { session, options, captured, faker, logins } = self;
         let overridden =
             (!options.overrides.variables.is_empty()).then(|| view.environment.beneath(&options.overrides));
-        let cookie_jar = Arc::clone(session.workspace.cookie_jars.lock().entry(view.scope()).or_default());
+        let cookie_jar = session.cookie_jar(view.scope());
         let context = Context {
             sources: &view.sources,
             files: *session,
@@ -136,11 +136,11 @@ impl Batch<'_> {
     }
 
     fn store_captures(&self, view: &View, run: &Run) -> Result<(), StateError> {
-        if run.outcome.captures.is_empty() || self.session.settings().no_session {
+        if run.outcome.captures.is_empty() {
             return Ok(());
         }
         let file = view.project().name_of(&run.file);
-        self.session.workspace.state.update_captures(&view.scope(), |stored| {
+        self.session.update_captures(view.scope(), |stored| {
             for (name, value) in &run.outcome.captures {
                 match value.clone() {
                     Some(value) => stored.insert(

@@ -1,5 +1,6 @@
 //! One client's connection: who it is, what it may do, and the environment that it has selected.
 
+use crate::captures::Isolation;
 use crate::{Buffer, EditSink, StateError, Workspace, real_path};
 use futures_util::future::BoxFuture;
 use parking_lot::{Mutex, RwLock};
@@ -55,6 +56,12 @@ pub struct Settings {
     pub allow_scripts: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub allowed_hosts: Vec<String>,
+    /// A `.env` file to lay over every environment.
+    #[serde(skip_serializing_if = "is_default")]
+    pub env_file: Option<PathBuf>,
+    /// Offer no tool that writes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub read_only: bool,
     /// Neither read nor write the stored captured variables.
     #[serde(skip_serializing_if = "is_default")]
     pub no_session: bool,
@@ -70,6 +77,7 @@ pub struct Session {
     pub(crate) role: Role,
     pub(crate) root: PathBuf,
     pub(crate) os_environment: OsEnvironment,
+    pub(crate) isolation: Option<Isolation>,
     other_roots: Vec<PathBuf>,
     home: Option<PathBuf>,
     settings: RwLock<Settings>,
@@ -89,6 +97,7 @@ impl Session {
             root: real_path(&root),
             other_roots: other_roots.iter().map(|root| real_path(root)).collect(),
             os_environment,
+            isolation: None,
             home: home.map(|home| real_path(&home)),
             settings: RwLock::new(settings),
             selections: Mutex::default(),

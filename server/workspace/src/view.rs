@@ -1,7 +1,7 @@
 //! One file with all that it takes to check or run it, at one moment.
 
 use crate::state::Captures;
-use crate::store::Snapshot;
+use crate::store::{Snapshot, disk};
 use crate::{Buffer, Role, Scope, Session, Source, StateError, is_void_file};
 use std::path::Path;
 use std::sync::Arc;
@@ -53,7 +53,7 @@ impl Session {
         let (state, settings) = (&self.workspace.state, self.settings());
 
         let scope = (project.root.clone(), environment.key());
-        let captures = if settings.no_session { Ok(Captures::new()) } else { state.captures(&scope) };
+        let captures = self.captures(&scope);
         let mut doubt = |error: StateError| environment.doubts.push(error.to_string());
         let captures = captures.map_err(&mut doubt).unwrap_or_default();
         let gate =
@@ -68,6 +68,15 @@ impl Session {
         let mut environment =
             Environment::load(project, folder, selection.as_ref().ok().and_then(Option::as_ref), self);
         environment.faults.extend(selection.err().map(|error| error.to_string()));
+        // The person has named this file, so it may lie outside an agent's root.
+        if let Some(path) = self.settings().env_file {
+            let shown = path.display().to_string();
+            let faults = match disk::read(&path) {
+                Ok(text) => environment.add_dotenv(&text, &path, &shown),
+                Err(error) => vec![format!("`{shown}` {error}")],
+            };
+            environment.faults.extend(faults);
+        }
         if matches!(self.role, Role::CommandLine) {
             for (name, value) in self.os_environment.iter() {
                 if !environment.variables.contains_key(name) {

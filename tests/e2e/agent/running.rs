@@ -90,6 +90,95 @@ fn each_agent_has_its_own_environment_and_none_of_the_systems() {
 }
 
 #[test]
+fn a_dry_run_gives_the_masked_request_and_leaves_no_trace() {
+    let api = Api::echo();
+    let sandbox = Sandbox::with(&[
+        PRIVATE,
+        (FILE, &(section("A", "GET", &api.url("/")) + &auth("bearer", &[["token", "{{KEY}}"]]))),
+    ]);
+    let mut agent = sandbox.agent();
+    let result = agent.ok("run_request", &json!({ "filePath": FILE, "dryRun": true }))["results"][0]["result"].clone();
+    assert_eq!(
+        (&result["requestHeaders"]["Authorization"], &result["runId"]),
+        (&json!("Bearer {{KEY}}"), &json!(null))
+    );
+    assert_has(agent.refused("write_result", &section_of(FILE, "A")), "run it first");
+    assert_eq!(api.targets(), [""; 0]);
+}
+
+#[test]
+fn a_run_reports_progress_and_stops_when_cancelled() {
+    let (quick, silent) = (Api::echo(), Api::silent());
+    let text = section("A", "GET", &quick.url("/a"))
+        + &section("B", "GET", &silent.url("/"))
+        + &section("C", "GET", &quick.url("/c"));
+    let sandbox = Sandbox::with(&[(FILE, &text)]);
+    let mut agent = sandbox.agent();
+    let params = json!({ "name": "run_request", "arguments": { "filePath": FILE }, "_meta": { "progressToken": "p" } });
+    let call = agent.peer.ask("tools/call", &params);
+    let progress = [agent.peer.next(), agent.peer.next()].map(|it| it["params"].clone());
+    assert_eq!(each(&progress, "message"), ["A", "B"]);
+    assert_eq!((progress[1]["progress"].as_f64(), progress[1]["total"].as_f64()), (Some(1.0), Some(3.0)));
+
+    agent.peer.notify("notifications/cancelled", &json!({ "requestId": call }));
+    agent.peer.close_input();
+    assert_eq!(agent.peer.finish().0, 0);
+    assert_eq!(quick.targets(), ["/a"]);
+}
+
+#[test]
+fn a_cut_body_is_read_by_path_or_by_page_with_its_secrets_masked() {
+    let body = json!({ "padding": "é".repeat(19_980), "key": "hunter2-private", "items": [{ "id": 9_007_199_254_740_993_u64 }] });
+    let expected = body.to_string().replace("hunter2-private", "{{KEY}}");
+    let api = Api::start(move |_| Reply::json(&body));
+    let sandbox = Sandbox::with(&[PRIVATE, (FILE, &section("A", "GET", &api.url("/")))]);
+    let mut agent = sandbox.agent();
+    let id = agent.run(FILE, "A")["runId"].clone();
+    assert_eq!(
+        agent.call("read_result", &json!({ "runId": id, "path": "body.items[0].id" })).text,
+        r#"{"value":9007199254740993}"#
+    );
+    assert_eq!(agent.ok("read_result", &json!({ "runId": id, "path": "key[0]" }))["value"], "{");
+    assert_has(agent.refused("read_result", &json!({ "runId": id, "path": "nope" })), "nothing at `nope`");
+    let first = agent.ok("read_result", &json!({ "runId": id }));
+    let second = agent.ok("read_result", &json!({ "runId": id, "offset": first["nextOffset"] }));
+    assert!(second["nextOffset"].is_null());
+    assert_eq!(each(&[first, second], "text").concat(), expected);
+}
+
+#[test]
+fn start_up_flags_drop_the_writing_tools_and_set_the_environment() {
+    let api = Api::echo();
+    let environments = (".voiden/env-public.yaml", "dev:\n  variables: { N: d }\nprod:\n  variables: { N: p }\n");
+    let sandbox = Sandbox::with(&[environments, ("sub/a.void", &section("A", "GET", &api.url("/{{N}}/{{M}}")))]);
+    std::fs::write(sandbox.home.join("x.env"), "M=m").unwrap();
+    for entry in [&["mcp-stdio"][..], &["mcp", "serve", "sub/a.void"]] {
+        let flags = ["--read-only", "--environment", "prod", "-e", "../home/x.env"];
+        let mut agent = Agent::start(sandbox.command(&[entry, &flags].concat()));
+        let tools = agent.request("tools/list", &json!({})).to_string();
+        for tool in ["write_result", "edit_document", "add_request"] {
+            assert_lacks(&tools, &format!("\"name\":\"{tool}\""));
+            assert_eq!(agent.request("tools/call", &json!({ "name": tool }))["error"]["code"], -32602);
+        }
+        agent.run("sub/a.void", "A");
+    }
+    assert_eq!(api.targets(), ["/p/m"; 2]);
+}
+
+#[test]
+fn replies_are_also_structured_and_the_tool_list_stays_small() {
+    let sandbox = Sandbox::with(&[(FILE, "")]);
+    let mut agent = sandbox.agent();
+    let result = agent.request("tools/call", &json!({ "name": "list_void_files" }))["result"].clone();
+    assert_eq!(
+        (&result["content"][0]["text"], &result["structuredContent"]),
+        (&json!("[\"a.void\"]"), &json!({ "items": [FILE] }))
+    );
+    let tools = agent.request("tools/list", &json!({})).to_string();
+    assert!(tools.len() < 8000, "{} bytes: {tools}", tools.len());
+}
+
+#[test]
 fn a_result_with_fractions_can_be_passed_back() {
     let api = Api::echo();
     let sandbox = Sandbox::with(&[(FILE, &section("A", "GET", &api.url("/")))]);

@@ -27,9 +27,7 @@ pub(super) async fn comparison(call: &Call<'_>) -> Answer {
 
 /// LSP has no clipboard, so an editor without our plugin gets a page to copy from.
 pub(super) async fn curl_command(call: &Call<'_>) -> Answer {
-    let session = &call.connection.session;
-    let outcome = session.preview(&call.view, call.section()?);
-    let text = outcome.as_curl(session.reveals_secrets())?;
+    let text = ide::curl_command(&call.connection.session, &call.view, call.section()?)?;
     let page = ide::fenced("sh", &text) + "\n";
     Ok(json!({ "text": text, "responseUri": pages::open(call, move |_| Ok(page)).await? }))
 }

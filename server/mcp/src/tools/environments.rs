@@ -1,6 +1,6 @@
 //! `list_environments` and `select_environment`. Neither ever returns a value.
 
-use super::{Answer, Effect, Tool, view, without_nulls};
+use super::{Answer, Call, Effect, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -35,11 +35,11 @@ fn project(session: &Session, file_path: Option<&str>) -> Result<Project, String
 
 impl Tool for ListEnvironments {
     const NAME: &str = "list_environments";
-    const TITLE: &str = "List env profiles and environments";
+    const TITLE: Option<&str> = Some("List env profiles and environments");
     const DESCRIPTION: &str = "Lists the project's profiles and their environments.";
     const EFFECT: Effect = Effect::Reads;
 
-    async fn call(self, session: &Session) -> Answer {
+    async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let profiles = Profiles::load(&project(session, self.file_path.as_deref())?, session);
         profiles.profiles.iter().try_for_each(Profile::check)?;
         let describe = |profile: &Profile| {
@@ -60,11 +60,11 @@ impl Tool for ListEnvironments {
 
 impl Tool for SelectEnvironment {
     const NAME: &str = "select_environment";
-    const TITLE: &str = "Select an env profile/environment";
+    const TITLE: Option<&str> = Some("Select an env profile/environment");
     const DESCRIPTION: &str = "Selects the environment for this agent's later runs, and lists its variable names.";
     const EFFECT: Effect = Effect::Selects;
 
-    async fn call(self, session: &Session) -> Answer {
+    async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let project = project(session, self.file_path.as_deref())?;
         let wanted = self.environment.as_deref().filter(|name| !name.is_empty());
         let selection = Profiles::load(&project, session).select(Some(&self.profile), wanted)?;

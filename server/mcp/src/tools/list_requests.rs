@@ -1,10 +1,9 @@
-use super::{Answer, Effect, Tool, view, without_nulls};
+use super::{Answer, Call, Effect, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use voiden_ls_engine::plan::Body;
 use voiden_ls_engine::{Plan, Secrets};
-use voiden_ls_workspace::Session;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -14,12 +13,12 @@ pub(super) struct ListRequests {
 
 impl Tool for ListRequests {
     const NAME: &str = "list_requests";
-    const TITLE: &str = "List requests in a .void file";
+    const TITLE: Option<&str> = Some("List requests in a .void file");
     const DESCRIPTION: &str =
         "Lists a file's requests as they are written, with variables not filled in. Sends nothing.";
     const EFFECT: Effect = Effect::Reads;
 
-    async fn call(self, session: &Session) -> Answer {
+    async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let view = view(session, &self.file_path)?;
         let secrets = Secrets::of(&view.environment, &view.captured());
         let mask = secrets.mask();

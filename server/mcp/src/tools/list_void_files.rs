@@ -1,19 +1,19 @@
-use super::{Answer, Effect, Tool};
+use super::{Answer, Call, Effect, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use voiden_ls_workspace::{Session, void_files_in};
+use voiden_ls_workspace::void_files_in;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListVoidFiles {}
 
 impl Tool for ListVoidFiles {
     const NAME: &str = "list_void_files";
-    const TITLE: &str = "List .void files";
+    const TITLE: Option<&str> = Some("List .void files");
     const DESCRIPTION: &str = "Lists the project's .void files, as paths from its root.";
     const EFFECT: Effect = Effect::Reads;
 
-    async fn call(self, session: &Session) -> Answer {
+    async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let root = session.root().to_owned();
         let files = tokio::task::spawn_blocking(move || void_files_in(&root, false)).await??;
         let paths = files.iter().filter_map(|file| file.strip_prefix(session.root()).ok());

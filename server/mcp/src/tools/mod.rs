@@ -1,19 +1,29 @@
 //! A tool is the struct of its arguments, and one line in [`TOOLS`]. Field comments become the schema's descriptions.
 
+mod add_request;
+mod check_file;
+mod documents;
 mod environments;
 mod list_requests;
 mod list_void_files;
+mod read_result;
 mod run_request;
+mod schema;
 mod write_result;
 
 use futures_util::future::BoxFuture;
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
+use rmcp::RoleServer;
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ProgressNotificationParam, ToolAnnotations};
+use rmcp::service::RequestContext;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
-use voiden_ls_workspace::Session;
+use serde_json::{Value, json};
+use std::sync::Arc;
+use voiden_ls_format::Document;
+use voiden_ls_project::FileError;
+use voiden_ls_workspace::{OpenError, Session, Source, View, real_path};
 
-/// In Voiden's order.
+/// Voiden's six come first, in its order.
 pub(crate) static TOOLS: &[Entry] = &[
     entry::<list_void_files::ListVoidFiles>(),
     entry::<list_requests::ListRequests>(),
@@ -21,33 +31,65 @@ pub(crate) static TOOLS: &[Entry] = &[
     entry::<write_result::WriteResult>(),
     entry::<environments::ListEnvironments>(),
     entry::<environments::SelectEnvironment>(),
+    entry::<check_file::CheckFile>(),
+    entry::<documents::ReadDocument>(),
+    entry::<documents::EditDocument>(),
+    entry::<add_request::AddRequest>(),
+    entry::<read_result::ReadResult>(),
 ];
 
 trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &str;
-    const TITLE: &str;
+    /// Voiden's, for its own tools.
+    const TITLE: Option<&str> = None;
     const DESCRIPTION: &str;
     const EFFECT: Effect;
 
-    fn call(self, session: &Session) -> impl Future<Output = Answer> + Send;
+    fn call(self, call: Call<'_>) -> impl Future<Output = Answer> + Send;
 }
 
+#[derive(Clone, Copy, PartialEq)]
 enum Effect {
     Reads,
     /// Changes only this agent's own session.
     Selects,
     /// Adds to a file, or replaces what the same tool wrote before.
-    Writes,
+    Adds,
+    Rewrites,
     /// Whatever the API does with the request.
     Sends,
 }
 
-/// An error reaches the agent as plain text, and says what to do next.
-type Answer = Result<Reply, Box<dyn std::error::Error + Send + Sync>>;
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub(crate) session: &'a Session,
+    pub(crate) context: &'a RequestContext<RoleServer>,
+}
 
-struct Reply {
-    value: Value,
+/// An error reaches the agent as plain text, and says what to do next.
+pub(crate) type Answer = Result<Reply, Box<dyn std::error::Error + Send + Sync>>;
+
+pub(crate) struct Reply {
+    pub(crate) value: Value,
     is_error: bool,
+}
+
+pub(crate) struct Entry {
+    pub(crate) name: &'static str,
+    effect: Effect,
+    pub(crate) describe: fn() -> rmcp::model::Tool,
+    pub(crate) call: fn(Call<'_>, JsonObject) -> BoxFuture<'_, Answer>,
+}
+
+impl Call<'_> {
+    async fn report_progress(self, done: usize, total: usize, message: String) {
+        if let Some(token) = self.context.meta.get_progress_token() {
+            let progress =
+                ProgressNotificationParam::new(token, done as f64).with_total(total as f64).with_message(message);
+            // A client that has gone will not miss it.
+            let _ = self.context.peer.notify_progress(progress).await;
+        }
+    }
 }
 
 impl From<Value> for Reply {
@@ -56,38 +98,51 @@ impl From<Value> for Reply {
     }
 }
 
-pub(crate) struct Entry {
-    pub(crate) name: &'static str,
-    pub(crate) describe: fn() -> rmcp::model::Tool,
-    pub(crate) call: fn(&Session, JsonObject) -> BoxFuture<'_, CallToolResult>,
+impl Reply {
+    /// Structured content has to be an object, and some of Voiden's replies are lists.
+    pub(crate) fn into_result(self) -> CallToolResult {
+        let content = vec![ContentBlock::text(self.value.to_string())];
+        let mut result = if self.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
+        result.structured_content =
+            Some(if self.value.is_object() { self.value } else { json!({ "items": self.value }) });
+        result
+    }
+}
+
+impl Entry {
+    pub(crate) fn writes(&self) -> bool {
+        matches!(self.effect, Effect::Adds | Effect::Rewrites)
+    }
+
+    pub(crate) fn leaves_state(&self) -> bool {
+        matches!(self.effect, Effect::Selects | Effect::Sends)
+    }
 }
 
 const fn entry<T: Tool>() -> Entry {
-    Entry { name: T::NAME, describe: describe::<T>, call: |session, arguments| Box::pin(call::<T>(session, arguments)) }
+    Entry {
+        name: T::NAME,
+        effect: T::EFFECT,
+        describe: describe::<T>,
+        call: |it, arguments| Box::pin(call::<T>(it, arguments)),
+    }
 }
 
 fn describe<T: Tool>() -> rmcp::model::Tool {
-    let sends = matches!(T::EFFECT, Effect::Sends);
+    let sends = T::EFFECT == Effect::Sends;
     let annotations = ToolAnnotations::new()
-        .read_only(matches!(T::EFFECT, Effect::Reads))
-        .destructive(sends)
+        .read_only(T::EFFECT == Effect::Reads)
+        .destructive(sends || T::EFFECT == Effect::Rewrites)
         .idempotent(!sends)
         .open_world(sends);
-    let mut tool = rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, JsonObject::new()).with_input_schema::<T>();
-    // Some hosts reject a schema without `properties`.
-    std::sync::Arc::make_mut(&mut tool.input_schema).entry("properties").or_insert_with(|| JsonObject::new().into());
-    tool.with_title(T::TITLE).with_annotations(annotations)
+    let mut tool = rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, schema::of::<T>()).with_annotations(annotations);
+    tool.title = T::TITLE.map(str::to_owned);
+    tool
 }
 
-async fn call<T: Tool>(session: &Session, arguments: JsonObject) -> CallToolResult {
-    let answer = match serde_json::from_value::<T>(arguments.into()) {
-        Ok(tool) => tool.call(session).await,
-        Err(error) => Err(format!("wrong arguments for `{}`: {error}", T::NAME).into()),
-    };
-    let (text, is_error) =
-        answer.map_or_else(|error| (error.to_string(), true), |reply| (format!("{:#}", reply.value), reply.is_error));
-    let content = vec![ContentBlock::text(text)];
-    if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
+async fn call<T: Tool>(call: Call<'_>, arguments: JsonObject) -> Answer {
+    let tool = serde_json::from_value::<T>(arguments.into());
+    tool.map_err(|error| format!("wrong arguments for `{}`: {error}", T::NAME))?.call(call).await
 }
 
 /// Voiden leaves out a key that has no value.
@@ -97,11 +152,22 @@ fn without_nulls(mut object: Value) -> Value {
 }
 
 /// The file that a tool names, or how to find the right name.
-fn view(session: &Session, file_path: &str) -> Result<voiden_ls_workspace::View, String> {
-    use voiden_ls_project::FileError::Missing;
-    use voiden_ls_workspace::OpenError::{File, NotVoid};
+fn view(session: &Session, file_path: &str) -> Result<View, String> {
     session.view(file_path.as_ref()).map_err(|error| match error {
-        File(_, Missing) | NotVoid(_) => format!("{error}; call list_void_files for the paths"),
+        OpenError::File(_, FileError::Missing) | OpenError::NotVoid(_) => {
+            format!("{error}; call list_void_files for the paths")
+        }
         _ => error.to_string(),
     })
+}
+
+/// For a tool that creates its file.
+fn view_or_empty(session: &Session, file_path: &str) -> Result<View, OpenError> {
+    match session.view(file_path.as_ref()) {
+        Err(OpenError::File(_, FileError::Missing)) => {
+            let empty = Arc::new(Document::parse(String::new()));
+            Ok(session.view_of(&real_path(&session.root().join(file_path)), &empty, Source::Disk))
+        }
+        found => found,
+    }
 }

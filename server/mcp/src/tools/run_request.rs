@@ -1,11 +1,11 @@
-use super::{Answer, Effect, Reply, Tool, view, without_nulls};
+use super::{Answer, Call, Effect, Reply, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
 use voiden_ls_engine::{Presentation, RunResult};
 use voiden_ls_project::Origin;
-use voiden_ls_workspace::{BODY_LIMIT, BatchOptions, SectionChoice, Session};
+use voiden_ls_workspace::{BODY_LIMIT, BatchOptions, SectionChoice};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -19,18 +19,21 @@ pub(super) struct RunRequest {
     env_file: Option<String>,
     /// Laid over envFile.
     env_vars: Option<BTreeMap<String, String>>,
+    /// Give the request as it would be sent, and send nothing.
+    dry_run: Option<bool>,
 }
 
 impl Tool for RunRequest {
     const NAME: &str = "run_request";
-    const TITLE: &str = "Run a request";
+    const TITLE: Option<&str> = Some("Run a request");
     const DESCRIPTION: &str = "Sends one section of a file, chosen by label, uid or index, or else all of them in order. \
         A failed assertion fails the call. Captured variables carry over to later calls.";
     const EFFECT: Effect = Effect::Sends;
 
-    async fn call(self, session: &Session) -> Answer {
+    async fn call(self, call: Call<'_>) -> Answer {
+        let session = call.session;
         let view = view(session, &self.file_path)?;
-        let mut options = BatchOptions::default();
+        let mut options = BatchOptions { dry_run: self.dry_run == Some(true), ..BatchOptions::default() };
         if let Some(path) = self.env_file.filter(|path| !path.is_empty()) {
             options.add_env_file(path.as_ref(), session)?;
         }
@@ -47,7 +50,8 @@ impl Tool for RunRequest {
         match choice.sections(&view) {
             Ok(indexes) => {
                 let mut batch = session.batch(options);
-                for index in indexes {
+                for (done, &index) in indexes.iter().enumerate() {
+                    call.report_progress(done, indexes.len(), view.sections[index].title()).await;
                     let run = batch.run(&view, index).await;
                     results.push((
                         run.label.clone(),

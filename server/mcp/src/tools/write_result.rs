@@ -1,9 +1,9 @@
-use super::{Answer, Effect, Tool, view, without_nulls};
+use super::{Answer, Call, Effect, Tool, view, without_nulls};
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use voiden_ls_workspace::{RecordRequest, Recorded, SectionChoice, Session};
+use voiden_ls_workspace::{RecordRequest, Recorded, SectionChoice};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -20,12 +20,12 @@ pub(super) struct WriteResult {
 
 impl Tool for WriteResult {
     const NAME: &str = "write_result";
-    const TITLE: &str = "Write a result back into the .void file";
+    const TITLE: Option<&str> = Some("Write a result back into the .void file");
     const DESCRIPTION: &str = "Records a real run as the section's response block, replacing an earlier one. \
         Safe while the person has unsaved edits.";
-    const EFFECT: Effect = Effect::Writes;
+    const EFFECT: Effect = Effect::Adds;
 
-    async fn call(self, session: &Session) -> Answer {
+    async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let view = view(session, &self.file_path)?;
         let given = self.result.unwrap_or_default();
         // An agent may pass the whole item of `results` as well as its `result`.

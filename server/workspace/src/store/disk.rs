@@ -32,9 +32,18 @@ pub(crate) fn read(path: &Path) -> Result<String, FileError> {
     Ok(fs::read_to_string(path)?)
 }
 
+impl StateDir {
+    /// Replaces a file that still holds `expected`, under its lock and in one step.
+    pub fn replace_file(&self, path: &Path, expected: &str, new_text: &str) -> io::Result<()> {
+        replace(path, expected, new_text, self)?
+            .then_some(())
+            .ok_or_else(|| io::Error::other("it changed meanwhile; try again"))
+    }
+}
+
 /// Swaps in `new_text` in one step, keeping the file's mode. False if it no longer holds `expected`.
 /// A file that does not exist counts as empty, and is created.
-pub(crate) fn replace(path: &Path, expected: &str, new_text: &str, state: &StateDir) -> io::Result<bool> {
+pub(super) fn replace(path: &Path, expected: &str, new_text: &str, state: &StateDir) -> io::Result<bool> {
     let _lock = state.lock(path)?;
     let folder = path.parent().unwrap_or(path);
     if !path.exists() {

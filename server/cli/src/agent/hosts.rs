@@ -1,0 +1,76 @@
+//! The programs that agents run in, and where each looks in a project.
+
+use clap::Args;
+
+pub(super) struct Host {
+    pub(super) name: &'static str,
+    /// JSON with comments, or TOML.
+    pub(super) config: &'static str,
+    /// The key under which it lists servers.
+    pub(super) servers: &'static str,
+    pub(super) skills: &'static str,
+    pub(super) next_step: &'static str,
+}
+
+static HOSTS: [Host; 4] = [
+    Host {
+        name: "Claude Code",
+        config: ".mcp.json",
+        servers: "mcpServers",
+        skills: ".claude/skills",
+        next_step: "Approve the server when it next starts.",
+    },
+    Host {
+        name: "Codex",
+        config: ".codex/config.toml",
+        servers: "mcp_servers",
+        skills: ".agents/skills",
+        next_step: "It reads that file only in a project that you trust.",
+    },
+    Host {
+        name: "Cursor",
+        config: ".cursor/mcp.json",
+        servers: "mcpServers",
+        skills: ".cursor/skills",
+        next_step: "Switch the server on in its MCP settings.",
+    },
+    Host {
+        name: "VS Code",
+        config: ".vscode/mcp.json",
+        servers: "servers",
+        skills: ".github/skills",
+        next_step: "Trust the server when it asks.",
+    },
+];
+
+#[derive(Args)]
+pub(super) struct HostFlags {
+    /// For Claude Code. Without a host: Claude Code and Codex to install, and all otherwise.
+    #[arg(long)]
+    claude: bool,
+    /// Codex
+    #[arg(long)]
+    codex: bool,
+    /// Cursor
+    #[arg(long)]
+    cursor: bool,
+    /// VS Code
+    #[arg(long)]
+    vscode: bool,
+}
+
+impl HostFlags {
+    pub(super) fn or_usual(&self) -> Vec<&'static Host> {
+        self.or(&HOSTS[..2])
+    }
+
+    pub(super) fn or_all(&self) -> Vec<&'static Host> {
+        self.or(&HOSTS)
+    }
+
+    fn or(&self, default: &'static [Host]) -> Vec<&'static Host> {
+        let flags = [self.claude, self.codex, self.cursor, self.vscode];
+        let named: Vec<_> = HOSTS.iter().zip(flags).filter_map(|(host, is_named)| is_named.then_some(host)).collect();
+        if named.is_empty() { default.iter().collect() } else { named }
+    }
+}

@@ -1,0 +1,44 @@
+//! The skills in a host's folder. Each file is swapped in whole, and an index only after the pages that it names.
+
+use super::files::ProjectFiles;
+use super::hosts::Host;
+use anyhow::Context;
+use std::path::PathBuf;
+use voiden_ls_skills::{Guide, SKILLS};
+
+/// Each guide with its name in the project. Those of disabled plugins have no text, and so no file.
+fn wanted(files: &ProjectFiles, host: &Host) -> anyhow::Result<Vec<(String, String)>> {
+    let disabled = files.state.disabled_plugins()?;
+    let mut guides = voiden_ls_skills::guides(|id| !disabled.contains(id));
+    let mut dropped = voiden_ls_skills::guides(|_| true);
+    dropped.retain(|guide| guides.iter().all(|kept| kept.path != guide.path));
+    guides.extend(dropped.into_iter().map(|guide| Guide { text: String::new(), ..guide }));
+    Ok(guides.into_iter().map(|guide| (format!("{}/{}", host.skills, guide.path), guide.text)).collect())
+}
+
+fn installed(files: &ProjectFiles, host: &Host) -> Vec<PathBuf> {
+    SKILLS.iter().map(|name| files.root.join(host.skills).join(name)).filter(|folder| folder.exists()).collect()
+}
+
+pub(super) fn install(files: &ProjectFiles, host: &Host) -> anyhow::Result<()> {
+    wanted(files, host)?.iter().try_for_each(|(name, text)| files.write(name, &files.read(name)?, text))
+}
+
+/// False if there were none.
+pub(super) fn remove(files: &ProjectFiles, host: &Host) -> anyhow::Result<bool> {
+    let folders = installed(files, host);
+    for folder in &folders {
+        std::fs::remove_dir_all(folder).with_context(|| format!("`{}` cannot be removed", folder.display()))?;
+        files.remove_empty_folders(folder);
+    }
+    Ok(!folders.is_empty())
+}
+
+pub(super) fn standing(files: &ProjectFiles, host: &Host) -> anyhow::Result<&'static str> {
+    let is_current = wanted(files, host)?.iter().all(|(name, text)| files.read(name).is_ok_and(|found| found == *text));
+    Ok(match (is_current, installed(files, host).is_empty()) {
+        (true, _) => "current",
+        (false, true) => "missing; `voiden-ls agent` installs them",
+        (false, false) => "out of date; `voiden-ls agent` refreshes them",
+    })
+}

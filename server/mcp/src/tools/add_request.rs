@@ -1,0 +1,125 @@
+use super::check_file::standing;
+use super::{Answer, Call, Effect, Tool, view, view_or_empty};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use std::sync::Arc;
+use voiden_ls_format::draft::{Body, Draft};
+use voiden_ls_format::{Code, Document, Problem, curl};
+use voiden_ls_workspace::Source;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct AddRequest {
+    file_path: String,
+    label: String,
+    /// A whole command, instead of method, url and body.
+    curl: Option<String>,
+    method: Option<String>,
+    /// May hold {{VARIABLES}}, as may any value.
+    url: Option<String>,
+    headers: Option<IndexMap<String, Scalar>>,
+    /// Text, or a value to send as JSON.
+    #[schemars(extend("type" = ["string", "object", "array"]))]
+    body: Option<Value>,
+    assertions: Option<Vec<Assertion>>,
+    /// Name to path, as in {"id": "body.id"}; used later as {{process.id}}.
+    captures: Option<IndexMap<String, String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Assertion {
+    /// status, body.items[0].id, header.etag, responseTime
+    field: String,
+    /// equals (default), contains, matches, exists, less-than, type-is...
+    operator: Option<String>,
+    expected: Option<Scalar>,
+}
+
+/// Agents write `200` as often as `"200"`.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(description = "", extend("type" = ["string", "number", "boolean"]))]
+struct Scalar(Value);
+
+impl Scalar {
+    fn text(self) -> String {
+        self.0.as_str().map_or_else(|| self.0.to_string(), str::to_owned)
+    }
+}
+
+impl Tool for AddRequest {
+    const NAME: &str = "add_request";
+    const DESCRIPTION: &str = "Adds a section to a file, which is created if need be. Sends nothing.";
+    const EFFECT: Effect = Effect::Adds;
+
+    async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
+        let (file_path, before) = (self.file_path.clone(), view_or_empty(session, &self.file_path)?);
+        let draft = self.draft()?;
+        if draft.label.trim().is_empty() || before.sections.iter().any(|it| it.label.as_ref() == Some(&draft.label)) {
+            return Err(
+                "a section needs a label that no other in the file has; edit_document changes one that is there".into(),
+            );
+        }
+        let alone = session.view_of(before.path(), &Arc::new(Document::parse(draft.text())), Source::Disk);
+        // What is wrong with the project is no fault of the arguments.
+        let is_own =
+            |it: &Problem| matches!(it.code, Code::InvalidAssertion | Code::InvalidRequest | Code::InvalidFaker);
+        if let Some(problem) = voiden_ls_ide::check(session, &alone).into_iter().find(|it| it.is_error() && is_own(it))
+        {
+            return Err(format!("nothing was written: {problem}").into());
+        }
+
+        session.append(before.path(), &draft).await?;
+        let after = view(session, &file_path)?;
+        let added = after.sections.iter().rfind(|section| section.label.as_ref() == Some(&draft.label));
+        let mut reply = standing(session, &after);
+        reply["sectionLabel"] = draft.label.into();
+        reply["requestUid"] = added.and_then(|section| section.request_uid()).into();
+        Ok(reply.into())
+    }
+}
+
+impl AddRequest {
+    fn draft(self) -> Result<Draft, String> {
+        let mut draft = match (self.curl, self.url.filter(|url| !url.trim().is_empty())) {
+            (Some(command), None) if self.method.is_none() && self.body.is_none() => curl::parse_whole(&command)
+                .map_err(|reason| format!("that command cannot become a section: {reason}"))?,
+            (None, Some(url)) => {
+                let method = self.method.unwrap_or_else(|| if self.body.is_some() { "POST" } else { "GET" }.to_owned());
+                Draft { method: method.to_uppercase(), url, ..Draft::default() }
+            }
+            _ => return Err("pass either curl, or a url with its method and body".to_owned()),
+        };
+        draft.label = self.label;
+        draft.headers.extend(self.headers.into_iter().flatten().map(|(name, value)| (name, value.text())));
+        if let Some(body) = self.body {
+            let text = body.as_str().map_or_else(|| format!("{body:#}"), str::to_owned);
+            if !text.trim_start().starts_with(['{', '[']) && draft.header("content-type").is_none() {
+                draft.headers.push(("Content-Type".to_owned(), "text/plain".to_owned()));
+            }
+            draft.body = Body::Text(text);
+        }
+        for Assertion { field, operator, expected } in self.assertions.into_iter().flatten() {
+            let expected = expected.map(Scalar::text).unwrap_or_default();
+            if expected.trim() != expected {
+                return Err(format!("a cell drops the blanks around its text, so test `{field}` with `matches`"));
+            }
+            draft.assertions.push([field, operator.unwrap_or_else(|| "equals".to_owned()), expected]);
+        }
+        draft.captures = self.captures.into_iter().flatten().map(|(name, path)| (name, expression(&path))).collect();
+        Ok(draft)
+    }
+}
+
+fn expression(path: &str) -> String {
+    match path {
+        whole if whole.contains("{{") => whole.to_owned(),
+        rooted if rooted.starts_with("$res.") || rooted.starts_with("$req.") => format!("{{{{{rooted}}}}}"),
+        // As assertions spell it.
+        _ => path
+            .strip_prefix("header.")
+            .map_or_else(|| format!("{{{{$res.{path}}}}}"), |name| format!("{{{{$res.headers.{name}}}}}")),
+    }
+}
