@@ -65,7 +65,8 @@ fn no_type_goes_out_without_its_credentials() {
 #[test]
 fn a_check_names_a_misspelt_row_and_leaves_variables_to_the_run() {
     let block = auth("hawk", &[["id", "i"], ["key", "k"], ["algorithm", "{{HASH}}"], ["exd", "x"]]);
-    let found = Sandbox::with(&[(".env", "HASH=sha1")]).check(&(get("http://127.0.0.1/") + &block), &[]);
+    let found =
+        Sandbox::with(&[(".env", "HASH=sha1")]).check(&(void::section("A", "GET", "http://127.0.0.1/") + &block), &[]);
     assert_eq!(found.len(), 1, "{found:?}");
     assert_has(&found[0], "warning[invalid-auth]");
     assert_has(&found[0], "`exd`");

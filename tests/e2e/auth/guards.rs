@@ -4,7 +4,6 @@ use super::provider::{Provider, SECRET};
 use super::*;
 use serde_json::json;
 use void::{auth, get, section};
-use voiden_ls_workspace::{Client, Role, Session, StateDir, Workspace};
 
 /// A block of each type that sends something with its first request. Their secrets all hold `hush`.
 fn blocks(provider: &Provider) -> Vec<String> {
@@ -94,11 +93,10 @@ fn the_token_endpoint_and_the_api_both_have_to_be_allowed() {
 fn checks_previews_and_requests_that_cannot_be_built_ask_for_no_token() {
     let (provider, api, sandbox) = (Provider::new(), Api::echo(), Sandbox::new());
     let text = section("A", "GET", &api.url("/")) + &provider.usual_block();
-    assert_eq!(sandbox.check(&text, &[]), [""; 0]);
-    let client = Client { root: sandbox.root.clone(), ..Client::default() };
-    let session = Session::new(Workspace::new(StateDir::at(sandbox.state())), Role::CommandLine, client);
-    let preview = session.preview(&session.view("test.void".as_ref()).unwrap(), 0);
-    assert_has(preview.report(Default::default()).request_text(), "Authorization: Bearer ***");
+    assert_lacks(sandbox.check(&text, &[]).concat(), "error[");
+    let mut editor = sandbox.editor();
+    editor.open("test.void");
+    assert_has(editor.hover("test.void", "G$0ET"), "Authorization: Bearer ***");
     assert_failed(&sandbox.run_one(&(get(&api.url("/{{NOWHERE}}")) + &provider.usual_block())), "`NOWHERE`");
     assert!(provider.0.received().is_empty() && api.received().is_empty());
 }
