@@ -1,0 +1,105 @@
+-- `:Voiden`.
+
+local server = require("voiden.server")
+
+local M = {}
+
+---@class voiden.Subcommand
+---@field execute fun(argument: string)
+---@field choices? fun(): string[] Absent if it takes no argument.
+
+---@param command string
+---@param on_success? fun(answer: table)
+---@return voiden.Subcommand
+local function at_cursor(command, on_success)
+  return {
+    execute = function()
+      server.execute(command, { line = vim.fn.line(".") - 1 }, on_success)
+    end,
+  }
+end
+
+---@param command string
+---@return voiden.Subcommand
+local function on_file(command)
+  return {
+    execute = function()
+      server.execute(command, {})
+    end,
+  }
+end
+
+---@param answer { text: string }
+local function yank(answer)
+  vim.fn.setreg('"', answer.text)
+  if vim.fn.has("clipboard") == 1 then
+    vim.fn.setreg("+", answer.text)
+  end
+  vim.notify("Copied as curl.")
+end
+
+---@param name string Empty to have the server ask.
+local function select_environment(name)
+  local names = {}
+  if name ~= "" then
+    ---@type voiden.Environment?
+    local known = vim.iter(server.environments()):find(function(it)
+      return it.name == name
+    end)
+    -- The server's refusal of an unknown name lists the right ones.
+    names = known and { profile = known.profile, environment = known.environment } or { environment = name }
+  end
+  server.execute("voiden.selectEnvironment", names)
+end
+
+---@return string[]
+local function environment_names()
+  return vim.tbl_map(function(it)
+    return it.name
+  end, server.environments())
+end
+
+---@type table<string, voiden.Subcommand>
+local subcommands = {
+  run = at_cursor("voiden.runSection"),
+  all = on_file("voiden.runFile"),
+  cancel = on_file("voiden.cancel"),
+  record = at_cursor("voiden.recordResult"),
+  show = at_cursor("voiden.showResponse"),
+  compare = at_cursor("voiden.compareResponse"),
+  curl = at_cursor("voiden.copyAsCurl", yank),
+  env = { execute = select_environment, choices = environment_names },
+}
+
+local names = vim.tbl_keys(subcommands)
+table.sort(names)
+
+---@param input string What follows `:Voiden`.
+function M.execute(input)
+  local name, argument = vim.trim(input):match("^(%S*)%s*(.*)$")
+  local subcommand = subcommands[name]
+  if not subcommand then
+    vim.notify(":Voiden takes one of: " .. table.concat(names, ", "), vim.log.levels.ERROR)
+  elseif argument ~= "" and not subcommand.choices then
+    vim.notify((":Voiden %s takes no argument."):format(name), vim.log.levels.ERROR)
+  else
+    subcommand.execute(argument)
+  end
+end
+
+---@param line string The command line up to the cursor.
+---@return string[]
+function M.complete(line)
+  local input = line:match("V%a*%s+(.*)$") or ""
+  local name, argument = input:match("^(%S+)%s+(.*)$")
+  local choices = names
+  if name then
+    local list = vim.tbl_get(subcommands, name, "choices")
+    choices = list and list() or {}
+  end
+  return vim.tbl_filter(function(choice)
+    return vim.startswith(choice, argument or input)
+  end, choices)
+end
+
+return M

@@ -1,0 +1,50 @@
+-- Keeps the code lenses current: they show the outcome of runs, whoever started them.
+
+local M = {}
+
+local is_built_in = vim.fn.has("nvim-0.12") == 1
+
+--- For Neovim 0.11, whose `refresh()` drops a call while another is in flight and could leave "running…" standing.
+---@param client vim.lsp.Client
+---@param buffer integer
+local function request(client, buffer)
+  local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+  ---@diagnostic disable-next-line: deprecated
+  client:request("textDocument/codeLens", params, vim.lsp.codelens.on_codelens, buffer)
+end
+
+---@param client vim.lsp.Client
+---@param buffer integer
+---@param group integer
+function M.enable(client, buffer, group)
+  if is_built_in then
+    return vim.lsp.codelens.enable(true, { bufnr = buffer })
+  end
+  vim.b[buffer].voiden_lenses = true
+  request(client, buffer)
+  vim.api.nvim_create_autocmd({ "TextChanged", "InsertLeave", "FileChangedShellPost" }, {
+    group = group,
+    buffer = buffer,
+    callback = function()
+      request(client, buffer)
+    end,
+  })
+end
+
+--- Handles `workspace/codeLens/refresh`.
+---@type lsp.Handler
+function M.on_refresh(failure, params, context)
+  local client = assert(vim.lsp.get_client_by_id(context.client_id))
+  for buffer in pairs(client.attached_buffers) do
+    -- Neovim 0.12 never forgets the timer of an edit, and ignores every refresh while it has one.
+    local state = vim.tbl_get(package.loaded, "vim.lsp._capability", "all", "codelens", "active", buffer)
+    if state then
+      state.timer = nil
+    elseif vim.b[buffer].voiden_lenses then
+      request(client, buffer)
+    end
+  end
+  return is_built_in and vim.lsp.handlers[context.method](failure, params, context) or vim.NIL
+end
+
+return M

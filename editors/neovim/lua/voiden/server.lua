@@ -1,0 +1,68 @@
+-- The way to the language server.
+
+local M = {}
+
+M.name = "voiden_ls"
+
+--- The program that the configuration names. Neither result is given if it names a function instead.
+---@return string? path
+---@return string? problem
+function M.program()
+  local command = vim.lsp.config[M.name].cmd
+  if type(command) ~= "table" then
+    return
+  end
+  if vim.fn.executable(command[1]) == 0 then
+    return nil, ("`%s` was not found."):format(command[1])
+  end
+  return vim.fn.exepath(command[1])
+end
+
+---@param buffer integer
+---@return vim.lsp.Client?
+function M.client(buffer)
+  return vim.lsp.get_clients({ name = M.name, bufnr = buffer })[1]
+end
+
+---@param command string
+---@param arguments table<string, any>
+---@return lsp.ExecuteCommandParams
+local function for_current_file(command, arguments)
+  return { command = command, arguments = { vim.tbl_extend("error", { uri = vim.uri_from_bufnr(0) }, arguments) } }
+end
+
+--- Starts a command on the current file. The server itself tells the user how it went.
+---@param command string
+---@param arguments table<string, any>
+---@param on_success? fun(answer: table)
+function M.execute(command, arguments, on_success)
+  local client = M.client(0)
+  if not client then
+    local is_void = vim.bo.filetype == "voiden"
+    local message = is_void and "voiden-ls is not attached. See :checkhealth voiden" or "This is not a .void file."
+    return vim.notify(message, vim.log.levels.ERROR)
+  end
+  client:request("workspace/executeCommand", for_current_file(command, arguments), function(failure, answer)
+    if failure then
+      vim.notify("voiden-ls: " .. failure.message, vim.log.levels.ERROR)
+    elseif on_success and answer and not answer.error then
+      on_success(answer)
+    end
+  end, 0)
+end
+
+---@class voiden.Environment
+---@field name string
+---@field profile? string
+---@field environment? string
+
+--- Those of the current file's project.
+---@return voiden.Environment[]
+function M.environments()
+  local client = M.client(0)
+  local reply = client
+    and client:request_sync("workspace/executeCommand", for_current_file("voiden.describeFile", {}), 5000, 0)
+  return vim.tbl_get(reply or {}, "result", "environments") or {}
+end
+
+return M

@@ -1,0 +1,38 @@
+if vim.fn.has("nvim-0.11") == 0 then
+  vim.notify("The voiden plugin needs Neovim 0.11 or later.", vim.log.levels.ERROR)
+  return
+end
+
+vim.lsp.enable("voiden_ls")
+
+vim.api.nvim_create_user_command("Voiden", function(input)
+  require("voiden.commands").execute(input.args)
+end, {
+  nargs = "*",
+  complete = function(_, line, column)
+    return require("voiden.commands").complete(line:sub(1, column))
+  end,
+  desc = "Run and record the requests of a .void file",
+})
+
+local group = vim.api.nvim_create_augroup("voiden", {})
+
+-- Not `on_attach`, which would displace the one that a user gives every server.
+vim.api.nvim_create_autocmd("LspAttach", {
+  group = group,
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == "voiden_ls" then
+      require("voiden.features").attach(client, event.buf)
+    end
+  end,
+})
+
+for modifier, link in pairs({
+  defined = "Special",
+  captured = "DiagnosticInfo",
+  secret = "DiagnosticWarn",
+  undefined = "DiagnosticError",
+}) do
+  vim.api.nvim_set_hl(0, "@lsp.typemod.variable." .. modifier .. ".voiden", { link = link, default = true })
+end
