@@ -5,13 +5,14 @@ vim.bo.commentstring = "# %s"
 vim.bo.autoread = true
 
 local window = vim.wo[0][0]
+window.linebreak = true
 window.foldmethod = "expr"
 window.foldexpr = "v:lua.vim.lsp.foldexpr()"
 window.foldtext = "v:lua.vim.lsp.foldtext()"
 window.foldlevel = vim.o.foldlevelstart >= 0 and vim.o.foldlevelstart or 99
 
 vim.b.undo_ftplugin = "setlocal expandtab< shiftwidth< softtabstop< commentstring< autoread<"
-  .. " foldmethod< foldexpr< foldtext< foldlevel< | call v:lua.vim.treesitter.stop()"
+  .. " linebreak< foldmethod< foldexpr< foldtext< foldlevel< | call v:lua.vim.treesitter.stop()"
 
 require("voiden.grammar").highlight(vim.api.nvim_get_current_buf())
 

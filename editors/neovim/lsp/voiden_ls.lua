@@ -4,11 +4,19 @@ return {
   filetypes = { "voiden" },
   -- The server finds a file's `.voiden` folder itself. As a marker it would also match the one in the home folder.
   root_markers = { ".git" },
+  -- An agent runs and edits the text that the server has, so that must not lag behind the typing.
+  flags = { debounce_text_changes = 0 },
   -- Neovim 0.11 does not offer this.
   capabilities = { workspace = { codeLens = { refreshSupport = true } } },
   handlers = {
     ["window/showDocument"] = function(...)
       return require("voiden.response").on_show_document(...)
+    end,
+    ["window/showMessage"] = function(...)
+      return require("voiden.messages").on_show_message(...)
+    end,
+    ["workspace/applyEdit"] = function(...)
+      return require("voiden.edits").on_apply_edit(...)
     end,
     ["workspace/codeLens/refresh"] = function(...)
       return require("voiden.lenses").on_refresh(...)

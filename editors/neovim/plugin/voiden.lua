@@ -28,11 +28,12 @@ vim.api.nvim_create_autocmd("LspAttach", {
   end,
 })
 
-for modifier, link in pairs({
-  defined = "Special",
-  captured = "DiagnosticInfo",
-  secret = "DiagnosticWarn",
-  undefined = "DiagnosticError",
+for name, link in pairs({
+  ["@lsp.typemod.variable.defined.voiden"] = "Special",
+  ["@lsp.typemod.variable.captured.voiden"] = "DiagnosticInfo",
+  ["@lsp.typemod.variable.secret.voiden"] = "DiagnosticWarn",
+  ["@lsp.typemod.variable.undefined.voiden"] = "DiagnosticError",
+  ["@punctuation.delimiter.voiden"] = "Comment",
 }) do
-  vim.api.nvim_set_hl(0, "@lsp.typemod.variable." .. modifier .. ".voiden", { link = link, default = true })
+  vim.api.nvim_set_hl(0, name, { link = link, default = true })
 end

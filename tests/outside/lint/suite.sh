@@ -1,6 +1,16 @@
-# ESLint and the type checker, over the JavaScript of these suites.
+# Linters and type checkers: over the JavaScript of these suites, the Neovim plugin and the Helix installer.
 source tests/outside/support/node.sh
+from_conda lua-language-server=3.17.1 stylua=2.5.2
+from_conda nvim=0.12.2
+from_conda shellcheck=0.11.0
 
-cd tests/outside
-node_modules/.bin/eslint --max-warnings 0
-node_modules/.bin/tsc
+(cd tests/outside && node_modules/.bin/eslint --max-warnings 0 && node_modules/.bin/tsc)
+
+scratch="$(mktemp -d)"
+trap 'rm -rf "$scratch"' EXIT
+stylua --check editors/neovim
+# Neovim's own Lua holds the types of its API.
+VIMRUNTIME="$(HOME="$scratch" nvim --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit)" \
+    lua-language-server --check editors/neovim --checklevel Hint --logpath "$scratch" --metapath "$scratch"
+
+shellcheck editors/helix/install

@@ -48,7 +48,7 @@ function M.execute(command, arguments, on_success)
     elseif on_success and answer and not answer.error then
       on_success(answer)
     end
-  end, 0)
+  end)
 end
 
 ---@class voiden.Environment
@@ -61,7 +61,7 @@ end
 function M.environments()
   local client = M.client(0)
   local reply = client
-    and client:request_sync("workspace/executeCommand", for_current_file("voiden.describeFile", {}), 5000, 0)
+    and client:request_sync("workspace/executeCommand", for_current_file("voiden.describeFile", {}), 5000)
   return vim.tbl_get(reply or {}, "result", "environments") or {}
 end
 

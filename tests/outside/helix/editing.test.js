@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startAgent } from "../support/agent.js";
+import { eventually } from "../support/eventually.js";
+import { Sandbox } from "../support/sandbox.js";
+import { colours, Helix } from "./helix.js";
+
+const filePath = "orders.void";
+
+test("open, diagnostic, run, hover and record", async (t) => {
+  const sandbox = await Sandbox.withExamples(t);
+  const helix = await Helix.onOrders(sandbox);
+
+  const screen = await helix.colouredScreen();
+  assert.match(screen, new RegExp(`${colours.heading}.*Orders`));
+  assert.match(screen, new RegExp(`${colours.code}.*voiden-ls demo`));
+  assert.match(screen, new RegExp(`${colours.key}label`));
+
+  await helix.select("SHOP_USER");
+  await helix.type("iMY_");
+  await helix.leaveInsertMode();
+  await helix.shows(/`MY_SHOP_USER` has no value/);
+  await helix.type("u");
+  await helix.lacks(/MY_SHOP_USER/);
+
+  await helix.codeAction("Run section");
+  await helix.shows(/Log in.* · 200 OK · \d+ ms · 2\/2[^]*"user": "demo"/);
+  await helix.command("quit");
+  await helix.shows(/NOR . orders\.void/);
+
+  await helix.select("process.token");
+  await helix.type(" k");
+  await helix.shows(/[Cc]aptured.*Log in/);
+
+  await helix.select("/login");
+  await helix.codeAction("Record result");
+  await helix.shows(/Log in: recorded 200 OK/);
+  await helix.command("write");
+  await eventually(() => assert.match(sandbox.read(filePath), /type: response\n[^]*status: 200[^]*Create an order/));
+  assert.doesNotMatch(sandbox.read(filePath), /open-sesame/);
+});
+
+test("an agent records into unsaved text, and a write to the disk asks for a reload", async (t) => {
+  const sandbox = await Sandbox.withExamples(t);
+  const helix = await Helix.onOrders(sandbox);
+  const agent = await startAgent(sandbox);
+  const login = { filePath, sectionLabel: "Log in" };
+
+  await agent.call("run_request", login);
+  assert.equal((await agent.call("write_result", login)).source, "disk");
+  await helix.shows(/this file has changed on disk/);
+  await helix.command("reload");
+  await helix.lacks(/this file has changed on disk/);
+
+  await helix.select("\\{\\{SHOP_USER\\}\\}");
+  await helix.type("cvisitor");
+  await helix.leaveInsertMode();
+  await eventually(async () => assert.match(JSON.stringify(await agent.call("run_request", login)), /visitor/));
+  assert.equal((await agent.call("write_result", login)).source, "buffer");
+  assert.doesNotMatch(sandbox.read(filePath), /visitor/);
+
+  await helix.command("write");
+  await eventually(() => assert.match(sandbox.read(filePath), /"user": "visitor"[^]*type: response\n[^]*visitor/));
+});

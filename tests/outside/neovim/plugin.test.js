@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually } from "../support/eventually.js";
+import { Sandbox } from "../support/sandbox.js";
+import { Neovim } from "./neovim.js";
+
+const WINDOW_NAMES = `return vim.tbl_map(function(it) return vim.fn.bufname(it) end, vim.fn.tabpagebuflist())`;
+const SYNTAX_AT_CURSOR = `return vim.fn.synIDattr(vim.fn.synID(vim.fn.line("."), vim.fn.col("."), 1), "name")`;
+
+/** @param {Neovim} neovim */
+async function health(neovim) {
+  await neovim.command("checkhealth voiden");
+  return eventually(async () => {
+    const report = await neovim.text();
+    assert.match(report, /Tree-sitter/);
+    return report;
+  });
+}
+
+test("every run shows in the same split, and the focus stays in the file", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  await neovim.goTo("/login");
+  await neovim.command("Voiden run");
+  await neovim.shows(/"user": "demo"/);
+  await neovim.goTo("Green tea");
+  await neovim.command("Voiden run");
+  await neovim.shows(/"id": 9007199254740993/);
+  assert.deepEqual(await neovim.lua(WINDOW_NAMES), ["orders.void", "voiden://response"]);
+
+  await neovim.command("Voiden record");
+  await eventually(async () => assert.match(await neovim.text(), /type: response\n[^]*9007199254740993/));
+
+  await neovim.type("<C-w>lq");
+  await eventually(async () => assert.deepEqual(await neovim.lua(WINDOW_NAMES), ["orders.void"]));
+  await neovim.goTo("/login");
+  await neovim.command("Voiden show");
+  await neovim.shows(/"user": "demo"/);
+});
+
+test("a failed assertion sits on its line, and the lens follows a run after an edit", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  await neovim.goTo('200"]');
+  await neovim.type("r4");
+  await neovim.command("Voiden all");
+  await neovim.says(/2 of 3 sections passed; failed: Log in/);
+  const lines = `return vim.tbl_map(function(it) return vim.fn.getline(it.lnum + 1) end, vim.diagnostic.get(0))`;
+  await eventually(async () => assert.match((await neovim.lua(lines)).join(), /Logged in, status, equals, "400"/));
+  await neovim.goTo("# Orders");
+  await neovim.shows(/✗ Run section · 200 OK · \d+ ms · 1\/2/);
+
+  await neovim.command("undo");
+  await neovim.shows(/edited since/);
+  await neovim.goTo("```void");
+  await neovim.command("Voiden run");
+  await neovim.shows(/✓ Run section · 200 OK · \d+ ms · 2\/2/);
+});
+
+test(":Voiden env completes the names, selects one and refuses others", async (t) => {
+  const sandbox = await Sandbox.withExamples(t);
+  const environments = sandbox.read(".voiden/env-public.yaml");
+  sandbox.write(".voiden/env-public.yaml", environments + environments.replace("local", "staging").replace("demo", "tester"));
+  const neovim = await Neovim.onOrders(sandbox);
+  assert.deepEqual(await neovim.lua(`return vim.fn.getcompletion("Voiden env ", "cmdline")`), ["local", "staging"]);
+  assert.deepEqual(await neovim.lua(`return vim.fn.getcompletion("Voiden r", "cmdline")`), ["record", "run"]);
+
+  await neovim.command("Voiden env staging");
+  await neovim.shows(/Run all.*Environment: staging|Environment: staging.*Run all/);
+  await neovim.goTo("SHOP_USER");
+  assert.match(await neovim.hover(), /tester/);
+
+  await neovim.lua("vim.ui.select = function(items, _, choose) choose(items[1]) end");
+  await neovim.command("Voiden env");
+  await neovim.says(/Environment: local/);
+
+  await neovim.command("Voiden env nowhere");
+  await neovim.says(/no environment `nowhere`.*staging/);
+});
+
+test(":Voiden says what is wrong with a call", async (t) => {
+  const neovim = await Neovim.start(new Sandbox(t));
+  await assert.rejects(neovim.command("Voiden walk"), /takes one of: .*record, run/);
+  await assert.rejects(neovim.command("Voiden run twice"), /takes no argument/);
+  await assert.rejects(neovim.command("Voiden run"), /not a \.void file/);
+});
+
+test("the grammar is built and colours the file, and the health check passes", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  /** @param {string} text */
+  const capturesAt = async (text) => {
+    await neovim.goTo(text);
+    return neovim.lua("vim.treesitter.get_parser():parse(true) return vim.treesitter.get_captures_at_cursor()");
+  };
+  await eventually(async () => assert.deepEqual(await capturesAt("Orders"), ["markup.heading"]));
+  assert.deepEqual(await capturesAt("```void"), ["punctuation.delimiter"]);
+  assert.ok((await capturesAt("voiden-ls demo")).includes("markup.raw"));
+  await neovim.goTo("label:");
+  assert.equal(await neovim.lua(SYNTAX_AT_CURSOR), "yamlBlockMappingKey");
+
+  const report = await health(neovim);
+  assert.match(report, /OK voiden-ls \d[^]*OK Attached to orders\.void[^]*OK The parser and its queries load/);
+  assert.doesNotMatch(report, /ERROR|WARNING/);
+});
+
+test("without the server or a compiler, a file still opens in colour and the user learns why", async (t) => {
+  const init = `vim.env.CC = "no-cc" vim.lsp.config("voiden_ls", { cmd = { "no-server" } })`;
+  const neovim = await Neovim.start(await Sandbox.withExamples(t), init);
+  await neovim.command("edit orders.void");
+  await neovim.says(/`no-server` was not found\. See :checkhealth voiden/);
+  await neovim.goTo("label:");
+  assert.equal(await neovim.lua(SYNTAX_AT_CURSOR), "yamlBlockMappingKey");
+  await assert.rejects(neovim.command("Voiden run"), /not attached/);
+  assert.match(await health(neovim), /ERROR `no-server` was not found[^]*cargo install[^]*no C compiler `no-cc`/);
+});
