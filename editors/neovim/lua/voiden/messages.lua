@@ -11,15 +11,14 @@ local LEVELS = { [MessageType.Error] = vim.log.levels.ERROR, [MessageType.Warnin
 ---@param params lsp.ShowMessageParams
 function M.on_show_message(_, params)
   local level = LEVELS[params.type] or vim.log.levels.INFO
-  vim.notify(params.message, level)
-
-  local line, room = params.message:gsub("%s+", " "), vim.v.echospace
+  local line, room = params.message:gsub("[%s%c]+", " "), vim.v.echospace
   if level == vim.log.levels.ERROR or (line == params.message and vim.fn.strdisplaywidth(line) <= room) then
-    return
+    return vim.notify(params.message, level)
   end
-  vim.cmd.redraw()
-  local shortened = vim.fn.printf("%." .. math.max(room - 1, 0) .. "S…", line)
-  vim.api.nvim_echo({ { shortened, level == vim.log.levels.WARN and "WarningMsg" or nil } }, false, {})
+  vim.v.statusmsg = line
+  -- Only a redraw in the same script comes in time to prevent the prompt.
+  vim.cmd("echomsg v:statusmsg\nredraw")
+  vim.notify(vim.fn.printf("%." .. math.max(room - 1, 0) .. "S…", line), level)
 end
 
 return M

@@ -33,6 +33,7 @@ local function window_for(buffer)
   local is_wide = vim.api.nvim_win_get_width(0) >= MIN_COLUMNS_SIDE_BY_SIDE
   window = vim.api.nvim_open_win(buffer, false, { split = is_wide and "right" or "below", win = -1, style = "minimal" })
   vim.wo[window][0].foldenable = false
+  vim.wo[window][0].linebreak = true
   vim.wo[window][0].conceallevel = 0
   return window
 end
