@@ -8,11 +8,12 @@ local window = vim.wo[0][0]
 window.linebreak = true
 window.foldmethod = "expr"
 window.foldexpr = "v:lua.vim.lsp.foldexpr()"
-window.foldtext = "v:lua.vim.lsp.foldtext()"
+window.foldtext = "v:lua.require'voiden.folds'.text()"
 window.foldlevel = vim.o.foldlevelstart >= 0 and vim.o.foldlevelstart or 99
+vim.opt_local.fillchars:append({ fold = " " })
 
 vim.b.undo_ftplugin = "setlocal expandtab< shiftwidth< softtabstop< commentstring< autoread<"
-  .. " linebreak< foldmethod< foldexpr< foldtext< foldlevel< | call v:lua.vim.treesitter.stop()"
+  .. " linebreak< fillchars< foldmethod< foldexpr< foldtext< foldlevel< | call v:lua.vim.treesitter.stop()"
 
 require("voiden.grammar").highlight(vim.api.nvim_get_current_buf())
 

@@ -26,7 +26,7 @@ test("open, diagnostic, run, hover and record", async (t) => {
   await helix.codeAction("Run section");
   await helix.shows(/Log in.* · 200 OK · \d+ ms · 2\/2[^]*"user": "demo"/);
   await helix.command("quit");
-  await helix.shows(/NOR . orders\.void/);
+  await helix.shows(/NOR {3}orders\.void/);
 
   await helix.select("process.token");
   await helix.type(" k");
@@ -38,6 +38,31 @@ test("open, diagnostic, run, hover and record", async (t) => {
   await helix.command("write");
   await eventually(() => assert.match(sandbox.read(filePath), /type: response\n[^]*status: 200[^]*Create an order/));
   assert.doesNotMatch(sandbox.read(filePath), /open-sesame/);
+});
+
+test("a request is added by completion, and runs in the environment that a code action selects", async (t) => {
+  const sandbox = await Sandbox.withExamples(t);
+  const local = sandbox.read(".voiden/env-public.yaml");
+  const staging = `${local.replace("local", "staging").replace("demo", "tester")}    PASS: open-sesame\n`;
+  sandbox.write(".voiden/env-public.yaml", local + staging);
+  const helix = await Helix.onOrders(sandbox);
+  await helix.select("/login");
+  await helix.codeAction("Use environment: staging");
+  await helix.shows(/Environment: staging/);
+
+  await helix.type("geo\rpost");
+  await helix.press("C-x");
+  await helix.shows(/post +snippet/);
+  await helix.press("Tab", "Enter");
+  await helix.shows(/label: "Name"/);
+  await helix.type("Again");
+  await helix.press("F11");
+  await helix.type("login");
+  await helix.press("F11", "F11", "F11");
+  await helix.type('"user": "{{SHOP_USER}}", "password": "{{PASS}}"');
+  await helix.leaveInsertMode();
+  await helix.codeAction("Run section");
+  await helix.shows(/✓ `Again` · 200 OK · \d+ ms · 1\/1[^]*"user": "tester"[^]*Accept: application\/json/);
 });
 
 test("an agent records into unsaved text, and a write to the disk asks for a reload", async (t) => {

@@ -27,6 +27,8 @@ lsp.display-inlay-hints = true
 [keys.insert]
 # A key close behind Escape would be read as Alt and that key.
 F12 = "normal_mode"
+# Tab would step through a menu, if one happened to be open.
+F11 = "goto_next_tabstop"
 `;
 
 export class Helix {

@@ -34,7 +34,7 @@ export class Neovim {
     const packages = path.join(sandbox.home, ".local/share/nvim/site/pack/voiden/start");
     fs.mkdirSync(packages, { recursive: true });
     fs.symlinkSync(path.join(checkout, "editors/neovim"), path.join(packages, "voiden"));
-    sandbox.write(path.join(sandbox.home, ".config/nvim/init.lua"), `vim.o.columns, vim.o.lines = 240, 60\n${init}`);
+    sandbox.write(path.join(sandbox.home, ".config/nvim/init.lua"), `vim.o.columns, vim.o.lines = 240, 60\nvim.o.completeopt = "menuone"\n${init}`);
     const neovim = new Neovim(sandbox);
     await eventually(async () => assert.equal(await neovim.lua("return vim.v.vim_did_enter"), 1));
     return neovim;
@@ -154,6 +154,28 @@ export class Neovim {
           vim.api.nvim_win_close(window, true)
           return table.concat(lines, "\n")`),
     );
+  }
+
+  /**
+   * In insert mode: asks for completions, and accepts the first, which has to be `label`.
+   * @param {string} label
+   */
+  async complete(label) {
+    await this.type("<C-x><C-o>");
+    const selected = `local menu = vim.fn.complete_info() return (menu.items[menu.selected + 1] or {}).abbr`;
+    await eventually(async () => assert.equal(await this.lua(selected), label));
+    await this.type("<C-y>");
+  }
+
+  /**
+   * Waits for a snippet to select its next field, and types over that.
+   * @param {string} placeholder
+   * @param {string} keys
+   */
+  async fillField(placeholder, keys) {
+    const selection = `return vim.fn.mode() == "s" and vim.fn.getregion(vim.fn.getpos("v"), vim.fn.getpos("."))[1]`;
+    await eventually(async () => assert.equal(await this.lua(selection), placeholder));
+    await this.type(keys);
   }
 
   /**

@@ -55,6 +55,68 @@ test("a failed assertion sits on its line, and the lens follows a run after an e
   await neovim.shows(/✓ Run section · 200 OK · \d+ ms · 2\/2/);
 });
 
+test("a request is added by completion and runs", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  await neovim.type("Go<CR>post");
+  await neovim.complete("post");
+  await neovim.fillField("Name", "Again<Tab>");
+  await neovim.fillField("path", "login<Tab>");
+  await neovim.fillField("Accept", "X-Trace<Tab>");
+  await neovim.fillField("application/json", "on<Tab>");
+  await neovim.fillField('"name": "value"', '"user": "me", "password": "{{SHOP_P');
+  await neovim.complete("SHOP_PASSWORD");
+  await neovim.type('"<Esc>:Voiden run<CR>');
+  await neovim.shows(/✓ `Again` · 200 OK · \d+ ms · 1\/1[^]*"user": "me"[^]*X-Trace: on/);
+});
+
+test("folded blocks show a summary, and a section its outcome", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  await neovim.shows(/type: request-separator/);
+  await neovim.type("zM");
+  await neovim.shows(/§ Log in\n[^]*  POST \{\{BASE_URL\}\}\/login\n[^]*  assert status equals 200[^]*§ Read the order/);
+  await neovim.command("Voiden all");
+  await neovim.shows(/§ Create an order {2}✓ 201 Created/);
+});
+
+test("variables show their values and kinds, unless the user turns that off", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  await neovim.shows(/\{\{SHOP_USER\}\} = demo/);
+  assert.doesNotMatch(await neovim.screen(), /open-sesame/);
+  await neovim.goTo("SHOP_PASSWORD");
+  const groups = `vim.cmd.redraw() return vim.inspect(vim.inspect_pos().semantic_tokens)`;
+  await eventually(async () => assert.match(await neovim.lua(groups), /hl_group_link = "DiagnosticWarn"/));
+
+  const init = "vim.g.voiden = { inlay_hints = false }";
+  const plain = await Neovim.onOrders(await Sandbox.withExamples(t), init);
+  await plain.shows(/Run section/);
+  assert.equal(await plain.lua("return vim.lsp.inlay_hint.is_enabled({ bufnr = 0 })"), false);
+});
+
+test(":Voiden curl, compare and cancel", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  await neovim.goTo("/login");
+  await neovim.command("Voiden curl");
+  await neovim.says(/Copied as curl/);
+  assert.match(await neovim.lua(`return vim.fn.getreg('"')`), /^curl .*127\.0\.0\.1:\d+\/login/);
+
+  await neovim.command("Voiden run");
+  await neovim.says(/Log in: 200 OK/);
+  await neovim.command("Voiden record");
+  await neovim.says(/recorded/);
+  await neovim.command("Voiden compare");
+  await neovim.shows(/as recorded/);
+
+  await neovim.command("Voiden cancel");
+  await neovim.says(/Nothing is running/);
+});
+
+test("a long message is cut to one line, and kept whole in the history", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t), "vim.o.columns = 80");
+  await neovim.goTo("Right item");
+  await neovim.command("Voiden run");
+  await neovim.says(/not sent.*captures it first\nRead the order: not sent.{20,55}…$/);
+});
+
 test(":Voiden env completes the names, selects one and refuses others", async (t) => {
   const sandbox = await Sandbox.withExamples(t);
   const environments = sandbox.read(".voiden/env-public.yaml");

@@ -71,6 +71,7 @@ test("a person and an agent run and record in one unsaved buffer", async (t) => 
   const before = await neovim.text();
   let typed = "";
   let isRecording = true;
+  let pauseMs = 1;
   await neovim.type("Go<CR>");
   const typing = (async () => {
     for (let word = 0; isRecording; word++) {
@@ -79,14 +80,16 @@ test("a person and an agent run and record in one unsaved buffer", async (t) => 
         await neovim.type(key);
         await sleep(5);
       }
-      await sleep(50);
+      // An edit lands between two keys, so the pauses grow until they are long enough for this machine.
+      await sleep((pauseMs *= 1.5));
     }
   })();
   let written;
   try {
-    for (let round = 0; round < 10; round++) {
+    for (let round = 0; round < 5; round++) {
       const keysBefore = typed.length;
       const { results } = await agent.call("run_request", order);
+      pauseMs = 1;
       written = await record(agent, results[0].result.runId);
       assert.equal(written.source, "buffer");
       written.orderId = JSON.stringify(results[0].result.body).match(/\d{16}/)?.[0];

@@ -20,11 +20,12 @@ local function at_cursor(command, on_success)
 end
 
 ---@param command string
+---@param on_success? fun(answer: table)
 ---@return voiden.Subcommand
-local function on_file(command)
+local function on_file(command, on_success)
   return {
     execute = function()
-      server.execute(command, {})
+      server.execute(command, {}, on_success)
     end,
   }
 end
@@ -36,6 +37,13 @@ local function yank(answer)
     vim.fn.setreg("+", answer.text)
   end
   vim.notify("Copied as curl.")
+end
+
+---@param answer { cancelled: integer }
+local function report_idle(answer)
+  if answer.cancelled == 0 then
+    vim.notify("Nothing is running in this file.")
+  end
 end
 
 ---@param name string Empty to have the server ask.
@@ -63,7 +71,7 @@ end
 local subcommands = {
   run = at_cursor("voiden.runSection"),
   all = on_file("voiden.runFile"),
-  cancel = on_file("voiden.cancel"),
+  cancel = on_file("voiden.cancel", report_idle),
   record = at_cursor("voiden.recordResult"),
   show = at_cursor("voiden.showResponse"),
   compare = at_cursor("voiden.compareResponse"),

@@ -31,6 +31,16 @@ function M.enable(client, buffer, group)
   })
 end
 
+--- Those of the current buffer.
+---@return lsp.CodeLens[]
+function M.get()
+  ---@diagnostic disable-next-line: param-type-mismatch
+  local found = vim.lsp.codelens.get(is_built_in and { bufnr = 0 } or 0)
+  return vim.tbl_map(function(it)
+    return it.lens or it
+  end, found)
+end
+
 --- Handles `workspace/codeLens/refresh`.
 ---@type lsp.Handler
 function M.on_refresh(failure, params, context)
