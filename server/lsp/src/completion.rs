@@ -8,9 +8,14 @@ pub(crate) fn answer(connection: &Connection, cursor: &TextDocumentPositionParam
     let (view, offset) = connection.view_at(cursor)?;
     let converter = connection.converter(&view);
     let convert = |(rank, completion): (usize, Completion)| {
-        let Completion { label, kind, detail, span, insertion, lead, other_edits } = completion;
-        let is_snippet =
-            connection.editor.takes_snippets && insertion.0.iter().any(|it| matches!(it, Piece::Placeholder(_)));
+        let Completion { label, kind, detail, span, insertion, lead, mut other_edits } = completion;
+        if !connection.editor.edits_behind_cursor && other_edits.iter().any(|edit| edit.span.start > offset) {
+            other_edits.clear();
+        }
+        // Neovim cuts a plain text at its first blank.
+        let has_blank = insertion.text().contains(char::is_whitespace);
+        let is_snippet = connection.editor.takes_snippets
+            && (has_blank || insertion.0.iter().any(|it| matches!(it, Piece::Placeholder(_))));
         let text = if is_snippet { snippet_syntax(&insertion) } else { insertion.text() };
         CompletionItem {
             kind: Some(match kind {

@@ -22,6 +22,8 @@ pub(crate) struct Editor {
     pub(crate) shows_progress: bool,
     pub(crate) shows_lenses: bool,
     pub(crate) takes_snippets: bool,
+    /// Neovim applies a completion's further edits only after it has changed the line.
+    pub(crate) edits_behind_cursor: bool,
     refreshes_lenses: bool,
     refreshes_hints: bool,
     refreshes_tokens: bool,
@@ -44,6 +46,7 @@ impl Editor {
             // Helix supports it without saying so.
             shows_documents: is_named("helix")
                 || window.as_ref().and_then(|it| it.show_document.as_ref()).is_some_and(|it| it.support),
+            edits_behind_cursor: !is_named("neovim"),
             can_ask: !is_named("helix"),
             shows_progress: window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
             refreshes_lenses: workspace.as_ref().and_then(|it| it.code_lens.as_ref()?.refresh_support) == Some(true),

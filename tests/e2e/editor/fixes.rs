@@ -44,6 +44,13 @@ fn misspellings_are_respelt() {
 }
 
 #[test]
+fn the_variables_of_a_token_count_as_captured() {
+    let oauth = auth("oauth2", &[["auth_url", "{{BASE}}"], ["token_url", "{{BASE}}"], ["client_id", "c"]]);
+    let text = with_request(&oauth) + &section("B", "GET", "h/{{process.oauth2_access_token}}");
+    assert_eq!(open(&text, &[LOCAL]).diagnostics(), [""; 0]);
+}
+
+#[test]
 fn values_get_their_quotes() {
     let rows = |row| {
         with_request(&block(&format!("type: query-table\ncontent:\n  - type: table\n    rows:\n      - row: {row}")))

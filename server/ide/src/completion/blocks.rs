@@ -25,7 +25,7 @@ pub(super) fn in_prose(view: &View, offset: usize) -> Vec<Completion> {
     let url = url_template(view, offset);
     let sections = SECTIONS.iter().map(|(method, kinds)| {
         let blocks: Vec<String> = kinds.iter().filter_map(|kind| catalog::block_type(kind).and_then(fence)).collect();
-        let text = blocks.join("\n\n").replace("«GET»", &method.to_uppercase());
+        let text = blocks.join("\n").replace("«GET»", &method.to_uppercase());
         let text = url.iter().fold(text, |text, url| text.replace("«https://example.com»", url));
         let parts = if *kinds == WITH_BODY { "a header, a JSON body and an assertion" } else { "an assertion" };
         offer(document, method, &format!("A new section with {parts}."), span, &text)
@@ -51,8 +51,9 @@ fn content(block_type: &BlockType) -> Option<String> {
     Some(format!("---\ntype: {}\nattrs:\n  uid: {}\n{}\n---", block_type.name, compose::new_uid(), block_type.snippet?))
 }
 
+/// With a line end, or a letter typed at the last stop would spoil the fence.
 fn fence(block_type: &BlockType) -> Option<String> {
-    Some(format!("```void\n{}\n```", content(block_type)?))
+    Some(format!("```void\n{}\n```\n", content(block_type)?))
 }
 
 fn offer(document: &Document, label: &str, detail: &str, span: Span, template: &str) -> Completion {

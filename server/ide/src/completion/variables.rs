@@ -11,7 +11,8 @@ use voiden_ls_format::{Span, TextEdit};
 pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
     let Context { session, view, cursor } = context;
     let (_, typed) = cursor.before().rsplit_once("{{").filter(|(_, typed)| !typed.contains('}'))?;
-    let (span, closing, other_edits) = surroundings(cursor, cursor.offset - typed.trim_start().len());
+    let span = Span::new(cursor.offset - typed.trim_start().len(), cursor.offset);
+    let (closing, other_edits) = surroundings(cursor);
     let offer = |kind, label: String, detail: String, insertion: Snippet| Completion {
         insertion: insertion.then(Piece::Fixed(closing.to_owned())),
         other_edits: other_edits.clone(),
@@ -47,16 +48,15 @@ pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
     Some(found)
 }
 
-/// What to replace, what to end it with, and any further edits: braces are closed, and a bare value gets quotes.
-fn surroundings(cursor: &Cursor<'_>, start: usize) -> (Span, &'static str, Vec<TextEdit>) {
+/// What to end the name with, and any further edits: braces are closed, and a bare value gets quotes.
+fn surroundings(cursor: &Cursor<'_>) -> (&'static str, Vec<TextEdit>) {
     let after = cursor.document.slice(Span::new(cursor.offset, cursor.line.end));
-    let rest = after.trim_start_matches(|c: char| c.is_alphanumeric() || "_-.$()".contains(c));
-    // Without closing braces, what follows the cursor is not part of the name.
-    let span = Span::new(start, rest.strip_prefix("}}").map_or(cursor.offset, |rest| cursor.line.end - rest.len()));
+    let is_closed = after.trim_start_matches(|c: char| c.is_alphanumeric() || "_-.$() ".contains(c)).starts_with("}}");
+    let braces = if is_closed { "" } else { "}}" };
     let bare = cursor.scalar.as_ref().filter(|scalar| scalar.quote.is_none() && !cursor.text().contains(['"', '\\']));
     match bare.map(|scalar| scalar.span) {
-        Some(value) if value.end <= span.end => (span, "}}\"", vec![TextEdit::insert(value.start, "\"")]),
-        Some(value) => (span, "}}", [value.start, value.end].map(|at| TextEdit::insert(at, "\"")).into()),
-        None => (span, "}}", Vec::new()),
+        Some(value) if value.end == cursor.offset => ("}}\"", vec![TextEdit::insert(value.start, "\"")]),
+        Some(value) => (braces, [value.start, value.end].map(|at| TextEdit::insert(at, "\"")).into()),
+        None => (braces, Vec::new()),
     }
 }

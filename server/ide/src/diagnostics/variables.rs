@@ -3,6 +3,7 @@
 use super::fixes;
 use parking_lot::Mutex;
 use std::collections::{HashMap, HashSet};
+use voiden_ls_engine::auth::Auth;
 use voiden_ls_engine::plan::ScriptBlock;
 use voiden_ls_engine::{Captured, Faker, Plan, Scope};
 use voiden_ls_format::template::{self, Reference, Source};
@@ -16,7 +17,7 @@ pub(super) struct Checker<'a> {
     /// The first section that captures each name.
     capturers: HashMap<&'a str, usize>,
     /// What the sections so far capture, and the scripts so far, which may set anything that they mention.
-    promised: HashSet<&'a str>,
+    promised: HashSet<String>,
     scripts: Vec<&'a str>,
 }
 
@@ -37,9 +38,10 @@ impl<'a> Checker<'a> {
         let plan = &self.plans[index];
         let mut problems = Vec::new();
         self.scripts.extend(plan.pre_script.iter().map(ScriptBlock::source));
+        self.promised.extend(plan.auth.iter().flat_map(Auth::token_variables));
         plan.required_templates().for_each(|text| self.check_text(text, false, &mut problems));
         for row in &plan.captures {
-            self.promised.insert(&row.key.value);
+            self.promised.insert(row.key.value.clone());
             // A stand-in, for the environment values and faker calls that refer to it.
             self.scope.capture(&row.key.value, Some(&1.into()));
             self.check_text(&row.value, true, &mut problems);
