@@ -1,0 +1,59 @@
+// The server's commands, with what only VS Code can add to them.
+
+import * as vscode from "vscode";
+import { pickEnvironment } from "./environments";
+import type { Arguments } from "./protocol";
+import type { Runs } from "./runs";
+import { isServed, mention, type Server } from "./server";
+
+/** Each `voiden.NAME` has a twin, `voiden.editor.NAME`, which takes its arguments from the cursor. */
+const ON_SECTION = ["runSection", "showResponse", "recordResult", "compareResponse", "copyAsCurl"];
+const ON_FILE = ["runFile", "cancel", "selectEnvironment"];
+
+export class Commands {
+  constructor(
+    private readonly server: Server,
+    private readonly runs: Runs,
+  ) {}
+
+  register(): vscode.Disposable {
+    const { registerCommand, executeCommand } = vscode.commands;
+    return vscode.Disposable.from(
+      ...[...ON_SECTION, ...ON_FILE].map((name) =>
+        registerCommand(`voiden.editor.${name}`, (clicked: unknown) => this.#atCursor(name, clicked)),
+      ),
+      registerCommand("voiden.editor.foldBlocks", () => executeCommand("editor.foldAllMarkerRegions")),
+      registerCommand("voiden.editor.restart", () => this.server.restart()),
+    );
+  }
+
+  execute(command: string, args: Arguments): Promise<unknown> {
+    if (command === "voiden.runSection" || command === "voiden.runFile") return this.runs.fromEditor(command, args);
+    if (command === "voiden.copyAsCurl") return this.#copyAsCurl(args);
+    if (command === "voiden.selectEnvironment" && !args.profile && !args.environment) {
+      return pickEnvironment(this.server, args.uri);
+    }
+    return this.server.execute(command, args);
+  }
+
+  /** A button in an editor's title passes that editor's file, which need not be the active one. */
+  async #atCursor(name: string, clicked: unknown): Promise<unknown> {
+    const isOnFile = ON_FILE.includes(name);
+    if (isOnFile && clicked instanceof vscode.Uri) return this.execute(`voiden.${name}`, { uri: clicked.toString() });
+    const editor = vscode.window.activeTextEditor;
+    if (!editor || !isServed(editor.document)) return vscode.window.showErrorMessage("Open a .void file first.");
+    const line = isOnFile ? undefined : editor.selection.active.line;
+    return this.execute(`voiden.${name}`, { uri: editor.document.uri.toString(), line });
+  }
+
+  async #copyAsCurl(args: Arguments): Promise<unknown> {
+    const answer = await this.server.execute<{ text: string }>("voiden.copyAsCurl", { ...args, quiet: true });
+    if ("error" in answer) {
+      void vscode.window.showErrorMessage(answer.error);
+    } else {
+      await vscode.env.clipboard.writeText(answer.text);
+      mention("Copied the curl command");
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,51 @@
+// The environment of the active file: in the status bar, and to pick from.
+
+import * as vscode from "vscode";
+import { isServed, type Server } from "./server";
+
+export function showEnvironment(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("environment", vscode.StatusBarAlignment.Left);
+  item.name = "Voiden Environment";
+
+  async function update(): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || !isServed(document)) {
+      item.hide();
+      return;
+    }
+    const file = await server.describe(document.uri);
+    if (document !== vscode.window.activeTextEditor?.document) return;
+    if ("error" in file) {
+      item.text = "$(warning) voiden-ls";
+      item.tooltip = file.error;
+      item.command = "voiden.editor.restart";
+    } else {
+      item.text = `$(server-environment) ${file.environment ?? "No environment"}`;
+      item.tooltip = "Select the Voiden environment";
+      item.command = "voiden.editor.selectEnvironment";
+    }
+    item.show();
+  }
+
+  return vscode.Disposable.from(
+    item,
+    server.onDidChange(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+    // A change of language reopens the document.
+    vscode.workspace.onDidOpenTextDocument(update),
+  );
+}
+
+export async function pickEnvironment(server: Server, uri: string): Promise<unknown> {
+  const file = await server.describe(vscode.Uri.parse(uri));
+  // With nothing to pick from, the server says why.
+  if ("error" in file || file.environments.length === 0) return server.execute("voiden.selectEnvironment", { uri });
+
+  const items = file.environments.map(({ name, ...names }) => ({
+    label: name,
+    description: name === file.environment ? "selected" : undefined,
+    names,
+  }));
+  const picked = await vscode.window.showQuickPick(items, { placeHolder: "Select an environment" });
+  return picked && server.execute("voiden.selectEnvironment", { uri, ...picked.names });
+}

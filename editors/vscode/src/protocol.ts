@@ -1,0 +1,50 @@
+// The server's commands, as far as the extension looks into their arguments and answers.
+
+import type { Diagnostic, Range } from "vscode-languageclient/node";
+
+export const LANGUAGE = "voiden";
+
+/** Names one section. Only the server reads it. */
+export type Choice = Record<string, unknown>;
+
+export interface Arguments extends Choice {
+  uri: string;
+  /** Means the section that holds this line. */
+  line?: number;
+  /** The server shows no page and no message. */
+  quiet?: boolean;
+}
+
+export interface Environment {
+  name: string;
+  profile: string;
+  environment?: string;
+}
+
+export interface Section {
+  title: string;
+  request: string;
+  range: Range;
+  choice: Choice;
+}
+
+export interface FileDescription {
+  environment: string | null;
+  environments: Environment[];
+  sections: Section[];
+}
+
+export interface RunResult {
+  success: boolean;
+  summary: string;
+  durationMs: number;
+  problems: Diagnostic[];
+}
+
+export type RunCommand = "voiden.runSection" | "voiden.runFile";
+
+export type RunAnswer = { results: RunResult[] } | { cancelled: true } | Failure;
+
+export interface Failure {
+  error: string;
+}

@@ -1,0 +1,112 @@
+// The connection to `voiden-ls`, across restarts.
+
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { findProgram } from "./program";
+import { type Arguments, type Failure, type FileDescription, LANGUAGE } from "./protocol";
+
+const SCHEMES = ["file", "untitled"];
+
+export function isServed(document: vscode.TextDocument): boolean {
+  return document.languageId === LANGUAGE && SCHEMES.includes(document.uri.scheme);
+}
+
+/** Good news passes through the status bar, where it covers nothing. */
+export function mention(message: string): void {
+  vscode.window.setStatusBarMessage(message, 8000);
+}
+
+export class Server {
+  readonly #changed = new vscode.EventEmitter<void>();
+  /** The server started or stopped, or says that its answers may differ now. */
+  readonly onDidChange = this.#changed.event;
+  readonly #began = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.#began.event;
+  readonly #log = vscode.window.createOutputChannel("Voiden", { log: true });
+  #client?: lsp.LanguageClient;
+  #refreshes?: vscode.Disposable;
+  #started = Promise.resolve();
+
+  constructor(
+    private readonly cwd: string,
+    private readonly middleware: lsp.Middleware,
+  ) {}
+
+  /** Starts queue, so that a quick series of them leaves one server. */
+  restart(): Promise<void> {
+    this.#started = this.#started.then(() => this.#replaceClient()).catch((error: unknown) => this.#log.error(String(error)));
+    return this.#started;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.#client;
+    this.#client = undefined;
+    if (client?.isRunning()) await client.dispose().catch((error: unknown) => this.#log.warn(String(error)));
+  }
+
+  /** Waits for a start that is under way. */
+  async running(): Promise<lsp.LanguageClient | undefined> {
+    await this.#started;
+    return this.#client?.isRunning() ? this.#client : undefined;
+  }
+
+  /** The server reports its own failures to the person, unless it is asked to be quiet. */
+  async execute<Answer>(command: string, args: Arguments, token?: vscode.CancellationToken): Promise<Answer | Failure> {
+    try {
+      const client = await this.running();
+      if (!client) throw new Error('voiden-ls is not running. Start it with "Voiden: Restart Server".');
+      const params = { command, arguments: [args] };
+      return (await client.sendRequest(lsp.ExecuteCommandRequest.type, params, token)) as Answer | Failure;
+    } catch (error) {
+      const { message } = error as Error;
+      if (!args.quiet && !token?.isCancellationRequested) void vscode.window.showErrorMessage(message);
+      return { error: message };
+    }
+  }
+
+  describe(uri: vscode.Uri): Promise<FileDescription | Failure> {
+    return this.execute("voiden.describeFile", { uri: uri.toString(), quiet: true });
+  }
+
+  async #replaceClient(): Promise<void> {
+    await this.stop();
+    const program = await findProgram(this.cwd);
+    this.#changed.fire();
+    if (!program) return;
+
+    const client = new lsp.LanguageClient(LANGUAGE, "Voiden", program, {
+      documentSelector: SCHEMES.map((scheme) => ({ scheme, language: LANGUAGE })),
+      outputChannel: this.#log,
+      initializationOptions: () => vscode.workspace.getConfiguration(LANGUAGE),
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes its settings as they are pushed
+      synchronize: { configurationSection: LANGUAGE },
+      middleware: {
+        ...this.middleware,
+        didOpen: async (document, next) => {
+          await next(document);
+          this.#followRefreshes(client, document);
+        },
+      },
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState === lsp.State.Running) this.#began.fire();
+      this.#changed.fire();
+    });
+    client.onNotification(lsp.ShowMessageNotification.type, showMessage);
+    this.#client = client;
+    await client.start();
+  }
+
+  /** The server refreshes its lenses whenever an environment, a linked file or a run changes what it would say. */
+  #followRefreshes(client: lsp.LanguageClient, document: vscode.TextDocument): void {
+    const lenses = client.getFeature(lsp.CodeLensRequest.method).getProvider(document);
+    this.#refreshes?.dispose();
+    this.#refreshes = lenses?.onDidChangeCodeLensEmitter.event(() => this.#changed.fire());
+  }
+}
+
+function showMessage({ type, message }: lsp.ShowMessageParams): void {
+  if (type === lsp.MessageType.Error) void vscode.window.showErrorMessage(message);
+  else if (type === lsp.MessageType.Warning) void vscode.window.showWarningMessage(message);
+  else mention(message);
+}
