@@ -15,6 +15,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = new ResponsePanel();
   const server: Server = new Server(context.extensionPath, {
     executeCommand: (command, [args]) => commands.execute(command, args as Arguments),
+    provideCodeActions: async (document, range, wanted, token, next) => {
+      const actions = await next(document, range, wanted, token);
+      if (wanted.triggerKind === vscode.CodeActionTriggerKind.Invoke) return actions;
+      // Every line has commands. The light bulb is kept for fixes.
+      return actions?.filter((action) => action instanceof vscode.CodeAction && action.kind);
+    },
     window: {
       showDocument: async (params, token, next) => {
         // Only the server's own pages are shown without the focus.

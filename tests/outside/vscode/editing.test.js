@@ -1,0 +1,83 @@
+// Reading, running and recording a file.
+
+import assert from "node:assert/strict";
+import test from "node:test";
+import { startAgent } from "../support/agent.js";
+import { eventually } from "../support/eventually.js";
+import { Sandbox } from "../support/sandbox.js";
+import { Workbench } from "./workbench.js";
+
+/**
+ * @param {Sandbox} sandbox
+ * @param {string} text
+ */
+function lineOf(sandbox, text) {
+  return sandbox.read("orders.void").split("\n").findIndex((line) => line.includes(text)) + 1;
+}
+
+test("open, diagnostic, run, hover and record", async (t) => {
+  const sandbox = await Sandbox.withExamples(t);
+  const code = await Workbench.open(t, sandbox);
+  const { page, editor, panel } = code;
+  const problems = page.locator('[id="status.problems"]');
+
+  // Only the extension's grammar tells a block's type from the value of another key.
+  const colourOf = (/** @type {string} */ text) => editor.getByText(text, { exact: true }).first().getAttribute("class");
+  await eventually(async () => assert.notEqual(await colourOf("request-separator"), await colourOf("POST")));
+
+  await code.goTo(lineOf(sandbox, "/login"));
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.insertText("/{{MISSING}}");
+  await code.sees(problems, /0\s+1/);
+  await code.hover("MISSING", "undefined-variable");
+  await code.command("File: Revert File");
+  await code.sees(problems, /0\s+0/);
+
+  await code.goTo(1);
+  await code.lens("Run section").click();
+  await code.sees(panel, '"user": "demo"');
+  await code.sees(panel, "{{SHOP_PASSWORD}}");
+  await code.lens(/Run section · 200 OK/).waitFor();
+  await code.hover("SHOP_USER", "env-public.yaml");
+
+  await code.lens("Record result").click();
+  await page.locator(".tab.dirty", { hasText: "orders.void" }).waitFor();
+  await code.command("File: Save");
+  await eventually(() => assert.match(sandbox.read("orders.void"), /type: response\n[^]*200[^]*label: Create an order/));
+  assert.doesNotMatch(sandbox.read("orders.void"), /open-sesame/);
+
+  // An agent's record reaches the open file too.
+  await code.goTo(lineOf(sandbox, "[Created, status"));
+  const agent = await startAgent(sandbox);
+  const section = { filePath: "orders.void", sectionLabel: "Create an order" };
+  await agent.call("run_request", section);
+  await agent.call("write_result", section);
+  await code.sees(editor, "type: response");
+
+  await panel.click();
+  await page.keyboard.type("x");
+  await code.sees(page.locator(".monaco-editor-overlaymessage"), "read-only");
+});
+
+test("keys and commands act on the section under the cursor", async (t) => {
+  const sandbox = await Sandbox.withExamples(t);
+  const code = await Workbench.open(t, sandbox);
+  const { page, editor, panel } = code;
+
+  await code.goTo(lineOf(sandbox, "Green tea"));
+  await page.keyboard.press("Control+Shift+Enter");
+  await code.sees(panel, /Log in.*200 OK/);
+  await page.keyboard.press("Control+Enter");
+  // The second order, in the same tab, and the cursor has not left the file.
+  await code.sees(panel, /^# ✓ .Create an order[^]*9007199254740994/);
+  assert.equal(await page.locator(".tabs-container .tab").count(), 2);
+  assert.match((await editor.getAttribute("class")) ?? "", /\bfocused\b/);
+
+  await code.command("Voiden: Copy Section as curl");
+  await eventually(async () => assert.match(await page.evaluate("navigator.clipboard.readText()"), /^curl [^]*\/orders/));
+
+  await code.goTo(1);
+  await code.command("Voiden: Fold All Blocks");
+  const summaries = `[...document.querySelectorAll(".view-line span")].map((it) => getComputedStyle(it, "::after").content).join()`;
+  await eventually(async () => assert.match(await page.evaluate(summaries), /POST .*\/login/));
+});

@@ -1,0 +1,112 @@
+// What a person sees and does in VS Code's window.
+
+import path from "node:path";
+import { eventually } from "../support/eventually.js";
+import { openInCodeServer } from "./code-server.js";
+
+/** For one try of something that is tried again. */
+const BRIEFLY = { timeout: 5000 };
+
+export class Workbench {
+  /** @param {import("playwright-core").Page} page */
+  constructor(page) {
+    this.page = page;
+    this.editor = page.locator('.editor-instance .monaco-editor[data-uri$=".void"]').first();
+    this.panel = page.locator('.editor-instance .monaco-editor[data-uri^="voiden-response:"]');
+    this.status = page.locator('[id="voiden-ls.voiden-ls.environment"]');
+    this.picker = page.locator(".quick-input-widget");
+  }
+
+  /**
+   * Returns once the extension is active. With SCREENSHOTS set to a folder, the test's last view is kept there.
+   * @param {import("node:test").TestContext} test
+   * @param {import("../support/sandbox.js").Sandbox} sandbox
+   * @param {{ file?: string, settings?: Record<string, unknown> }} options
+   */
+  static async open(test, sandbox, { file = "orders.void", settings = {} } = {}) {
+    const workbench = new Workbench(await openInCodeServer(sandbox, file, settings));
+    const folder = process.env.SCREENSHOTS;
+    if (folder) sandbox.defer(() => workbench.page.screenshot({ path: path.join(folder, `${test.name}.png`) }));
+    await workbench.status.waitFor();
+    return workbench;
+  }
+
+  /**
+   * Waits until `area` shows the text.
+   * @param {import("playwright-core").Locator} area
+   * @param {string | RegExp} text
+   */
+  async sees(area, text) {
+    await eventually(async () => {
+      const shown = (await area.allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
+      const isThere = typeof text === "string" ? shown.includes(text) : text.test(shown);
+      if (!isThere) throw new Error(`${area} does not show ${text}, but:\n${shown}`);
+    });
+  }
+
+  /** @param {string | RegExp} title */
+  lens(title) {
+    return this.editor.locator(".codelens-decoration a", { hasText: title }).filter({ visible: true }).first();
+  }
+
+  /** @param {string} text */
+  notification(text) {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  /** @param {string} label Of an entry in the open picker. */
+  async pick(label) {
+    await this.picker.getByText(label, { exact: true }).first().click();
+  }
+
+  /** @param {string} title As the Command Palette lists it. */
+  async command(title) {
+    await this.#ask(`>${title}`);
+    await this.pick(title);
+  }
+
+  /**
+   * Puts the cursor at the end of a line.
+   * @param {number} line Counted from one.
+   */
+  async goTo(line) {
+    await this.#ask(`:${line}`);
+    await this.sees(this.picker, new RegExp(`line ${line}\\b`));
+    await this.page.keyboard.press("Enter");
+    await this.picker.waitFor({ state: "hidden" });
+    await this.page.keyboard.press("End");
+    await this.sees(this.page.locator('[id="status.editor.selection"]'), `Ln ${line},`);
+  }
+
+  /**
+   * Rests the mouse on a text until its hover shows what is expected.
+   * @param {string} text
+   * @param {string} expected
+   */
+  async hover(text, expected) {
+    // A hover is dropped when the line is drawn again, as it is when hints or colours arrive.
+    await eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.editor.locator(".view-line").getByText(text).first().hover(BRIEFLY);
+      await this.page.locator(".monaco-hover", { hasText: expected }).filter({ visible: true }).waitFor(BRIEFLY);
+    });
+    await this.page.mouse.move(0, 0);
+  }
+
+  /**
+   * Waits until the Testing view shows an item, and gives its row.
+   * @param {string} label
+   * @param {string} state
+   */
+  async testItem(label, state) {
+    const row = this.page.locator(`.test-explorer .monaco-list-row[aria-label^="${label} (${state})"]`);
+    await row.waitFor();
+    return row;
+  }
+
+  /** @param {string} text */
+  async #ask(text) {
+    await this.page.keyboard.press("F1");
+    await this.picker.locator("input[type=text]").fill(text);
+  }
+}
