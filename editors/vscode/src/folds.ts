@@ -23,8 +23,9 @@ export function summariseFolds(server: Server): vscode.Disposable {
     const { document } = editor;
     if (!isServed(document)) return;
     const folds = await foldsOf(document);
-    // Folded lines are the gaps between the visible ranges. The last range ends at a fold or at the window's edge.
-    const lastShown = new Set(editor.visibleRanges.map((range) => range.end.line));
+    // Folded lines are the gaps between the visible ranges. A line cut by the window's edge is in none of them.
+    const ends = editor.visibleRanges.map((range) => range.end.line);
+    const lastShown = new Set([...ends, Math.max(...ends) + 1]);
     const folded = folds.filter((fold) => fold.collapsedText && lastShown.has(fold.startLine));
     const summaries = folded.map(({ startLine, collapsedText }) => {
       const { end } = document.lineAt(Math.min(startLine, document.lineCount - 1)).range;

@@ -7,10 +7,11 @@ const PATIENCE_MS = 30_000;
  * Repeats `check` until it no longer throws, and gives its result. In the end its last error stands.
  * @template T
  * @param {() => T | Promise<T>} check
+ * @param {number} patienceMs
  * @returns {Promise<T>}
  */
-export async function eventually(check) {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function eventually(check, patienceMs = PATIENCE_MS) {
+  const deadline = Date.now() + patienceMs;
   for (;;) {
     try {
       return await check();

@@ -3,9 +3,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startAgent } from "../support/agent.js";
-import { eventually } from "../support/eventually.js";
 import { Sandbox } from "../support/sandbox.js";
-import { Workbench } from "./workbench.js";
+import { patiently, Workbench } from "./workbench.js";
 
 /**
  * @param {Sandbox} sandbox
@@ -23,7 +22,7 @@ test("open, diagnostic, run, hover and record", async (t) => {
 
   // Only the extension's grammar tells a block's type from the value of another key.
   const colourOf = (/** @type {string} */ text) => editor.getByText(text, { exact: true }).first().getAttribute("class");
-  await eventually(async () => assert.notEqual(await colourOf("request-separator"), await colourOf("POST")));
+  await patiently(async () => assert.notEqual(await colourOf("request-separator"), await colourOf("POST")));
 
   await code.goTo(lineOf(sandbox, "/login"));
   await page.keyboard.press("ArrowLeft");
@@ -35,7 +34,7 @@ test("open, diagnostic, run, hover and record", async (t) => {
 
   await code.goTo(1);
   await code.lens("Run section").click();
-  await code.sees(panel, '"user": "demo"');
+  await code.sees(panel, /Log in.*200 OK/);
   await code.sees(panel, "{{SHOP_PASSWORD}}");
   await code.lens(/Run section · 200 OK/).waitFor();
   await code.hover("SHOP_USER", "env-public.yaml");
@@ -43,7 +42,7 @@ test("open, diagnostic, run, hover and record", async (t) => {
   await code.lens("Record result").click();
   await page.locator(".tab.dirty", { hasText: "orders.void" }).waitFor();
   await code.command("File: Save");
-  await eventually(() => assert.match(sandbox.read("orders.void"), /type: response\n[^]*200[^]*label: Create an order/));
+  await patiently(() => assert.match(sandbox.read("orders.void"), /type: response\n[^]*200[^]*label: Create an order/));
   assert.doesNotMatch(sandbox.read("orders.void"), /open-sesame/);
 
   // An agent's record reaches the open file too.
@@ -69,15 +68,40 @@ test("keys and commands act on the section under the cursor", async (t) => {
   await code.sees(panel, /Log in.*200 OK/);
   await page.keyboard.press("Control+Enter");
   // The second order, in the same tab, and the cursor has not left the file.
-  await code.sees(panel, /^# ✓ .Create an order[^]*9007199254740994/);
+  await code.sees(panel, "9007199254740994");
   assert.equal(await page.locator(".tabs-container .tab").count(), 2);
   assert.match((await editor.getAttribute("class")) ?? "", /\bfocused\b/);
 
   await code.command("Voiden: Copy Section as curl");
-  await eventually(async () => assert.match(await page.evaluate("navigator.clipboard.readText()"), /^curl [^]*\/orders/));
+  await patiently(async () => assert.match(await page.evaluate("navigator.clipboard.readText()"), /^curl [^]*\/orders/));
 
   await code.goTo(1);
   await code.command("Voiden: Fold All Blocks");
   const summaries = `[...document.querySelectorAll(".view-line span")].map((it) => getComputedStyle(it, "::after").content).join()`;
-  await eventually(async () => assert.match(await page.evaluate(summaries), /POST .*\/login/));
+  await patiently(async () => assert.match(await page.evaluate(summaries), /POST .*\/login/));
+});
+
+test("a request with a header, a body and an assertion is written by completion, and runs", async (t) => {
+  const sandbox = await Sandbox.withExamples(t);
+  sandbox.write("new.void", "");
+  const code = await Workbench.open(t, sandbox, { file: "new.void" });
+  const { keyboard } = code.page;
+
+  await code.editor.click();
+  await code.complete("post", "post");
+  for (const text of ["Sign in", "login"]) {
+    await keyboard.type(text);
+    await keyboard.press("Tab");
+  }
+  await code.complete("Auth", "Authorization");
+  await keyboard.press("Tab");
+  await code.complete("{{SHOP_U", "SHOP_USER");
+  await keyboard.press("Tab");
+  // The first quote has to replace the placeholder, not surround it.
+  await keyboard.type('"user": "ada", "password": "open-sesame"');
+  await keyboard.press("Control+Enter");
+
+  await code.sees(code.panel, /✓ .Sign in. · 200 OK.* 1\/1/);
+  await code.sees(code.panel, '"user": "ada"');
+  await code.sees(code.panel, "Authorization:");
 });

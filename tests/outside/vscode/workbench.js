@@ -2,10 +2,15 @@
 
 import path from "node:path";
 import { eventually } from "../support/eventually.js";
-import { openInCodeServer } from "./code-server.js";
+import { openInCodeServer, PATIENCE_MS } from "./code-server.js";
 
 /** For one try of something that is tried again. */
 const BRIEFLY = { timeout: 5000 };
+
+/** @param {() => unknown} check Is repeated until it no longer throws. */
+export function patiently(check) {
+  return eventually(check, PATIENCE_MS);
+}
 
 export class Workbench {
   /** @param {import("playwright-core").Page} page */
@@ -37,7 +42,7 @@ export class Workbench {
    * @param {string | RegExp} text
    */
   async sees(area, text) {
-    await eventually(async () => {
+    await patiently(async () => {
       const shown = (await area.allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
       const isThere = typeof text === "string" ? shown.includes(text) : text.test(shown);
       if (!isThere) throw new Error(`${area} does not show ${text}, but:\n${shown}`);
@@ -85,12 +90,25 @@ export class Workbench {
    */
   async hover(text, expected) {
     // A hover is dropped when the line is drawn again, as it is when hints or colours arrive.
-    await eventually(async () => {
+    await patiently(async () => {
       await this.page.mouse.move(0, 0);
       await this.editor.locator(".view-line").getByText(text).first().hover(BRIEFLY);
       await this.page.locator(".monaco-hover", { hasText: expected }).filter({ visible: true }).waitFor(BRIEFLY);
     });
     await this.page.mouse.move(0, 0);
+  }
+
+  /**
+   * Types the start of something, and accepts the suggestion for it.
+   * @param {string} typed
+   * @param {string} label
+   */
+  async complete(typed, label) {
+    const suggestions = this.page.locator(".suggest-widget.visible");
+    await this.page.keyboard.type(typed);
+    await suggestions.locator(".focused").getByText(label, { exact: true }).waitFor();
+    await this.page.keyboard.press("Enter");
+    await suggestions.waitFor({ state: "hidden" });
   }
 
   /**
