@@ -49,6 +49,11 @@ export class Runs {
       for (const file of uris) {
         const all = await this.tree.load(file);
         const args = { uri: file.toString(), quiet };
+        const unreadable = this.tree.files().find(({ uri, error }) => uri === file && error);
+        if (unreadable?.error) {
+          run.errored(unreadable, new vscode.TestMessage(unreadable.error));
+          continue;
+        }
         if (all.every(isWanted)) {
           await this.#execute(run, all.map(({ item }) => item), "voiden.runFile", args);
           continue;

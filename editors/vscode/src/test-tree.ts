@@ -1,5 +1,6 @@
 // The items of the Testing view: each .void file that has requests, and its sections.
 
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
 import type { Choice, Section } from "./protocol";
@@ -65,12 +66,14 @@ export class TestTree implements vscode.Disposable {
   async load(uri: vscode.Uri): Promise<SectionItem[]> {
     const description = await this.server.describe(uri);
     const sections = "error" in description ? [] : description.sections;
+    const error = "error" in description && existsSync(uri.fsPath) ? description.error : undefined;
     const id = uri.toString();
-    if (sections.length === 0) {
+    if (sections.length === 0 && !error) {
       this.controller.items.delete(id);
       return [];
     }
     const file = this.controller.items.get(id) ?? this.controller.createTestItem(id, vscode.workspace.asRelativePath(uri), uri);
+    file.error = error;
     this.controller.items.add(file);
     const items = sections.map((section) => ({ item: this.#itemFor(file, section), choice: section.choice }));
     file.children.replace(items.map(({ item }) => item));

@@ -11,8 +11,6 @@ import { checkout } from "../support/sandbox.js";
 /** Long enough for VS Code to start on a busy machine. */
 export const PATIENCE_MS = 120_000;
 
-export const SETTINGS_FILE = "../home/data/User/settings.json";
-
 const QUIET_SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
@@ -37,7 +35,7 @@ const QUIET_SETTINGS = {
  */
 export async function openInCodeServer(sandbox, file, settings) {
   const password = randomUUID();
-  sandbox.write(SETTINGS_FILE, JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+  sandbox.write("../home/data/User/settings.json", JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
   // Extensions get the PATH of a login shell.
   sandbox.write("../home/.profile", `export PATH='${sandbox.env.PATH}'\n`);
   const address = await startCodeServer(sandbox, password);

@@ -3,25 +3,28 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { binary, Sandbox } from "../support/sandbox.js";
-import { SETTINGS_FILE } from "./code-server.js";
-import { Workbench } from "./workbench.js";
+import { BRIEFLY, patiently, Workbench } from "./workbench.js";
+
+const SETTINGS = ".vscode/settings.json";
 
 test("a missing server is explained, and settings apply without a reload", async (t) => {
   const sandbox = await Sandbox.withExamples(t);
-  const code = await Workbench.open(t, sandbox, { settings: { "voiden.serverPath": "~/absent/voiden-ls" } });
+  sandbox.write(SETTINGS, JSON.stringify({ "voiden.serverPath": "~/absent/voiden-ls" }));
+  const code = await Workbench.open(t, sandbox);
   await code.sees(code.notification(`${sandbox.home}/absent/voiden-ls`), /was not found.*cargo install.*voiden\.serverPath/);
 
-  const change = (/** @type {object} */ settings) =>
-    sandbox.write(SETTINGS_FILE, JSON.stringify({ ...JSON.parse(sandbox.read(SETTINGS_FILE)), ...settings }));
-  change({ "voiden.serverPath": binary });
-  await code.sees(code.status, "local");
-  change({ "voiden.revealSecrets": true });
+  // VS Code misses a write that comes before its watcher has started.
+  await patiently(async () => {
+    sandbox.write(SETTINGS, JSON.stringify({ "voiden.serverPath": binary }));
+    await code.status.getByText("local").waitFor(BRIEFLY);
+  });
+  sandbox.write(SETTINGS, JSON.stringify({ "voiden.serverPath": binary, "voiden.revealSecrets": true }));
   await code.hover("SHOP_PASSWORD", "open-sesame");
 });
 
 test("an untrusted workspace is checked, and runs only once it is trusted", async (t) => {
   const sandbox = await Sandbox.withExamples(t);
-  sandbox.write(".vscode/settings.json", JSON.stringify({ "voiden.serverPath": "./absent" }));
+  sandbox.write(SETTINGS, JSON.stringify({ "voiden.serverPath": "./absent" }));
   const settings = { "security.workspace.trust.enabled": true, "security.workspace.trust.startupPrompt": "never" };
   const code = await Workbench.open(t, sandbox, { settings });
 
@@ -32,9 +35,10 @@ test("an untrusted workspace is checked, and runs only once it is trusted", asyn
 
   await code.page.getByRole("button", { name: "Manage Workspace Trust" }).click();
   await code.page.getByRole("button", { name: /^Trust\b/ }).first().click();
-  await code.notification("absent\" was not found").waitFor();
-  sandbox.write(".vscode/settings.json", "{}");
-  await code.page.keyboard.press("Escape");
+  await code.notification('absent" was not found').waitFor();
+  await code.page.getByRole("button", { name: "Close Modal Editor" }).click();
+  sandbox.write(SETTINGS, "{}");
+  await code.sees(code.status, "local");
   await code.lens("Run section").click();
   await code.sees(code.panel, "200 OK");
 });

@@ -5,7 +5,7 @@ import { eventually } from "../support/eventually.js";
 import { openInCodeServer, PATIENCE_MS } from "./code-server.js";
 
 /** For one try of something that is tried again. */
-const BRIEFLY = { timeout: 5000 };
+export const BRIEFLY = { timeout: 5000 };
 
 /** @param {() => unknown} check Is repeated until it no longer throws. */
 export function patiently(check) {
@@ -117,7 +117,7 @@ export class Workbench {
    * @param {string} state
    */
   async testItem(label, state) {
-    const row = this.page.locator(`.test-explorer .monaco-list-row[aria-label^="${label} (${state})"]`);
+    const row = this.page.locator(`.test-explorer .monaco-list-row[aria-label*="(${state})"]`, { hasText: label });
     await row.waitFor();
     return row;
   }
