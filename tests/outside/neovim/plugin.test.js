@@ -73,7 +73,7 @@ test("folded blocks show a summary, and a section its outcome", async (t) => {
   const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
   await neovim.shows(/type: request-separator/);
   await neovim.type("zM");
-  await neovim.shows(/§ Log in\n[^]*  POST \{\{BASE_URL\}\}\/login\n[^]*  assert status equals 200[^]*§ Read the order/);
+  await neovim.shows(/§ Log in\n[^]* POST \{\{BASE_URL\}\}\/login\n[^]* assert status equals 200[^]*§ Read the order/);
   await neovim.command("Voiden all");
   await neovim.shows(/§ Create an order {2}✓ 201 Created/);
 });

@@ -131,6 +131,7 @@ test("a buffer without edits is reloaded when an agent writes its file", async (
 test("unsaved edits survive a change on disk", async (t) => {
   const sandbox = await Sandbox.withExamples(t);
   const neovim = await Neovim.onOrders(sandbox);
+  await neovim.shows(/Run section/);
   await neovim.type("A mine<Esc>");
   await neovim.shows(/# Orders mine/);
 
