@@ -69,6 +69,20 @@ test("a request is added by completion and runs", async (t) => {
   await neovim.shows(/✓ `Again` · 200 OK · \d+ ms · 1\/1[^]*"user": "me"[^]*X-Trace: on/);
 });
 
+test("a completion keeps the braces that are there, and one with a blank in it arrives whole", async (t) => {
+  const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
+  await neovim.goTo("SHOP_USER");
+  await neovim.type("cwBASE");
+  await neovim.complete("BASE_URL");
+  await neovim.type("<Esc>");
+  assert.match(await neovim.text(), /"user": "\{\{BASE_URL\}\}", /);
+
+  await neovim.goTo("uid: 57ff72bf");
+  await neovim.type("Cui");
+  await neovim.complete("uid");
+  await eventually(async () => assert.match(await neovim.text(), /^ {2}uid: [\da-f-]{36}\n {2}label: Log in$/m));
+});
+
 test("folded blocks show a summary, and a section its outcome", async (t) => {
   const neovim = await Neovim.onOrders(await Sandbox.withExamples(t));
   await neovim.shows(/type: request-separator/);
