@@ -20,7 +20,6 @@ pub(crate) fn evaluate(row: &Pair, exchange: Exchange<'_>, scope: &mut Scope<'_>
         |it: &Reference<'_>| it.span.range().len() == expression.value.len() && it.source() == Source::Exchange;
     let value = match template::references(&expression.value).find(is_whole) {
         Some(reference) => found(reference),
-        None if expression.is_empty() => Err("the row has no expression".to_owned()),
         None => {
             let mut fault = None;
             let text = scope.replace(expression, Place::Plain, |scope, reference| {
@@ -53,6 +52,12 @@ pub(crate) fn check(rows: &[Pair]) -> impl Iterator<Item = Problem> {
 
 fn fault_in(expression: &Text) -> Option<(String, String)> {
     let text = &expression.value;
+    if text.is_empty() {
+        return Some((
+            "this row has no expression, so it is skipped".to_owned(),
+            "write one such as \"{{$res.body.id}}\"".to_owned(),
+        ));
+    }
     if text.starts_with("$res.") || text.starts_with("$req.") {
         return Some(("without braces, this text itself is captured".to_owned(), format!("write \"{{{{{text}}}}}\"")));
     }

@@ -1,11 +1,13 @@
 //! The bytes of a request body. Files stay on disk until they are sent, and can be sent again after a redirect.
 
+use crate::Context;
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use std::path::PathBuf;
 use tokio::io::AsyncReadExt;
 use tokio_util::io::ReaderStream;
 use voiden_ls_format::compose;
+use voiden_ls_project::FileError;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Payload {
@@ -39,6 +41,12 @@ impl Upload {
     pub(crate) fn content_type(&self) -> &'static str {
         mime_guess::from_path(&self.name).first_raw().unwrap_or("application/octet-stream")
     }
+}
+
+/// A file that a request names. Reading anything but a regular one might never end.
+pub(crate) fn locate(written: &str, Context { sources, files, .. }: &Context<'_>) -> Result<PathBuf, FileError> {
+    let path = sources.project.locate_upload(written, sources.path(), *files)?;
+    if path.is_file() { Ok(path) } else { Err(FileError::Unreadable("it is not a regular file".to_owned())) }
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
@@ -114,7 +122,8 @@ impl Payload {
 
     pub(crate) fn to_body(&self) -> Option<reqwest::Body> {
         match &self.segments[..] {
-            [] => None,
+            // An empty stream would go out chunked.
+            _ if self.length() == 0 => None,
             [Segment::Bytes(bytes)] => Some(bytes.clone().into()),
             _ => Some(reqwest::Body::wrap_stream(self.chunks())),
         }

@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+/// The starts of types that are binary even where their bytes could be read as text.
+const BINARY_TYPES: [&str; 6] = ["image/", "audio/", "video/", "font/", "application/pdf", "application/zip"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Response {
     pub status: u16,
@@ -41,19 +44,45 @@ impl Response {
         request::values_of(&self.headers, "content-type").next().unwrap_or_default()
     }
 
+    /// The content type without its parameters, in lower case.
+    fn media_type(&self) -> String {
+        self.content_type().split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+    }
+
     /// The body in its declared charset, without a byte-order mark. Absent for a binary body.
     pub fn text(&self) -> Option<&str> {
         let decode = || {
-            let content_type = self.content_type().to_ascii_lowercase();
-            let charset = content_type.split(';').find_map(|parameter| parameter.trim().strip_prefix("charset="));
-            let declared = charset.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
-            let (text, _, is_malformed) = declared.unwrap_or(UTF_8).decode(&self.body);
-            let essence = content_type.split(';').next().unwrap_or_default().trim();
+            let media_type = self.media_type();
             let says_text =
-                essence.starts_with("text/") || ["json", "xml", "yaml"].iter().any(|it| essence.ends_with(it));
+                media_type.starts_with("text/") || ["json", "xml", "yaml"].iter().any(|it| media_type.ends_with(it));
+            if !says_text && !self.body.is_empty() && BINARY_TYPES.iter().any(|it| media_type.starts_with(it)) {
+                return None;
+            }
+            let (text, _, is_malformed) = self.declared_encoding().unwrap_or(UTF_8).decode(&self.body);
             (says_text || !(is_malformed || text.contains('\0'))).then(|| text.into_owned())
         };
         self.readings.text.get_or_init(decode).as_deref()
+    }
+
+    /// By the content type, or else by an XML declaration.
+    fn declared_encoding(&self) -> Option<&'static Encoding> {
+        let content_type = self.content_type().to_ascii_lowercase();
+        if let Some(label) = content_type.split(';').find_map(|parameter| parameter.trim().strip_prefix("charset=")) {
+            return Encoding::for_label(label.trim_matches('"').as_bytes());
+        }
+        let declaration = self.body.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
+        let label = str::from_utf8(declaration).ok()?.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+        // A declaration that reads as ASCII is not in UTF-16, whatever it says.
+        Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
+    }
+
+    /// For a file that the body is saved to.
+    pub fn file_extension(&self) -> &'static str {
+        let media_type = self.media_type();
+        let known = mime_guess::get_mime_extensions_str(&media_type).unwrap_or_default();
+        // The list is alphabetical, and the usual extension is the one that the type is named after.
+        let namesake = known.iter().find(|it| media_type.ends_with(&format!("/{it}")));
+        namesake.or(known.first().filter(|_| known.len() < 4)).map_or("bin", |it| it)
     }
 
     /// What paths walk: parsed JSON, else the text; null for an empty body.

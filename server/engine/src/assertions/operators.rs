@@ -65,7 +65,7 @@ impl Operator {
         !matches!(self.test, Test::Shape(_))
     }
 
-    /// An error says why `expected` can never be met, whatever the value.
+    /// An error says why the test cannot be made. Without a value, that is a fault of `expected`.
     pub(super) fn passes(&self, actual: Option<&Value>, expected: &str) -> Result<bool, String> {
         let present = actual.filter(|value| !value.is_null());
         Ok(match self.test {
@@ -77,9 +77,8 @@ impl Operator {
                 present.and_then(|value| number(&text_of(value))).is_some_and(|value| test(value.cmp(&bound)))
             }
             Test::Pattern => {
-                let pattern = regress::Regex::new(expected)
-                    .map_err(|error| format!("`{expected}` is not a valid pattern: {error}"))?;
-                present.is_some_and(|value| pattern.find(&text_of(value)).is_some())
+                let is_found = voiden_ls_script::pattern_is_found(expected, &present.map(text_of).unwrap_or_default())?;
+                is_found && present.is_some()
             }
             Test::Type => {
                 let known = TYPES.iter().find(|name| name.eq_ignore_ascii_case(expected));

@@ -1,18 +1,33 @@
-//! One pool of connections for each combination of TLS and proxy settings.
+//! One pool of connections for each combination of TLS, proxy and protocol settings.
 
+use super::localhost::BothFamilies;
+use super::proxy::Proxy;
+use super::tls::Tls;
 use super::{Failure, failure};
+use crate::plan::HttpVersion;
 use crate::request::Request;
 use crate::{Context, OsEnvironment};
 use parking_lot::Mutex;
-use reqwest::{Certificate, NoProxy, Proxy, redirect, retry};
+use reqwest::{redirect, retry};
 use std::collections::HashMap;
 use std::time::Duration;
 use url::Url;
 
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_POOLS: usize = 32;
-/// Variables that name a PEM file of authorities to trust besides the system's.
-const AUTHORITY_VARIABLES: [&str; 2] = ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"];
+/// HTTP/2 would drop or override these.
+const HTTP1_HEADERS: [&str; 6] = ["host", "connection", "keep-alive", "proxy-connection", "te", "upgrade"];
+/// Those that are added for the user, and that every server takes in either case.
+const USUAL_HEADERS: [&str; 8] = [
+    "Accept",
+    "Accept-Encoding",
+    "Authorization",
+    "Connection",
+    "Content-Length",
+    "Content-Type",
+    "Cookie",
+    "User-Agent",
+];
 
 #[derive(Default)]
 pub(crate) struct Clients {
@@ -22,24 +37,18 @@ pub(crate) struct Clients {
 
 pub(super) struct Client {
     pub(super) inner: reqwest::Client,
-    /// The variable that names the proxy, if one is set.
-    proxy_variable: Option<String>,
+    proxy: Option<Proxy>,
 }
 
 /// All that two requests must agree on to share a connection.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 struct Transport {
     /// Absent for plain HTTP, which then does not pay for loading the system's certificates.
     tls: Option<Tls>,
-    /// The variable's name, and its value.
-    proxy: Option<(String, String)>,
-    no_proxy: Option<String>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Tls {
-    skip_verification: bool,
-    authority_files: Vec<String>,
+    proxy: Option<Proxy>,
+    version: HttpVersion,
+    /// reqwest writes a connection's header names either all in lower case or all in Title-Case.
+    lower_case_names: bool,
 }
 
 impl Clients {
@@ -48,10 +57,13 @@ impl Clients {
     }
 
     pub(super) fn for_request(&self, request: &Request, context: &Context<'_>) -> Result<Client, Failure> {
-        let transport = Transport::of(request, context.os_environment);
-        let proxy_variable = transport.proxy.as_ref().map(|(name, _)| name.clone());
+        let mut transport = Transport::of(request, context)?;
+        if self.is_single_connection {
+            transport.version = HttpVersion::Http1;
+        }
+        let proxy = transport.proxy.clone();
         if let Some(client) = self.pools.lock().get(&transport) {
-            return Ok(Client { inner: client.clone(), proxy_variable });
+            return Ok(Client { inner: client.clone(), proxy });
         }
         let inner = transport.build(self.is_single_connection)?;
         let mut pools = self.pools.lock();
@@ -59,78 +71,76 @@ impl Clients {
             pools.clear();
         }
         pools.insert(transport, inner.clone());
-        Ok(Client { inner, proxy_variable })
+        Ok(Client { inner, proxy })
     }
 }
 
 impl Client {
     pub(super) fn explain(&self, error: &reqwest::Error, url: &Url) -> Failure {
-        failure::explain(error, url, self.proxy_variable.as_deref())
+        failure::explain(error, url, self.proxy.as_ref())
     }
 }
 
 /// The first of a variable's two spellings that is set, with its value.
-fn variable(environment: &OsEnvironment, name: &str) -> Option<(String, String)> {
-    let value_of =
-        |name: String| environment.get(&name).filter(|value| !value.is_empty()).cloned().map(|value| (name, value));
-    value_of(name.to_ascii_lowercase()).or_else(|| value_of(name.to_ascii_uppercase()))
+pub(super) fn variable<'a>(environment: &'a OsEnvironment, name: &str) -> Option<(&'a String, &'a String)> {
+    let find = |name: String| environment.get_key_value(&name).filter(|(_, value)| !value.is_empty());
+    find(name.to_ascii_lowercase()).or_else(|| find(name.to_ascii_uppercase()))
 }
 
 impl Transport {
-    fn of(request: &Request, environment: &OsEnvironment) -> Self {
-        let scheme = request.url.scheme();
-        let proxy = variable(environment, &format!("{scheme}_proxy")).or_else(|| variable(environment, "all_proxy"));
-        let needs_tls = scheme == "https" || proxy.as_ref().is_some_and(|(_, address)| address.starts_with("https:"));
-        let tls = needs_tls.then(|| Tls {
-            skip_verification: request.options.skip_tls_verification,
-            authority_files: AUTHORITY_VARIABLES
-                .iter()
-                .filter_map(|name| Some(variable(environment, name)?.1))
-                .collect(),
-        });
-        Self { tls, proxy, no_proxy: variable(environment, "no_proxy").map(|(_, hosts)| hosts) }
+    fn of(request: &Request, context: &Context<'_>) -> Result<Self, Failure> {
+        let proxy = Proxy::for_url(&request.url, context.os_environment)?;
+        let needs_tls = request.url.scheme() == "https" || proxy.as_ref().is_some_and(|it| it.url.scheme() == "https");
+        Ok(Self {
+            tls: needs_tls.then(|| Tls::of(request, context)).transpose()?,
+            proxy,
+            version: version_for(request)?,
+            lower_case_names: has_lower_case_names(request),
+        })
     }
 
     fn build(&self, is_single_connection: bool) -> Result<reqwest::Client, Failure> {
-        // It is an error only if this has been done before.
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         // The hub's own environment is not the client's, so reqwest must not look there for a proxy.
         let mut builder = if is_single_connection { super::single_connection::builder() } else { Default::default() }
             .no_proxy()
             .redirect(redirect::Policy::none())
             .retry(retry::never())
-            .http1_title_case_headers()
+            .dns_resolver(BothFamilies)
+            .tls_backend_preconfigured(Tls::configure(self.tls.as_ref(), self.version)?)
             .connect_timeout(CONNECT_TIMEOUT);
-        if let Some((name, address)) = &self.proxy {
-            let proxy = Proxy::all(address).map_err(|_| {
-                Failure::new(format!("`{name}` is not a proxy's URL"), "write it as `http://host:port`")
-            })?;
-            builder = builder.proxy(proxy.no_proxy(self.no_proxy.as_deref().and_then(NoProxy::from_string)));
+        if !self.lower_case_names {
+            builder = builder.http1_title_case_headers();
         }
-        builder = match &self.tls {
-            None => builder.tls_certs_only([]),
-            Some(tls) if tls.skip_verification => builder.tls_danger_accept_invalid_certs(true),
-            Some(tls) => tls
-                .authority_files
-                .iter()
-                .try_fold(builder, |builder, path| Ok::<_, Failure>(builder.tls_certs_merge(authorities(path)?)))?,
-        };
-        builder.build().map_err(|error| {
-            Failure::new(
-                format!("TLS cannot be set up: {}", failure::root_cause(&error)),
-                "check the system's certificates",
-            )
-        })
+        if self.version == HttpVersion::Http2 {
+            builder = builder.http2_prior_knowledge();
+        }
+        let proxy = self.proxy.as_ref().map(|proxy| reqwest::Proxy::all(proxy.url.clone())).transpose();
+        proxy.and_then(|proxy| proxy.into_iter().fold(builder, reqwest::ClientBuilder::proxy).build()).map_err(
+            |error| {
+                let message = format!("no connection can be set up: {}", failure::root_cause(&error));
+                Failure::new(message, "check the proxy and TLS settings")
+            },
+        )
     }
 }
 
-fn authorities(path: &str) -> Result<Vec<Certificate>, Failure> {
-    let unreadable = |error: &dyn std::error::Error| {
-        Failure::new(
-            format!("the certificates in `{path}` cannot be read: {error}"),
-            format!("check `{}`", AUTHORITY_VARIABLES.join("` and `")),
-        )
+fn version_for(request: &Request) -> Result<HttpVersion, Failure> {
+    let is_needed = |name: &str, value: &str| {
+        HTTP1_HEADERS.iter().any(|it| it.eq_ignore_ascii_case(name))
+            && !(name.eq_ignore_ascii_case("te") && value == "trailers")
     };
-    Certificate::from_pem_bundle(&std::fs::read(path).map_err(|it| unreadable(&it))?).map_err(|it| unreadable(&it))
+    match (request.options.http_version, request.headers.iter().find(|(name, value)| is_needed(name, value))) {
+        (version, None) => Ok(version),
+        (HttpVersion::Http2, Some((name, _))) => Err(Failure::new(
+            format!("the header `{name}` cannot be sent over HTTP/2"),
+            "remove its row, or the option `http_version`",
+        )),
+        (_, Some(_)) => Ok(HttpVersion::Http1),
+    }
+}
+
+fn has_lower_case_names(request: &Request) -> bool {
+    let mut own =
+        request.headers.iter().map(|(name, _)| name.as_str()).filter(|it| !USUAL_HEADERS.contains(it)).peekable();
+    own.peek().is_some() && own.all(|name| !name.contains(char::is_uppercase))
 }

@@ -23,9 +23,16 @@ impl CookieJar {
         }
     }
 
+    /// Longer paths come first, and servers take the first cookie of a name.
+    fn cookies_for(&self, url: &Url) -> Vec<String> {
+        let store = self.0.lock();
+        let mut cookies = store.matches(url);
+        cookies.sort_by_key(|cookie| std::cmp::Reverse(cookie.path.len()));
+        cookies.iter().map(|cookie| format!("{}={}", cookie.name(), cookie.value())).collect()
+    }
+
     pub(super) fn add_to(&self, request: &mut Request, precedence: Precedence) {
-        let kept: Vec<String> =
-            self.0.lock().get_request_values(&request.url).map(|(name, value)| format!("{name}={value}")).collect();
+        let kept = self.cookies_for(&request.url);
         if kept.is_empty() {
             return;
         }

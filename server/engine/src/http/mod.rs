@@ -1,12 +1,17 @@
 //! Sends a request, answers its authentication challenges and follows its redirects, within one time limit.
 
 mod allowed_hosts;
+mod certificates;
 mod clients;
 mod cookies;
 mod failure;
+mod identity;
+mod localhost;
+mod proxy;
 mod receive;
 mod redirect;
 mod single_connection;
+mod tls;
 
 pub use allowed_hosts::AllowedHosts;
 pub(crate) use clients::Clients;

@@ -36,6 +36,7 @@ pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secre
     }
     if target.origin() != request.url.origin() {
         request.remove_header("host");
+        request.options.client_certificate.leave_origin();
         request.headers.retain(|(name, value)| !secrets.is_credential_header(name) && !secrets.occur_in(value));
     }
     request.url = target;

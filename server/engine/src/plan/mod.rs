@@ -6,7 +6,7 @@ mod rows;
 
 pub use body::Body;
 pub(crate) use body::place_for;
-pub(crate) use options::Options;
+pub(crate) use options::{CertificateChoice, HttpVersion, Options};
 pub use options::{OPTIONS, parse_duration};
 pub use rows::Pair;
 
@@ -75,6 +75,7 @@ impl Plan {
         problems.extend(unusable_blocks(section));
         problems.extend(options::check(&plan.options));
         problems.extend(captures::check(&plan.captures));
+        plan.captures.retain(|row| !row.value.is_empty());
         if !plan.url.is_empty() {
             problems.extend(request::check(&plan));
         }

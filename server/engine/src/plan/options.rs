@@ -11,6 +11,34 @@ pub(crate) struct Options {
     pub(crate) timeout: Option<Duration>,
     pub(crate) skip_tls_verification: bool,
     pub(crate) use_cookie_jar: bool,
+    pub(crate) client_certificate: CertificateChoice,
+    pub(crate) http_version: HttpVersion,
+}
+
+/// Which profile of `.voiden/certificates.yaml` applies.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum CertificateChoice {
+    #[default]
+    ByHost,
+    NoCertificate,
+    Profile(String),
+}
+
+impl CertificateChoice {
+    /// A named profile is meant for the request's own origin, like any other credential.
+    pub(crate) fn leave_origin(&mut self) {
+        if matches!(self, Self::Profile(_)) {
+            *self = Self::ByHost;
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum HttpVersion {
+    #[default]
+    Negotiated,
+    Http1,
+    Http2,
 }
 
 pub struct OptionType {
@@ -45,6 +73,33 @@ pub static OPTIONS: &[OptionType] = &[
         help: "`true` keeps the cookies that responses set, and sends them with later requests that also opt in.",
         examples: &["true", "false"],
         set: |options, value| flag(value).map(|keep| options.use_cookie_jar = keep),
+    },
+    OptionType {
+        name: "client_certificate",
+        help: "A profile of `.voiden/certificates.yaml`. `auto` picks one by the host, and `none` sends no certificate.",
+        examples: &["auto", "none"],
+        set: |options, value| {
+            options.client_certificate = match value.value.to_ascii_lowercase().as_str() {
+                "auto" => CertificateChoice::ByHost,
+                "none" => CertificateChoice::NoCertificate,
+                _ => CertificateChoice::Profile(value.value.clone()),
+            };
+            Ok(())
+        },
+    },
+    OptionType {
+        name: "http_version",
+        help: "`auto` takes HTTP/2 where a TLS server offers it. `1.1` and `2` insist, with or without TLS.",
+        examples: &["auto", "1.1", "2"],
+        set: |options, value| {
+            options.http_version = match value.value.to_ascii_lowercase().trim_start_matches("http/") {
+                "auto" => HttpVersion::Negotiated,
+                "1.1" => HttpVersion::Http1,
+                "2" => HttpVersion::Http2,
+                _ => return Err("write \"auto\", \"1.1\" or \"2\"".to_owned()),
+            };
+            Ok(())
+        },
     },
 ];
 

@@ -8,7 +8,6 @@ use crate::scope::Place;
 use crate::{Context, Scope};
 use http::Method;
 use voiden_ls_format::{Code, Problem, Text};
-use voiden_ls_project::FileError;
 
 const DEFAULT_HEADERS: [(&str, &str); 3] = [
     ("User-Agent", concat!("voiden-ls/", env!("CARGO_PKG_VERSION"))),
@@ -146,15 +145,11 @@ impl Builder<'_, '_> {
     }
 
     fn upload(&mut self, written: &Text) -> Option<Upload> {
-        let Context { sources, files, .. } = self.context;
-        let opened = sources.project.locate_upload(&written.value, sources.path(), *files).and_then(|path| {
-            if !path.is_file() {
-                return Err(FileError::Unreadable("it is not a regular file".to_owned()));
-            }
+        let opened = payload::locate(&written.value, self.context).and_then(|path| {
             let length = std::fs::File::open(&path)?.metadata()?.len();
             Ok(Upload { path, name: payload::file_name(&written.value).to_owned(), length })
         });
-        opened.map_err(|error| self.problems.push(sources.project.broken_link(written, &error))).ok()
+        opened.map_err(|error| self.problems.push(self.context.sources.project.broken_link(written, &error))).ok()
     }
 }
 

@@ -1,12 +1,14 @@
 //! The request as a script sees it, and how its edits come back into the plan.
 
 use super::ScriptBlock;
-use crate::Scope;
 use crate::auth::Credential;
 use crate::plan::{Body, Pair, Plan, place_for};
 use crate::scope::Place;
+use crate::value_path::{self, Matching};
+use crate::{Captured, Scope, json_text};
 use std::collections::BTreeSet;
-use voiden_ls_format::{Text, template};
+use voiden_ls_format::template::{self, Source};
+use voiden_ls_format::{Code, Problem, Text};
 use voiden_ls_script as script;
 
 /// Adds the `auth` block's header or parameter as a row, which a script can read, change or remove.
@@ -49,6 +51,9 @@ pub(super) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::
 pub(super) struct Edits<'a, 'scope> {
     pub(super) scope: &'a mut Scope<'scope>,
     pub(super) block: &'a ScriptBlock,
+    /// The variables as they were when the request was shown to the script.
+    pub(super) shown_variables: &'a Captured,
+    pub(super) warnings: &'a mut Vec<Problem>,
 }
 
 impl Edits<'_, '_> {
@@ -97,12 +102,28 @@ impl Edits<'_, '_> {
         let intended: BTreeSet<&str> =
             template::references(authored).chain(template::references(self.block.source())).map(|it| it.name).collect();
         for reference in template::references(&text.value).filter(|reference| !intended.contains(reference.name)) {
-            let is_data =
-                self.scope.captured.values().any(|value| crate::json_text::plain(value).contains(reference.name));
+            let is_data = self.scope.captured.values().any(|value| json_text::plain(value).contains(reference.name));
             if is_data {
                 self.scope.leave_as_text(text.span, reference.name);
             }
         }
+        self.warn_of_old_values(authored, &text);
         text
+    }
+
+    /// A field that the script rewrote has lost its references, so it cannot take a variable that the script also set.
+    fn warn_of_old_values(&mut self, authored: &str, text: &Text) {
+        for reference in template::references(authored) {
+            let Source::Captured(path) = reference.source() else { continue };
+            let name = template::captured_name(path);
+            let old = self.shown_variables.get(name).filter(|old| self.scope.captured.get(name) != Some(old));
+            let old = old.and_then(|old| value_path::find(old, &path[name.len()..], Matching::Lenient));
+            if old.is_some_and(|old| text.value.contains(&json_text::plain(&old))) {
+                let message =
+                    format!("the script rewrote this with the old value of `process.{path}`, which it also sets");
+                let warning = Problem::warning(Code::ScriptFailed, text.span, message);
+                self.warnings.push(warning.with_help("have the script write the new value here too"));
+            }
+        }
     }
 }

@@ -22,13 +22,16 @@ pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
     let mut plan = run.plan.clone();
     let auth_row = credential.map(|credential| show_credential(credential, &mut plan, &mut run.scope));
     let shown = request_for_script(&plan, &mut run.scope);
+    let shown_variables = run.scope.captured.clone();
 
     let effects = execute(run, &block, shown.clone(), None).await?;
     if effects.cancelled {
         let message = "Request cancelled by pre-request script";
         return Err(Problem::error(Code::ScriptFailed, block.line_span(None, run.context.sources), message));
     }
-    Edits { scope: &mut run.scope, block: &block }.apply(&mut plan, &shown, effects.request);
+    let warnings = &mut run.outcome.problems;
+    let mut edits = Edits { scope: &mut run.scope, block: &block, shown_variables: &shown_variables, warnings };
+    edits.apply(&mut plan, &shown, effects.request);
     // An untouched credential is made again later, from the variables as the script left them.
     if let Some(auth_row) = auth_row {
         let count = plan.headers.len() + plan.query.len();
