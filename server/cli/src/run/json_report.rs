@@ -21,6 +21,8 @@ struct Item {
     label: Option<String>,
     #[serde(flatten)]
     result: RunResult,
+    #[serde(rename = "bodyFile", skip_serializing_if = "Option::is_none")]
+    body_file: Option<String>,
 }
 
 impl JsonReport {
@@ -34,12 +36,13 @@ impl JsonReport {
 }
 
 impl Report for JsonReport {
-    fn section(&mut self, _: &Path, view: &View, run: &Run) {
+    fn section(&mut self, _: &Path, view: &View, run: &Run, body_file: Option<&Path>) {
         self.active_plugins = view.gate.active_plugins();
         self.requests.push(Item {
             file: run.file.display().to_string(),
             label: run.label.clone(),
             result: run.report(self.presentation),
+            body_file: body_file.map(|path| path.display().to_string()),
         });
     }
 
@@ -48,6 +51,7 @@ impl Report for JsonReport {
             file: real_path(file).display().to_string(),
             label: None,
             result: RunResult::file_failure(error),
+            body_file: None,
         });
     }
 

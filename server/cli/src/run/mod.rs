@@ -1,5 +1,6 @@
 //! `voiden-ls run`.
 
+mod binary_body;
 mod json_report;
 mod text_report;
 
@@ -50,7 +51,7 @@ pub(crate) struct Run {
 
 /// Hears of each result as soon as there is one.
 trait Report {
-    fn section(&mut self, file: &Path, view: &View, run: &voiden_ls_workspace::Run);
+    fn section(&mut self, file: &Path, view: &View, run: &voiden_ls_workspace::Run, body_file: Option<&Path>);
     fn unreadable(&mut self, file: &Path, error: String);
     fn finish(&mut self, totals: &Totals) -> anyhow::Result<()>;
 }
@@ -98,7 +99,7 @@ impl Run {
             match session.view(file) {
                 Ok(view) => {
                     doubts.warn(&view.environment.doubts);
-                    run_file(&mut batch, file, &view, &mut *report, &mut totals).await;
+                    run_file(session, &mut batch, file, &view, &mut *report, &mut totals).await;
                 }
                 Err(error) => {
                     totals.failed += 1;
@@ -116,11 +117,19 @@ impl Run {
     }
 }
 
-async fn run_file(batch: &mut Batch<'_>, file: &Path, view: &View, report: &mut dyn Report, totals: &mut Totals) {
+async fn run_file(
+    session: &Session,
+    batch: &mut Batch<'_>,
+    file: &Path,
+    view: &View,
+    report: &mut dyn Report,
+    totals: &mut Totals,
+) {
     for (index, _) in view.runnable() {
         let run = batch.run(view, index).await;
         *(if run.outcome.is_success() { &mut totals.passed } else { &mut totals.failed }) += 1;
-        report.section(file, view, &run);
+        let body_file = binary_body::save(&session.workspace.state, view, index, &run.outcome);
+        report.section(file, view, &run, body_file.as_deref());
     }
 }
 

@@ -59,7 +59,7 @@ fn indented(text: &str) {
 }
 
 impl Report for TextReport<'_> {
-    fn section(&mut self, file: &Path, view: &View, run: &Run) {
+    fn section(&mut self, file: &Path, view: &View, run: &Run, body_file: Option<&Path>) {
         self.heading(file);
         let outcome = &run.outcome;
         let mark = if outcome.is_success() { styled(GOOD, "✓") } else { styled(BAD, "✗") };
@@ -67,6 +67,9 @@ impl Report for TextReport<'_> {
         let request = styled(FAINT, format!("{} {}", outcome.method, outcome.url(self.flags.show_secrets)));
         output::line(format!("  {mark} {label}{request}  {}", inert(outcome.summary())));
         self.details(run);
+        if let Some(path) = body_file {
+            indented(&format!("the binary body is in {}", path.display()));
+        }
         for problem in outcome.problems(self.flags.show_secrets) {
             output::line(excerpt::render(&problem, &file.to_string_lossy(), view.document()) + "\n");
         }
