@@ -3,8 +3,10 @@
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpListener};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
+
+pub(crate) type Answer = Arc<dyn Fn(&Received) -> Reply + Send + Sync>;
 
 pub(crate) struct Api {
     pub(crate) address: SocketAddr,
@@ -47,17 +49,26 @@ impl Api {
     }
 
     pub(crate) fn on(address: &str, answer: impl Fn(&Received) -> Reply + Send + Sync + 'static) -> Self {
+        Self::speaking(address, answer, |stream, answer| drop(serve(stream, &*answer)))
+    }
+
+    /// `protocol` serves one connection, on a thread of its own.
+    pub(crate) fn speaking(
+        address: &str,
+        answer: impl Fn(&Received) -> Reply + Send + Sync + 'static,
+        protocol: impl Fn(TcpStream, Answer) + Clone + Send + 'static,
+    ) -> Self {
         let listener = TcpListener::bind(address).unwrap();
         let api = Self { address: listener.local_addr().unwrap(), received: Arc::default() };
         let received = Arc::clone(&api.received);
-        let answer = Arc::new(move |request: &Received| {
+        let answer: Answer = Arc::new(move |request: &Received| {
             received.lock().push(request.clone());
             answer(request)
         });
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let answer = Arc::clone(&answer);
-                std::thread::spawn(move || serve(stream, &*answer));
+                let (answer, protocol) = (Arc::clone(&answer), protocol.clone());
+                std::thread::spawn(move || protocol(stream, answer));
             }
         });
         api
@@ -97,7 +108,7 @@ pub(crate) fn serve(stream: impl Read + Write, answer: &dyn Fn(&Received) -> Rep
 }
 
 impl Received {
-    fn read(stream: &mut impl BufRead) -> io::Result<Option<Self>> {
+    pub(super) fn read(stream: &mut impl BufRead) -> io::Result<Option<Self>> {
         let lines = stream.split(b'\n').map_while(Result::ok);
         let lines = lines.map(|line| line.trim_ascii_end().iter().copied().map(char::from).collect::<String>());
         let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();

@@ -8,7 +8,9 @@ mod api;
 mod editor;
 mod opened;
 mod peer;
+pub(crate) mod proxy;
 mod sandbox;
+pub(crate) mod tls;
 pub(crate) mod void;
 
 pub(crate) use {agent::*, api::*, editor::*, opened::*, sandbox::*};

@@ -1,0 +1,84 @@
+use super::*;
+use flate2::Compression;
+use flate2::read::{DeflateEncoder, GzEncoder, ZlibEncoder};
+use std::io::Read;
+
+fn result_of(reply: impl Fn() -> Reply + Send + Sync + 'static) -> Value {
+    Sandbox::new().run_one(&get(&Api::start(move |_| reply()).url("/")))
+}
+
+fn all_of(mut reader: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+#[test]
+fn json_is_reported_as_it_arrived_with_its_size_in_bytes() {
+    const TEXT: &str = r#"{ "id": 9007199254740993, "price": 1.0, "é": 1E5 }"#;
+    let result = result_of(|| Reply::json(TEXT));
+    assert_eq!((&result["body"], &result["size"]), (&json!(TEXT), &json!(TEXT.len())));
+    let empty = result_of(|| Reply::status(204));
+    assert_eq!((empty.get("body"), empty.get("size"), &empty["statusText"]), (None, None, &json!("No Content")));
+}
+
+#[test]
+fn every_compression_is_undone() {
+    let (text, level) = (&b"hello"[..], Compression::default());
+    // Both formats allow a block that is stored as it is.
+    let brotli = b"\x0b\x02\x80hello\x03".to_vec();
+    let zstd = |part: &[u8]| {
+        [b"\x28\xb5\x2f\xfd\x20", &[part.len() as u8, (part.len() as u8) << 3 | 1, 0, 0][..], part].concat()
+    };
+    for (encoding, bytes) in [
+        ("gzip", all_of(GzEncoder::new(text, level))),
+        ("deflate", all_of(ZlibEncoder::new(text, level))),
+        ("Deflate", all_of(DeflateEncoder::new(text, level))),
+        ("br, gzip", all_of(GzEncoder::new(&brotli[..], level))),
+        ("br", brotli),
+        ("zstd", [zstd(b"he"), zstd(b"llo")].concat()),
+    ] {
+        let result = result_of(move || Reply::of("text/plain", bytes.clone()).header("Content-Encoding", encoding));
+        assert_eq!(result["body"], "hello", "{encoding}: {result}");
+    }
+    let broken = result_of(|| Reply::of("text/plain", "this is no gzip").header("Content-Encoding", "gzip"));
+    assert_has(error_of(&broken), "the response is not valid gzip");
+}
+
+#[test]
+fn text_is_read_in_its_declared_charset_without_a_bom() {
+    for (content_type, bytes, expected) in [
+        ("text/plain; Charset=\"ISO-8859-1\"", &b"caf\xe9"[..], "café"),
+        ("text/plain; charset=shift_jis", b"\x93\xfa\x96\x7b", "日本"),
+        ("application/json", b"\xef\xbb\xbf{}", "{}"),
+        ("text/csv", b"\xff\xfea\0\xe9\0", "aé"),
+        ("application/xml", b"<?xml version='1.0' encoding='latin1'?>\xe9", "<?xml version='1.0' encoding='latin1'?>é"),
+        ("image/svg+xml", b"<svg/>", "<svg/>"),
+        ("application/octet-stream", b"plain after all", "plain after all"),
+    ] {
+        assert_eq!(result_of(move || Reply::of(content_type, bytes))["body"], expected, "{content_type}");
+    }
+}
+
+#[test]
+fn a_binary_body_is_marked_and_saved() {
+    const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\xff";
+    let api = Api::start(|it| {
+        if it.target == "/pdf" { Reply::of("application/pdf", "%PDF-1.4") } else { Reply::of("image/png", PNG) }
+    });
+    let sandbox = Sandbox::new();
+    let results = sandbox.run(&(get(&api.url("/png")) + &section("Invoice", "GET", &api.url("/pdf"))), &[]);
+    assert_eq!((&results[0]["binary"], &results[0]["body"]), (&json!(true), &json!("[binary, 10 bytes]")));
+    let [png, pdf] = [0, 1].map(|index| results[index]["bodyFile"].as_str().unwrap());
+    assert!(png.ends_with(".png") && pdf.ends_with(".pdf"), "{png} {pdf}");
+    assert_eq!([png, pdf].map(|path| std::fs::read(path).unwrap()), [PNG, b"%PDF-1.4"]);
+    assert_has(sandbox.cli(&["run", "test.void"]).stdout, &format!("the binary body is in {png}\n"));
+}
+
+#[test]
+fn every_set_cookie_is_kept() {
+    let api = Api::start(|_| Reply::status(200).header("Set-Cookie", "a=1; Path=/").header("Set-Cookie", "b=2"));
+    let cookies =
+        |flags: &[&str]| Sandbox::new().run(&get(&api.url("/")), flags)[0]["responseHeaders"]["set-cookie"].clone();
+    assert_eq!([cookies(&["--show-secrets"]), cookies(&[])], ["a=1; Path=/\nb=2", "a=***; Path=/\nb=***"]);
+}
