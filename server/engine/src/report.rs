@@ -2,7 +2,7 @@
 
 use crate::response::{milliseconds, separator_for};
 use crate::{Check, Mask, Outcome, json_text};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 use voiden_ls_format::{Code, Problem};
@@ -115,7 +115,8 @@ impl Outcome {
     pub fn report(&self, presentation: Presentation) -> RunResult {
         let mask = self.mask(presentation.reveal_secrets);
         let limit = presentation.body_limit.unwrap_or(usize::MAX);
-        let errors: Vec<String> =
+        // Without their places, two uses of one missing variable read the same.
+        let errors: IndexSet<String> =
             self.problems.iter().filter(|it| it.is_error()).map(|it| mask.text(&it.to_string())).collect();
         let mut result = RunResult {
             protocol: "rest",
@@ -123,7 +124,7 @@ impl Outcome {
             url: mask.text(&self.url),
             success: self.is_success(),
             duration_ms: milliseconds(self.duration),
-            error: (!errors.is_empty()).then(|| errors.join("\n")),
+            error: (!errors.is_empty()).then(|| Vec::from_iter(errors).join("\n")),
             report_entries: self.entries(&mask, presentation.body_limit.map_or(usize::MAX, |_| ENTRY_CHARACTERS)),
             ..RunResult::default()
         };

@@ -30,7 +30,8 @@ fn every_missing_name_is_listed_and_nothing_is_sent() {
     let blocks = table("path-table", &[["p", "{{IN_PATH}}"]])
         + &headers(&[["A", "{{process.gone}}"], ["B", "{{$res.status}}"]])
         + &body("json_body", r#"["{{IN_BODY}}", "{{$faker.no.such()}}"]"#);
-    let error = refused("/{{IN_URL}}/{p}", &blocks);
+    let error = refused("/{{IN_URL}}/{p}/{{IN_BODY}}", &blocks);
+    assert_eq!(error.lines().count(), 6, "{error}");
     for name in ["IN_URL", "IN_PATH", "process.gone", "$res.status", "IN_BODY", "no.such"] {
         assert_has(&error, name);
     }
