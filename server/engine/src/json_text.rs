@@ -66,6 +66,27 @@ pub(crate) fn closing_quote(inside: &[u8], quote: u8) -> Option<usize> {
     })
 }
 
+/// Valid JSON, with U+FFFD for the half characters that servers leave when they cut a string. Rust cannot hold those.
+pub(crate) fn without_lone_surrogates(json: &str) -> String {
+    let half = |text: &str| {
+        let unit = u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok()?;
+        (0xd800..0xe000).contains(&unit).then_some(unit < 0xdc00)
+    };
+    let mut mended = json.to_owned();
+    let mut done = 0;
+    while let Some(start) = json.get(done..).and_then(|rest| rest.find('\\')).map(|index| done + index) {
+        done = match half(&json[start..]) {
+            None => start + 2,
+            Some(true) if half(&json[start + 6..]) == Some(false) => start + 12,
+            Some(_) => {
+                mended.replace_range(start..start + 6, "\\ufffd");
+                start + 6
+            }
+        };
+    }
+    mended
+}
+
 /// Objects merge member by member; anything else is replaced.
 pub(crate) fn merge(base: &mut Value, overlay: Value) {
     match (base, overlay) {

@@ -89,9 +89,18 @@ impl Response {
     pub fn value(&self) -> &Value {
         self.readings.value.get_or_init(|| match self.text() {
             Some("") => Value::Null,
-            Some(text) => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
+            Some(text) => serde_json::from_str(text)
+                .or_else(|_| serde_json::from_str(&json_text::without_lone_surrogates(text)))
+                .unwrap_or_else(|_| text.into()),
             None => String::from_utf8_lossy(&self.body).into(),
         })
+    }
+
+    /// Whether the body is JSON that nests too deep for paths to walk.
+    pub(crate) fn is_too_deep(&self) -> bool {
+        self.value().is_string()
+            && self.text().is_some_and(|text| !text.trim_start().starts_with('"'))
+            && self.is_json()
     }
 
     pub fn is_json(&self) -> bool {

@@ -47,6 +47,7 @@ fn a_url_that_cannot_be_sent_is_explained() {
         ("/users".to_owned(), "has no host"),
         (format!("ftp://{}/", api.address), "cannot be sent to a `ftp://` URL"),
         (format!("http://me:pw@{}/", api.address), "move them to an `auth` block"),
+        (api.url(&"/a".repeat(40_000)), "longer than the limit of 65534 bytes"),
         ("http://127.0.0.1:99999/".to_owned(), "is not a valid URL"),
     ] {
         assert_has(error_of(&Sandbox::new().run_one(&get(&url))), expected);

@@ -171,3 +171,18 @@ fn the_response_time_leaves_out_the_pre_script() {
     let on_network = entries(&result, "assertion")[0]["actual"].as_f64().unwrap();
     assert!(result["durationMs"].as_f64().unwrap() - on_network >= 190.0, "{result:#}");
 }
+
+#[test]
+fn half_a_character_does_not_hide_the_rest_of_the_json() {
+    let api = serving_json(r#"{"cut": "\ud83d\ude00\ud83d", "path": "\\ud83d", "low": "\ude00"}"#);
+    let rows = [["cut", "😀\u{fffd}"], ["path", r"\ud83d"], ["low", "\u{fffd}"]];
+    assert_verdicts(&api, &rows.map(|[field, text]| [field, "equals", text, "y"]));
+}
+
+#[test]
+fn json_that_is_too_deep_fails_a_row_instead_of_seeming_empty() {
+    for (depth, verdict) in [(127, "y"), (128, "n")] {
+        let api = Api::start(move |_| Reply::json("[".repeat(depth) + &"]".repeat(depth)));
+        assert_verdicts(&api, &[["body.error", "not-exists", "", verdict]]);
+    }
+}

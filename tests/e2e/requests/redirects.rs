@@ -111,3 +111,13 @@ fn each_environment_has_its_own_jar() {
     }
     assert_eq!(cookies(&api), ["", "", "sid=1"]);
 }
+
+#[test]
+fn a_location_that_a_gateway_repeats_is_followed() {
+    let api = Api::start(|request| match &*request.target {
+        "/" => Reply::status(302).header("Location", "/end").header("Location", "/end"),
+        _ => Reply::status(200),
+    });
+    assert_passed(&Sandbox::new().run_one(&get(&api.url("/"))));
+    assert_eq!(api.targets(), ["/", "/end"]);
+}

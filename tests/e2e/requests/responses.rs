@@ -82,3 +82,12 @@ fn every_set_cookie_is_kept() {
         |flags: &[&str]| Sandbox::new().run(&get(&api.url("/")), flags)[0]["responseHeaders"]["set-cookie"].clone();
     assert_eq!([cookies(&["--show-secrets"]), cookies(&[])], ["a=1; Path=/\nb=2", "a=***; Path=/\nb=***"]);
 }
+
+#[test]
+fn headers_as_real_servers_write_them_are_read() {
+    let result = result_of(|| {
+        let many = (0..150).fold(Reply::status(200), |reply, index| reply.header(&format!("X-{index}"), "1"));
+        many.header("X-Folded", "a\r\n b").header("X-Spaced ", "c")
+    });
+    assert_eq!(["x-149", "x-folded", "x-spaced"].map(|name| &result["responseHeaders"][name]), ["1", "a b", "c"]);
+}

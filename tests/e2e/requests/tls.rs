@@ -82,6 +82,14 @@ fn http_2_is_taken_where_it_is_offered_unless_the_request_needs_1_1() {
 }
 
 #[test]
+fn large_response_headers_arrive_over_http_2() {
+    let (authority, policy) = (Certificate::authority("ca"), "x".repeat(40_000));
+    let api = server(&authority.issue("localhost"), None, move |_| Reply::status(200).header("X-Policy", &policy));
+    let result = trusting(&authority, &get(&https_url("localhost", &api)));
+    assert_eq!(result["responseHeaders"]["x-policy"].as_str().map(str::len), Some(40_000), "{}", result["error"]);
+}
+
+#[test]
 fn http_2_can_be_demanded_without_tls() {
     let (api, http2) = (cleartext_http2(), options(&[["http_version", "2"]]));
     assert_passed(&Sandbox::new().run_one(&(get(&api.url("/")) + &http2)));

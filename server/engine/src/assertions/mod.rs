@@ -74,6 +74,11 @@ impl Assertion {
         let actual = exchange.subject(subject);
         let verdict = match unfilled.first() {
             Some(problem) => Err(problem.to_string()),
+            None if matches!(subject, Subject::Response("body", path) if !path.is_empty())
+                && exchange.response.is_too_deep() =>
+            {
+                Err("the body nests deeper than the limit of 127 levels, so no path can be followed in it".to_owned())
+            }
             None => self.operator.passes(actual.as_deref(), &expected),
         };
         let condition = || format!("{} {} {}", self.field.value, self.operator_as_written, self.expected.value);

@@ -15,6 +15,9 @@ use url::Url;
 
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_POOLS: usize = 32;
+/// Real responses pass hyper's own limits of 100 headers and 16 KiB.
+const MAX_RESPONSE_HEADERS: usize = 1000;
+const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
 /// HTTP/2 would drop or override these.
 const HTTP1_HEADERS: [&str; 6] = ["host", "connection", "keep-alive", "proxy-connection", "te", "upgrade"];
 /// Those that are added for the user, and that every server takes in either case.
@@ -105,6 +108,10 @@ impl Transport {
             .no_proxy()
             .redirect(redirect::Policy::none())
             .retry(retry::never())
+            .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_max_headers(MAX_RESPONSE_HEADERS)
+            .http2_max_header_list_size(MAX_HTTP2_HEADER_BYTES)
             .dns_resolver(BothFamilies)
             .tls_backend_preconfigured(Tls::configure(self.tls.as_ref(), self.version)?)
             .connect_timeout(CONNECT_TIMEOUT);

@@ -9,6 +9,8 @@ use std::io;
 use url::Url;
 use voiden_ls_format::{Code, Problem, Span};
 
+/// The `http` crate's.
+const MAX_URL: usize = 65_534;
 const CLIENT_CERTIFICATE_ALERTS: [Alert; 7] = [
     Alert::CertificateRequired,
     Alert::UnknownCA,
@@ -69,6 +71,8 @@ pub(super) fn explain(error: &reqwest::Error, url: &Url, proxy: Option<&Proxy>) 
         Failure::new(format!("TLS with {route} failed: {reason}"), help)
     } else if causes(error).any(|it| it.to_string().starts_with("dns error")) {
         Failure::new(format!("the DNS lookup for {first_hop} failed: {cause}"), "check the host name")
+    } else if error.is_builder() && url.as_str().len() > MAX_URL {
+        Failure::new(format!("the URL is longer than the limit of {MAX_URL} bytes"), "send the data as a body")
     } else if is_refused {
         Failure::new(format!("connection refused by {first_hop}"), "check that the server is running on that port")
     } else if error.is_connect() && error.is_timeout() {

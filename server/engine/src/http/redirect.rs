@@ -2,7 +2,7 @@
 
 use super::{Failure, failure};
 use crate::payload::Payload;
-use crate::request::Request;
+use crate::request::{self, Request};
 use crate::{Response, Secrets};
 use http::Method;
 use url::Url;
@@ -13,12 +13,14 @@ const BODY_HEADERS: [&str; 5] =
 
 /// Turns `request` into the next one. False if `response` is no redirect.
 pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secrets) -> Result<bool, Failure> {
-    let Some(location) = response.header("location").filter(|_| matches!(response.status, 301..=303 | 307 | 308))
+    let Some(location) = request::values_of(&response.headers, "location")
+        .next()
+        .filter(|_| matches!(response.status, 301..=303 | 307 | 308))
     else {
         return Ok(false);
     };
     let target =
-        request.url.join(&location).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+        request.url.join(location).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
             let message =
                 format!("{} redirects to `{location}`, which is not an HTTP URL", failure::address(&request.url));
             Failure::new(message, "see the redirect itself by setting `follow_redirects` to \"false\"")
