@@ -105,7 +105,7 @@ fn a_failed_row_fails_the_run_and_is_shown_at_its_place() {
     let sandbox = Sandbox::with(&[("a.void", &(get(&serving_json(ORDER).url("/")) + &checks))]);
     let run = sandbox.cli(&["run", "a.void"]);
     assert_eq!(run.code, 1);
-    for part in ["1/2", "expected `gt 10`, got 7.50", "a.void:18:"] {
+    for part in ["1/2", "expected `gt 10`, got 7.50", r#"|       - row: ["", "total", "gt", "10"]"#] {
         assert_has(&run.stdout, part);
     }
 }

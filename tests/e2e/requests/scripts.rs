@@ -76,10 +76,12 @@ fn a_post_script_fails_the_run_at_its_line_in_the_file() {
         (body("post_script", "// fine\nvoiden.assert(1, '>', 2, 'order')"), "order: expected `> 2`, got 1"),
         (shell("post_script", "false"), "exited with status 1"),
     ] {
-        let run = Sandbox::with(&[("a.void", &(get(&api.url("/")) + &script))]).cli(&["run", "a.void"]);
+        let text = get(&api.url("/")) + &script;
+        let last_line = text[..text.rfind("\n---").unwrap()].lines().count();
+        let run = Sandbox::with(&[("a.void", &text)]).cli(&["run", "a.void"]);
         assert_eq!(run.code, 1);
         assert_has(&run.stdout, expected);
-        assert_has(&run.stdout, "a.void:18:5");
+        assert_has(&run.stdout, &format!("a.void:{last_line}:5"));
     }
 }
 
