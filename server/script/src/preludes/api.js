@@ -1,10 +1,13 @@
 // The `voiden` API, for QuickJS and Node alike. `quickjs.js` or `node.js` follows this text and supplies the host:
 // `input` (see view.rs), `mark` (see long_integers.rs), `readBody()` and `report(event)` (see event.rs).
+/* exported install */
 "use strict";
 
 const COMPARISONS = {
+  // eslint-disable-next-line eqeqeq -- the script asked for it
   "==": (actual, expected) => actual == expected,
   "===": (actual, expected) => actual === expected,
+  // eslint-disable-next-line eqeqeq -- the script asked for it
   "!=": (actual, expected) => actual != expected,
   "!==": (actual, expected) => actual !== expected,
   ">": (actual, expected) => actual > expected,

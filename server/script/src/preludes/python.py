@@ -44,7 +44,7 @@ class Member:
         return self.method(*arguments, **keywords)
 
 
-class Object(dict):
+class Object(dict[str, Any]):
     """A `dict` whose keys are also attributes."""
 
     def __getattribute__(self, name: str) -> Any:
@@ -63,7 +63,7 @@ class Object(dict):
         self[name] = wrap_member(name, value) if name in DICT_METHODS else value
 
 
-class Array(list):
+class Array(list[Any]):
     def push(self, *item: Any) -> None:
         """Takes an item, or a key and a value."""
         self.append(entry(*item) if len(item) == 2 else wrap(*item))

@@ -1,5 +1,6 @@
 # The `voiden` API for bash 3.2 and later. Its files are beside it: `input`, `script` and `journal`.
 # Values travel in both directions as fields that end in NUL, which no bash string can hold (see shell.rs).
+# shellcheck disable=SC2329 # The user's script calls these functions.
 
 _vd_script=${0%/*}/script
 _vd_journal=${0%/*}/journal
