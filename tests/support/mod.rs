@@ -9,7 +9,9 @@ mod editor;
 mod http_server;
 mod opened;
 mod peer;
+pub(crate) mod proxy;
 mod sandbox;
+pub(crate) mod tls;
 pub(crate) mod void;
 
 pub(crate) use {agent::*, api::*, editor::*, http_server::*, opened::*, sandbox::*};
