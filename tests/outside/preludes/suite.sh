@@ -9,8 +9,8 @@ preludes=server/script/src/preludes
 
 "$here/node_modules/.bin/eslint" --config "$here/eslint.config.js" --max-warnings 0 "$preludes"
 
-ruff check --no-cache --config "$here/ruff.toml" "$preludes" tests/outside/httpbin
-ruff format --no-cache --config "$here/ruff.toml" --diff "$preludes" tests/outside/httpbin
+ruff check --no-cache --config "$here/ruff.toml" "$preludes" tests/outside/{httpbin,mcp}
+ruff format --no-cache --config "$here/ruff.toml" --diff "$preludes" tests/outside/{httpbin,mcp}
 mypy --strict --cache-dir "$TOOLS/mypy-cache" "$preludes/python.py"
 
 shellcheck --shell bash "$preludes/shell.sh" "$here/suite.sh" tests/outside/httpbin/{suite.sh,make-certificates}
