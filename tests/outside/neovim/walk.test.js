@@ -12,7 +12,7 @@ const filePath = "orders.void";
 const RESPONSE_BLOCK = /\n## Response recorded\n\n```void\n---\ntype: response\n[^]*?\n---\n```\n/g;
 
 /**
- * On a busy machine the typing can win every race, and the agent is then told to try again.
+ * On a busy machine the typing can outrun the server, and the agent is then told to try again.
  * @param {Awaited<ReturnType<typeof startAgent>>} agent
  * @param {string} runId
  */
@@ -21,7 +21,7 @@ async function record(agent, runId) {
     try {
       return await agent.call("write_result", { filePath, runId });
     } catch (error) {
-      if (attemptsLeft === 0 || !String(error).includes("the file kept changing")) throw error;
+      if (attemptsLeft === 0 || !/nothing was written;.* try again/.test(String(error))) throw error;
     }
   }
 }
