@@ -12,8 +12,6 @@ use voiden_ls_project::FileError;
 
 const MAX_ATTEMPTS: usize = 20;
 const EDITOR_TIMEOUT: Duration = Duration::from_secs(5);
-/// After a refusal, how long to wait for the keystroke that would explain it.
-const REFUSAL_GRACE: Duration = Duration::from_millis(500);
 
 /// An edit that can be worked out again for whatever the text has become.
 pub trait Change: Sync {
@@ -104,11 +102,10 @@ async fn write_to_buffer<C: Change>(buffer: &Buffer, change: &C) -> Result<(), C
             answer = timeout(EDITOR_TIMEOUT, (buffer.sink)(BufferEdit { version, document, edit })) => answer,
             _ = watcher.wait_for(|state| !state.is_open || (state.version != version && change.is_in(&state.document))) => continue,
         };
-        let (patience, failure) = match answer.map_err(|_| WriteError::Unconfirmed)? {
-            Ok(()) => (EDITOR_TIMEOUT, WriteError::Unconfirmed),
-            Err(reason) => (REFUSAL_GRACE, WriteError::Refused(reason)),
-        };
-        if timeout(patience, states.changed()).await.is_err() {
+        let failure =
+            answer.map_err(|_| WriteError::Unconfirmed)?.map_or_else(WriteError::Refused, |()| WriteError::Unconfirmed);
+        // After a refusal too: the keystroke that explains it may still be on its way.
+        if timeout(EDITOR_TIMEOUT, states.changed()).await.is_err() {
             return Err(failure.into());
         }
     }
