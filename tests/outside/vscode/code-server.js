@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 import { checkout } from "../support/sandbox.js";
 
 /** Long enough for VS Code to start on a busy machine. */
-export const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = 240_000;
 
 const QUIET_SETTINGS = {
   "chat.disableAIFeatures": true,

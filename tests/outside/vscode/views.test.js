@@ -51,7 +51,7 @@ test("the Testing view lists the sections, and runs them in order", async (t) =>
   await view.getByText("unopened/wrong.void").waitFor({ state: "detached" });
 
   fs.writeFileSync(sandbox.path("binary.void"), Buffer.from([0xc3, 0x28]));
-  await view.getByText("binary.void").waitFor();
+  await code.sees(view, "is not UTF-8");
   await code.command("Test: Run All Tests");
   await code.testItem("binary.void", "Errored");
 });
