@@ -1,7 +1,7 @@
 //! Keeps credentials out of all that is shown or stored. This prevents accidents; it is no barrier.
 
 use crate::{Captured, json_text, request};
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use indexmap::IndexMap;
@@ -82,7 +82,11 @@ impl Secrets {
                 spellings.entry(spelling).or_insert(shown.as_str());
             }
         }
-        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(spellings.keys());
+        // The default, a DFA, takes longer to build than a whole run does.
+        let finder = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(spellings.keys());
         let finder = finder.expect("secrets are far below the size that the matcher refuses");
         Mask { hiding: Some(Hiding { secrets: self, finder, shown: spellings.into_values().collect() }) }
     }
