@@ -24,6 +24,7 @@ server:
   - elicitation-sep1034-defaults
   - elicitation-sep1330-enums
   - json-schema-2020-12
+  - server-sse-polling
   # They read a test resource by its fixed URI.
   - resources-read-text
   - resources-read-binary
