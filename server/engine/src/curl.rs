@@ -1,6 +1,7 @@
 //! A request as a `curl` command for a POSIX shell.
 
 use crate::payload::Part;
+use crate::plan::HttpVersion;
 use crate::{Outcome, Presentation};
 
 impl Outcome {
@@ -24,6 +25,11 @@ impl Outcome {
         first_line.extend((!options.stop_at_redirect).then(|| "-L".to_owned()));
         first_line.extend(options.skip_tls_verification.then(|| "--insecure".to_owned()));
         first_line.extend(options.timeout.map(|time| format!("--max-time {}", time.as_secs_f64())));
+        first_line.extend(match options.http_version {
+            HttpVersion::Negotiated => None,
+            HttpVersion::Http1 => Some("--http1.1".to_owned()),
+            HttpVersion::Http2 => Some("--http2-prior-knowledge".to_owned()),
+        });
         first_line.push(quoted(&url));
 
         let mut lines = vec![first_line.join(" ")];

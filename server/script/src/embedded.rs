@@ -1,11 +1,11 @@
 //! Runs JavaScript in QuickJS, which has no files and no network. Each script gets a new runtime.
 
 use std::cell::RefCell;
+use std::mem;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
-use std::{mem, thread};
 
 use parking_lot::Mutex;
 use rquickjs::context::EvalOptions;
@@ -13,15 +13,15 @@ use rquickjs::loader::{BuiltinLoader, ImportAttributes, Resolver};
 use rquickjs::{Context, Ctx, Error, Function, Module, Object, Persistent, Runtime, Value, WriteOptions};
 use tokio::sync::oneshot;
 
-use crate::limits::{self, EMBEDDED_MEMORY, MIB};
+use crate::limits::{self, EMBEDDED_MEMORY};
 use crate::recorder::Recorder;
 use crate::view::View;
+use crate::workers::{self, SCRIPT_STACK};
 use crate::{Input, ScriptError, long_integers};
 
 const PRELUDE: &str = concat!(include_str!("preludes/api.js"), include_str!("preludes/quickjs.js"));
 /// The name that `api.js` looks for in a stack trace.
 const SCRIPT_NAME: &str = "voiden-script.js";
-const SCRIPT_STACK: usize = 4 * MIB;
 
 pub(crate) enum Attempt {
     Ran(Recorder),
@@ -78,15 +78,14 @@ pub(crate) async fn run(source: &str, input: &Input, time_limit: Duration) -> At
     let (sender, finished) = oneshot::channel();
     let work = {
         let (source, input, shared) = (source.to_owned(), input.clone(), shared.clone());
-        move || match Runtime::new().and_then(|runtime| Context::full(&runtime)) {
-            // The caller need not wait while the context is freed.
-            Ok(context) => sender.send(evaluate(&context, &source, View::for_javascript(&input), &shared)),
-            Err(error) => sender.send(Err(error)),
+        // The caller need not wait while the context is freed, and may have gone already.
+        move |context: rquickjs::Result<Context>| match context {
+            Ok(context) => drop(sender.send(evaluate(&context, &source, View::for_javascript(&input), &shared))),
+            Err(error) => drop(sender.send(Err(error))),
         }
     };
-    // QuickJS cannot be interrupted inside a built-in. Tokio's blocking pool would make our own exit wait for that.
-    let error = match thread::Builder::new().name("script".to_owned()).stack_size(2 * SCRIPT_STACK).spawn(work) {
-        Ok(_) => match tokio::time::timeout(time_limit, finished).await {
+    let error = match workers::in_new_context(Box::new(work)) {
+        Ok(()) => match tokio::time::timeout(time_limit, finished).await {
             Ok(Ok(result)) => result.err().as_ref().map(explain),
             Ok(Err(_)) => Some(ScriptError::new("the JavaScript engine crashed")),
             Err(_) => Some(limits::out_of_time(time_limit)),

@@ -15,6 +15,7 @@ mod pattern;
 mod recorder;
 mod script;
 mod view;
+mod workers;
 
 pub use limits::DEFAULT_TIME_LIMIT;
 pub use model::{Assertion, Effects, Host, Input, Log, NeedsTrust, Pair, Request, Response, ScriptError};

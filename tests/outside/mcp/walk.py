@@ -50,7 +50,10 @@ async def walk(session, api):
 
 async def main(revision, api, url=None):
     server = StdioServerParameters(command="voiden-ls", args=["--mcp"])
-    async with streamable_http_client(url) if url else stdio_client(server) as streams, ClientSession(*streams) as session:
+    async with (
+        streamable_http_client(url) if url else stdio_client(server) as streams,
+        ClientSession(*streams) as session,
+    ):
         await greet(session, revision)
         await walk(session, api)
 

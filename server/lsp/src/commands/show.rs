@@ -36,22 +36,14 @@ pub(super) async fn runs(call: &Call<'_>, runs: Vec<Arc<Run>>) -> Result<Option<
     let reveal_secrets = call.connection.session.reveals_secrets();
     let compose = move |folder: &std::path::Path| {
         let page = |(number, run): (usize, &Arc<Run>)| {
-            let name = format!("body-{}.{}", number + 1, extension(run));
+            let name = format!(
+                "body-{}.{}",
+                number + 1,
+                run.outcome.response.as_ref().map_or("bin", |it| it.file_extension())
+            );
             ide::response_page(run, reveal_secrets, |body| pages::save(folder, &name, body))
         };
         Ok(runs.iter().enumerate().map(page).collect::<io::Result<Vec<_>>>()?.join("\n"))
     };
     pages::open(call, compose).await
-}
-
-fn extension(run: &Run) -> &'static str {
-    let content_type =
-        run.outcome.response.as_ref().and_then(|it| it.content_type().split(';').next()).unwrap_or_default().trim();
-    let known = mime_guess::get_mime_extensions_str(content_type).unwrap_or_default();
-    // The list is alphabetical, and the usual extension is the one that the type is named after.
-    known
-        .iter()
-        .find(|it| content_type.ends_with(&format!("/{it}")))
-        .or(known.first().filter(|_| known.len() < 4))
-        .map_or("bin", |it| it)
 }
