@@ -13,7 +13,7 @@ use voiden_ls_workspace::Session;
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// Files, or folders to search for them
+    /// Files, folders to search for them, or patterns such as 'api/**/*.void'
     #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
     /// Print one JSON object
@@ -28,7 +28,8 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let files = paths::expand(&self.paths, true)?;
-        let session = flags::session(&self.paths, self.project.settings())?;
+        let mut session = flags::session(&self.paths, self.project.settings())?;
+        session.list_folders_once();
         paths::check_selection(&session, &files)?;
         let overrides = self.variables.batch_options(&session)?.overrides;
 

@@ -2,21 +2,37 @@
 
 use crate::output::inert;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use voiden_ls_format::{Document, Problem, Severity};
+use voiden_ls_format::{Document, Problem};
+use voiden_ls_workspace::Finding;
 
 pub(crate) fn render(problem: &Problem, file: &str, document: &Document) -> String {
-    let level = match problem.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        Severity::Hint => Level::NOTE.with_name("hint"),
+    coloured(&Finding::new(problem, document), file)
+}
+
+pub(crate) fn coloured(finding: &Finding, file: &str) -> String {
+    draw(finding, file, &Renderer::styled())
+}
+
+pub(crate) fn plain(finding: &Finding, file: &str) -> String {
+    draw(finding, file, &Renderer::plain())
+}
+
+fn draw(finding: &Finding, file: &str, renderer: &Renderer) -> String {
+    let level = match finding.severity.as_str() {
+        "error" => Level::ERROR,
+        "warning" => Level::WARNING,
+        _ => Level::NOTE.with_name("hint"),
     };
-    let (first, last) = (document.line_at(problem.span.start), document.line_at(problem.span.end));
-    let within = |offset: usize| offset.min(last.end) - first.start;
-    let snippet = Snippet::source(&document.text()[first.start..last.end])
-        .line_start(document.line_number(first.start))
+    // The renderer defuses the ASCII control characters. The others become one that is as long, to keep the span.
+    let source = finding.source.replace(|c: char| c.is_control() && !c.is_ascii(), "¿");
+    let snippet = Snippet::source(&source)
+        .line_start(finding.first_line)
         .path(inert(file))
-        .annotation(AnnotationKind::Primary.span(within(problem.span.start)..within(problem.span.end)));
-    let report = (level.primary_title(inert(&problem.message)).id(problem.code.name()).element(snippet))
-        .elements(problem.help.iter().map(|help| Level::HELP.message(inert(help))));
-    Renderer::styled().render(&[report])
+        .annotation(AnnotationKind::Primary.span(finding.span.clone()));
+    // A title is kept to one line, so further lines become a note.
+    let (title, details) = finding.message.split_once('\n').map_or((&*finding.message, None), |(a, b)| (a, Some(b)));
+    let report = (level.primary_title(inert(title.trim_end_matches(':'))).id(inert(&finding.code)).element(snippet))
+        .elements(details.map(|details| Level::NOTE.no_name().message(inert(details))))
+        .elements(finding.help.iter().map(|help| Level::HELP.message(inert(help))));
+    renderer.render(&[report])
 }

@@ -1,5 +1,6 @@
 //! Flags that several commands share, and the client that they describe.
 
+use crate::paths;
 use anyhow::Context;
 use clap::{Args, ValueEnum};
 use std::collections::BTreeMap;
@@ -88,7 +89,9 @@ pub(crate) fn client(settings: Settings) -> anyhow::Result<Client> {
 
 /// Commands work on the files on disk, in this process. They start no hub.
 pub(crate) fn session(paths: &[PathBuf], settings: Settings) -> anyhow::Result<Session> {
-    let client =
-        Client { other_roots: paths.iter().filter(|path| path.is_dir()).cloned().collect(), ..client(settings)? };
+    let client = Client {
+        other_roots: paths.iter().filter_map(|path| paths::searched_folder(path)).collect(),
+        ..client(settings)?
+    };
     Ok(Session::new(Workspace::new(StateDir::from_environment()?), Role::CommandLine, client))
 }

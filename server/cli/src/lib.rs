@@ -1,27 +1,41 @@
 //! The command line. Its exit code is 0 for passed, 1 for failed, and 2 for could not start.
 
 mod agent;
+mod changelog;
 mod check;
+mod completions;
 mod demo;
 mod excerpt;
 mod flags;
 mod hub;
 mod import;
 mod init;
+mod interrupt;
 mod output;
 mod paths;
 mod plugin;
+mod report;
+mod reports;
 mod run;
 mod serve;
+mod session;
+mod stored;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  voiden-ls demo
+  voiden-ls check api/
+  voiden-ls run api/ --environment staging --junit junit.xml";
 
 /// Language server, MCP server and runner for Voiden's .void files.
 ///
 /// Without a command it is a language server on standard input and output.
 #[derive(Parser)]
 #[command(name = "voiden-ls", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+#[command(after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -32,7 +46,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Send the requests in files and folders
-    Run(run::Run),
+    Run(Box<run::Run>),
+    /// Show, export or erase the results of earlier runs
+    Report(report::Report),
+    /// Show or erase what runs have stored for this project
+    Session(session::Session),
     /// Report what is wrong with files and folders, without sending anything
     Check(check::Check),
     /// Start a project: a first request, and an environment with a private file
@@ -56,12 +74,18 @@ enum Command {
     /// Look at or stop the process that editors and agents share
     #[command(subcommand)]
     Hub(hub::Hub),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
+    /// Print the release notes
+    Changelog(changelog::Changelog),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
     Passed,
     Failed,
+    Interrupted,
+    Terminated,
 }
 
 impl Verdict {
@@ -75,6 +99,8 @@ pub fn main() -> ExitCode {
     let verdict = match arguments.command {
         None => arguments.serve.execute(),
         Some(Command::Run(run)) => run.execute(),
+        Some(Command::Report(report)) => report.execute(),
+        Some(Command::Session(session)) => session.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Init(init)) => init.execute(),
         Some(Command::Import(import)) => import.execute(),
@@ -84,10 +110,15 @@ pub fn main() -> ExitCode {
         Some(Command::Demo(demo)) => demo.execute(),
         Some(Command::Plugin(plugin)) => plugin.execute(),
         Some(Command::Hub(hub)) => hub.execute(),
+        Some(Command::Completions(completions)) => completions.execute(),
+        Some(Command::Changelog(changelog)) => changelog.execute(),
     };
     match verdict {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::FAILURE,
+        // As a shell reports a process that the signal has killed.
+        Ok(Verdict::Interrupted) => ExitCode::from(130),
+        Ok(Verdict::Terminated) => ExitCode::from(143),
         Err(error) => {
             output::error(format!("{error:#}"));
             ExitCode::from(2)

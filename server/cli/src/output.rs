@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -16,7 +16,19 @@ pub(crate) fn line(text: impl Display) {
 }
 
 pub(crate) fn json(value: &impl Serialize) -> anyhow::Result<()> {
-    Ok(writeln!(std::io::stdout().lock(), "{}", serde_json::to_string_pretty(value)?)?)
+    Ok(writeln!(io::stdout().lock(), "{}", serde_json::to_string_pretty(value)?)?)
+}
+
+/// For output that is written piece by piece.
+pub(crate) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    let written = write(&mut stdout).and_then(|()| stdout.flush());
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// On standard error, so that standard output holds the report alone.
+pub(crate) fn note(message: impl Display) {
+    anstream::eprintln!("{}", inert(message));
 }
 
 pub(crate) fn error(message: impl Display) {

@@ -9,6 +9,7 @@ mod captures;
 mod context;
 mod curl;
 mod exchange;
+mod group;
 mod http;
 mod json_text;
 mod outcome;
@@ -24,6 +25,7 @@ mod secrets;
 pub mod value_path;
 
 pub use context::{Caller, Context};
+pub use group::Group;
 pub use http::{AllowedHosts, CookieJar};
 pub use outcome::{Check, Outcome};
 pub use plan::Plan;

@@ -10,6 +10,8 @@ use voiden_ls_script::Log;
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub method: String,
+    /// As it was first sent, before any redirect changed it.
+    pub first_method: String,
     /// As it was sent; as it is written if the request could not be built.
     pub(crate) url: String,
     pub(crate) request: Option<Request>,
@@ -24,6 +26,8 @@ pub struct Outcome {
     pub duration: Duration,
     /// The request was only built.
     pub is_dry_run: bool,
+    /// The summary of a [`crate::Group`], which has no response of its own.
+    pub(crate) tally: Option<String>,
 }
 
 /// The result of one assertion, from a table or a script.
@@ -44,7 +48,7 @@ pub struct Check {
 
 impl Outcome {
     pub fn is_success(&self) -> bool {
-        let has_answer = self.response.is_some() || self.is_dry_run;
+        let has_answer = self.response.is_some() || self.is_dry_run || self.tally.is_some();
         has_answer
             && !self.has_unexpected_status()
             && !self.problems.iter().any(Problem::is_error)
@@ -63,6 +67,9 @@ impl Outcome {
 
     /// `200 OK · 18 ms · 3/3`
     pub fn summary(&self) -> String {
+        if let Some(tally) = &self.tally {
+            return tally.clone();
+        }
         let Some(response) = &self.response else {
             return if self.request.is_some() && !self.is_dry_run { "no response" } else { "not sent" }.to_owned();
         };

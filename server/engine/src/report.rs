@@ -3,7 +3,7 @@
 use crate::response::{milliseconds, separator_for};
 use crate::{Check, Mask, Outcome, json_text};
 use indexmap::{IndexMap, IndexSet};
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use voiden_ls_format::{Code, Problem};
 
@@ -20,10 +20,10 @@ pub struct Presentation {
 }
 
 /// Voiden's result object. The keys after `reportEntries` are additions.
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct RunResult {
-    pub protocol: &'static str,
+    pub protocol: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub method: String,
     pub url: String,
@@ -58,15 +58,15 @@ pub struct RunResult {
     pub request_uid: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum ReportEntry {
     Assertion {
         message: String,
         passed: bool,
-        #[serde(skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
         actual: Option<Value>,
-        #[serde(skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
         expected: Option<Value>,
         operator: String,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,10 +78,14 @@ pub enum ReportEntry {
     },
 }
 
+fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}
+
 impl RunResult {
     /// For a file that could not be run at all.
     pub fn file_failure(error: String) -> Self {
-        Self { protocol: "unknown", error: Some(error), ..Self::default() }
+        Self { protocol: "unknown".to_owned(), error: Some(error), ..Self::default() }
     }
 
     /// The request, laid out as it is on the wire.
@@ -119,7 +123,7 @@ impl Outcome {
         let errors: IndexSet<String> =
             self.problems.iter().filter(|it| it.is_error()).map(|it| mask.text(&it.to_string())).collect();
         let mut result = RunResult {
-            protocol: "rest",
+            protocol: if self.tally.is_some() { "stitch" } else { "rest" }.to_owned(),
             method: self.method.clone(),
             url: mask.text(&self.url),
             success: self.is_success(),

@@ -85,6 +85,7 @@ impl Engine {
         let without_stand_ins = run.stand_in_for_token();
         let uses_token = without_stand_ins.is_some();
         let (mut request, mut scheme) = request::build(&run.plan, &mut run.scope, &run.context)?;
+        run.outcome.first_method = request.method.to_string();
         run.context.allowed_hosts.check(&request.url).map_err(|failure| vec![failure.at(place)])?;
         if !uses_token {
             run.settle_header(&mut scheme, &request);

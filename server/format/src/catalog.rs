@@ -160,7 +160,8 @@ pub static BLOCK_TYPES: &[BlockType] = &[
     block("mcp-connection", Request, "A call to an MCP server.").of(&MCP_CLIENT).children(&["mcpurl", "mcpoperation"]),
     block("mcpurl", Child, "The address of the MCP server.").children(&["text"]),
     block("mcpoperation", Child, "The tool, resource or prompt to ask for.").of(&MCP_CLIENT),
-    block("stitch", Request, "Runs a set of files.").of(&STITCH),
+    block("stitch", Request, "Runs a set of files.").of(&STITCH)
+        .attrs(&["include", "exclude", "fileOrder", "stopOnFailure", "delayBetweenFiles", "isolateFiles", "environment", "scenarios", "dataSource", "parallel"]),
     block("tool", Tool, "Publishes a request as an MCP tool.").of(&MCP_TOOL).children(&["toolparams", "toolverifies"]),
     block("toolparams", Child, "The arguments of a published tool.").of(&MCP_TOOL),
     block("toolverifies", Child, "The requests that show that a published tool works.").of(&MCP_TOOL),

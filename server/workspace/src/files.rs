@@ -1,13 +1,26 @@
 //! The files as one session sees them. For an agent this is where confinement is enforced, for every read and write.
 
 use crate::store::{Snapshot, disk};
-use crate::{Role, Session, real_path};
+use crate::{Role, Session, is_void_file, real_path};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_format::Document;
 use voiden_ls_project::{FileError, Files};
 
 impl Session {
+    /// For a command that opens many files: finding each one's project would list its folder again.
+    /// Listings then leave out the `.void` files, which say nothing about the project.
+    pub fn list_folders_once(&mut self) {
+        self.listings = Some(Default::default());
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let entries = self.reach(folder).ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        names.sort_unstable();
+        names
+    }
+
     /// The real path, whether or not anything is there, so that a refusal says nothing about what lies outside.
     pub(crate) fn reach(&self, path: &Path) -> Result<PathBuf, FileError> {
         let real = real_path(&self.root.join(path));
@@ -46,9 +59,8 @@ impl Files for Session {
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
-        let entries = self.reach(folder).ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        names.sort_unstable();
-        names
+        let Some(listings) = &self.listings else { return self.list(folder) };
+        let others = || self.list(folder).into_iter().filter(|name| !is_void_file(name.as_ref())).collect();
+        listings.lock().entry(folder.to_owned()).or_insert_with(others).clone()
     }
 }

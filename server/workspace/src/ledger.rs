@@ -23,6 +23,8 @@ pub struct Run {
     pub title: String,
     pub finished_at: Timestamp,
     pub outcome: Outcome,
+    /// How many attempts failed before this one.
+    pub retries: u32,
     pub(crate) environment: String,
     session_id: u64,
     /// Real files repeat labels and uids. This counts the earlier sections that share both.
@@ -57,6 +59,7 @@ impl Run {
             findings: outcome.problems(false).into_iter().filter(is_finding).filter_map(finding).collect(),
             outcome,
             session_id,
+            retries: 0,
         }
     }
 

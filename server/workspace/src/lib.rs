@@ -6,26 +6,36 @@ mod browser;
 mod captures;
 mod choice;
 mod discovery;
+mod drift;
 mod edit;
+mod entry;
 mod files;
 mod ledger;
+mod observer;
 mod private_values;
 mod record;
+mod retry;
 mod run;
 mod session;
 mod state;
+mod stitch;
 mod store;
+mod stored;
 mod view;
 mod watch;
 
 pub use choice::{ChoiceError, SectionChoice};
 pub use discovery::{is_void_file, void_files_in};
+pub use entry::{Entry, Finding, Spool};
 pub use ledger::Run;
+pub use observer::{Observer, Step};
 pub use private_values::PrivateValueError;
 pub use record::{RecordError, RecordRequest, Recorded};
+pub use retry::Retry;
 pub use run::{Batch, BatchOptions};
 pub use session::{Client, Person, Role, Session, Settings};
-pub use state::{Capture, StateDir, StateError};
+pub use state::{Capture, History, StateDir, StateError};
+pub use stitch::Stitch;
 pub use store::{Buffer, BufferEdit, Change, EditSink, Source, Standing, WriteError, real_path};
 pub use view::{OpenError, View};
 pub use watch::Watcher;
@@ -41,7 +51,7 @@ use voiden_ls_engine::{CookieJar, Engine};
 pub const BODY_LIMIT: usize = 20_000;
 
 /// A project's root and the key of an environment: what captured variables and cookies are kept under.
-type Scope = (PathBuf, String);
+pub type Scope = (PathBuf, String);
 
 pub struct Workspace {
     pub state: StateDir,

@@ -75,9 +75,12 @@ impl Session {
             });
         }
 
-        let recording = Recording { session: self, run: &run, uid: compose::new_uid() };
-        let source = self.write(view.path(), buffer, &recording).await?;
+        let source = self.record_run(&run, buffer).await?;
         Ok(Recorded { run, source })
+    }
+
+    pub(crate) async fn record_run(&self, run: &Run, buffer: Option<&Arc<Buffer>>) -> Result<Source, RecordError> {
+        self.write(&run.file, buffer, &Recording { session: self, run, uid: compose::new_uid() }).await
     }
 
     fn run_to_record(&self, view: &View, request: &RecordRequest) -> Result<Arc<Run>, RecordError> {

@@ -1,6 +1,7 @@
 //! Runs sections for a session, and commits each result with its captures.
 
-use crate::{Capture, Role, Run, Scope, Session, StateError, View, browser};
+use crate::observer::Unobserved;
+use crate::{Capture, Observer, Retry, Role, Run, Scope, Session, StateError, Step, Stitch, View, browser, drift};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
@@ -8,8 +9,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
+use uuid::Uuid;
 use voiden_ls_engine::auth::Token;
-use voiden_ls_engine::{AllowedHosts, Caller, Captured, Context, Engine, Faker, Outcome};
+use voiden_ls_engine::{AllowedHosts, Caller, Captured, Context, Engine, Faker, Outcome, Plan};
 use voiden_ls_format::{Code, Problem, catalog};
 use voiden_ls_project::{Environment, Files};
 
@@ -25,15 +27,24 @@ pub struct BatchOptions {
     pub seed: Option<u64>,
     /// Build each request, and send nothing.
     pub dry_run: bool,
+    pub retry: Retry,
+    /// Fail a response that has drifted from its record.
+    pub compare: bool,
+    /// Record each response that passes.
+    pub record: bool,
+    /// Store no captured variable.
+    pub private_captures: bool,
+    /// Keep no run in the ledger, for a caller that never looks one up.
+    pub unlisted: bool,
 }
 
 /// Sections that run one after another. They see each other's captures, whatever else runs meanwhile.
 pub struct Batch<'a> {
-    session: &'a Session,
-    options: BatchOptions,
-    captured: HashMap<Scope, Captured>,
+    pub(crate) session: &'a Session,
+    pub(crate) options: BatchOptions,
+    pub(crate) captured: HashMap<Scope, Captured>,
     faker: Mutex<Faker>,
-    logins: Mutex<Logins>,
+    logins: Arc<Mutex<Logins>>,
 }
 
 /// By the token's key.
@@ -48,7 +59,7 @@ struct Logins {
 impl Session {
     pub fn batch(&self, options: BatchOptions) -> Batch<'_> {
         let faker = Mutex::new(Faker::new(options.seed));
-        Batch { session: self, faker, options, captured: HashMap::new(), logins: Mutex::default() }
+        Batch { session: self, faker, options, captured: HashMap::new(), logins: Arc::default() }
     }
 
     /// For each section of the file, by its index, the latest run in this session's environment, whoever made it.
@@ -83,12 +94,35 @@ impl BatchOptions {
 impl Batch<'_> {
     /// Dropping the future cancels the run, and leaves no trace of it.
     pub async fn run(&mut self, view: &View, index: usize) -> Arc<Run> {
-        let outcome = self.outcome(view, index).await;
+        self.run_observed(view, index, &Unobserved).await
+    }
+
+    /// The observer hears of the section, or of each request that its `stitch` runs.
+    pub async fn run_observed(&mut self, view: &View, index: usize, observer: &dyn Observer) -> Arc<Run> {
+        if let Some(stitch) = Stitch::read(self.session, view, &view.sections[index]) {
+            return self.run_stitch(&stitch, view, index, observer).boxed().await;
+        }
+        let run = self.run_request(view, index, observer).await;
+        observer.ran(Step { view, index, run: &run, scenario: None });
+        run
+    }
+
+    pub(crate) async fn run_request(&mut self, view: &View, index: usize, observer: &dyn Observer) -> Arc<Run> {
+        let section = &view.sections[index];
+        let (mut outcome, retries) = self.attempt(view, index, observer).await;
+        if let Some(recorded) = self.options.compare.then(|| view.recorded(section)?.node.as_deref()).flatten() {
+            drift::check(recorded, &mut outcome);
+        }
         let mut run = Run::new(view, index, outcome, self.session.id);
+        run.retries = retries;
+        let captured = self.captured.entry(view.scope()).or_default();
         if self.options.dry_run {
+            // Stand-ins, so that the later sections can be built.
+            for name in Plan::read(section).captures.into_iter().map(|row| row.key.value) {
+                captured.entry(&name).or_insert_with(|| format!("captured-{name}").into());
+            }
             return Arc::new(run);
         }
-        let captured = self.captured.entry(view.scope()).or_default();
         for (name, value) in &run.outcome.captures {
             match value {
                 Some(value) => captured.insert(name.clone(), value.clone()),
@@ -97,12 +131,38 @@ impl Batch<'_> {
         }
         if let Err(error) = self.store_captures(view, &run) {
             let message = format!("what was captured lasts only for this run: {error}");
-            run.outcome.add_problem(Problem::warning(Code::CaptureFailed, view.sections[index].head, message));
+            run.outcome.add_problem(Problem::warning(Code::CaptureFailed, section.head, message));
         }
+        if self.options.record
+            && run.outcome.is_success()
+            && let Err(error) = self.session.record_run(&run, None).await
+        {
+            let message = format!("the response is not recorded: {error}");
+            run.outcome.add_problem(Problem::error(Code::RecordFailed, section.head, message));
+        }
+        self.commit(run)
+    }
+
+    pub(crate) fn commit(&self, run: Run) -> Arc<Run> {
         let run = Arc::new(run);
-        self.session.workspace.ledger.add(Arc::clone(&run));
-        self.session.workspace.announce_change();
+        if !self.options.unlisted {
+            self.session.workspace.ledger.add(Arc::clone(&run));
+            self.session.workspace.announce_change();
+        }
         run
+    }
+
+    /// For a file that runs alongside others. It starts with what was stored before the first of them began.
+    pub fn fork(&mut self, view: &View) -> Self {
+        self.captured.entry(view.scope()).or_insert_with(|| view.captured());
+        self.copy(&view.project().name_of(view.path()))
+    }
+
+    /// With a seed, each `name` draws fake values of its own.
+    pub(crate) fn copy(&self, name: &str) -> Self {
+        let salt = Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).as_u64_pair().0;
+        let options = BatchOptions { seed: self.options.seed.map(|seed| seed ^ salt), ..self.options.clone() };
+        Self { captured: self.captured.clone(), logins: Arc::clone(&self.logins), ..self.session.batch(options) }
     }
 
     /// Later sections start again from what is stored.
@@ -110,7 +170,7 @@ impl Batch<'_> {
         self.captured.clear();
     }
 
-    async fn outcome(&mut self, view: &View, index: usize) -> Outcome {
+    pub(crate) async fn outcome(&mut self, view: &View, index: usize) -> Outcome {
         let Self { session, options, captured, faker, logins } = self;
         let overridden =
             (!options.overrides.variables.is_empty()).then(|| view.environment.beneath(&options.overrides));
@@ -136,7 +196,7 @@ impl Batch<'_> {
     }
 
     fn store_captures(&self, view: &View, run: &Run) -> Result<(), StateError> {
-        if run.outcome.captures.is_empty() {
+        if run.outcome.captures.is_empty() || self.options.private_captures {
             return Ok(());
         }
         let file = view.project().name_of(&run.file);

@@ -83,6 +83,8 @@ pub struct Session {
     settings: RwLock<Settings>,
     /// By project root.
     selections: Mutex<HashMap<PathBuf, Option<Selection>>>,
+    /// By folder, once [`Session::list_folders_once`] has been called.
+    pub(crate) listings: Option<Mutex<HashMap<PathBuf, Vec<String>>>>,
 }
 
 impl Session {
@@ -101,6 +103,7 @@ impl Session {
             home: home.map(|home| real_path(&home)),
             settings: RwLock::new(settings),
             selections: Mutex::default(),
+            listings: None,
         }
     }
 

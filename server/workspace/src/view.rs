@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_engine::Captured;
 use voiden_ls_format::{Block, Document, Node};
-use voiden_ls_project::{Environment, FileError, Gate, Origin, Project, Resolved, Section, Sources, resolve};
+use voiden_ls_project::{Environment, FileError, Gate, Origin, Profiles, Project, Resolved, Section, Sources, resolve};
 
 pub struct View {
     pub sources: Sources,
@@ -68,6 +68,20 @@ impl Session {
         let mut environment =
             Environment::load(project, folder, selection.as_ref().ok().and_then(Option::as_ref), self);
         environment.faults.extend(selection.err().map(|error| error.to_string()));
+        self.with_client_variables(environment)
+    }
+
+    /// Puts the view into another environment than the selected one.
+    pub(crate) fn switch_environment(&self, view: &mut View, name: &str) {
+        let (project, folder) = (view.project(), view.path().parent().unwrap_or(view.path()));
+        let selection = Profiles::load(project, self).select(None, Some(name));
+        view.environment = self.with_client_variables(Environment::load(project, folder, selection.as_ref().ok(), self));
+        view.environment.faults.extend(selection.err().map(|error| error.to_string()));
+        // The same file was read for the view, which holds any doubt about it.
+        view.captures = self.captures(&view.scope()).unwrap_or_default();
+    }
+
+    pub(crate) fn with_client_variables(&self, mut environment: Environment) -> Environment {
         // The person has named this file, so it may lie outside an agent's root.
         if let Some(path) = self.settings().env_file {
             let shown = path.display().to_string();
@@ -132,7 +146,7 @@ impl View {
         self.own_blocks(section).iter().find(|block| block.node.as_deref().is_some_and(is_its_record))
     }
 
-    pub(crate) fn scope(&self) -> Scope {
+    pub fn scope(&self) -> Scope {
         (self.project().root.clone(), self.environment.key())
     }
 }

@@ -1,83 +1,125 @@
 //! `voiden-ls run`.
 
 mod binary_body;
-mod json_report;
-mod text_report;
+mod collector;
+mod lane;
+mod selection;
+mod suite;
 
 use crate::flags::{self, ProjectFlags, VariableFlags};
-use crate::{Verdict, block_on, output, paths};
+use crate::output::counted;
+use crate::reports::{self, Details, Exports, MailFlags, Stop};
+use crate::{Verdict, block_on, interrupt, output, paths};
 use anyhow::{bail, ensure};
 use clap::Args;
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use collector::{Collected, Collector};
+use selection::{Selection, Shard};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+use suite::Suite;
 use voiden_ls_engine::plan::parse_duration;
-use voiden_ls_workspace::{Batch, BatchOptions, Session, Settings, View};
+use voiden_ls_workspace::{BatchOptions, Retry, Session, Settings, real_path};
+
+const DEFAULT_RETRY_DELAY: Duration = Duration::from_secs(1);
+const EXAMPLES: &str = "\
+Examples:
+  voiden-ls run api/ --environment staging
+  voiden-ls run orders.void --section 'Create order' --show-res
+  voiden-ls run 'api/**/*.void' --jobs 4 --junit junit.xml --html report.html
+  voiden-ls run api/ --shard 2/3 --retry 2
+  voiden-ls run api/ --compare
+
+The exit code is 0 if all passed, 1 if a request failed, and 2 if the run could not be done as asked.";
 
 #[derive(Args, Default)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
-    /// Files, or folders to search for them
+    /// Files, folders to search for them, or patterns such as 'api/**/*.void'
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    #[command(flatten)]
-    project: ProjectFlags,
-    #[command(flatten)]
-    variables: VariableFlags,
-    /// Neither read nor store captured variables, and start each file with none
-    #[arg(long)]
-    no_session: bool,
+    /// Run only the section with this label, request uid or index; may be repeated
+    #[arg(long, value_name = "NAME")]
+    section: Vec<String>,
+    /// Run only part I of the files, split N ways
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Run this many files at once, each with captured variables of its own [default: 1]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Send nothing after the first failure
+    #[arg(long, visible_alias = "stop-on-failure", overrides_with = "bail")]
+    bail: bool,
+    /// Accepted for voiden-runner's sake; a failure always fails the run
+    #[arg(long = "fail-on-error")]
+    _fail_on_error: bool,
+    /// Print each request as it would be sent; send nothing and run no script
+    #[arg(long, conflicts_with_all = ["record", "compare", "mail", "mail_to"])]
+    dry_run: bool,
     /// The time allowed for each request that sets none itself, such as 30s or 500ms [default: 300s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
+    /// Send a failed idempotent request again, up to N times
+    #[arg(long, value_name = "N")]
+    retry: Option<u32>,
+    /// The pause before a retry, unless Retry-After asks for more [default: 1s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "retry")]
+    retry_delay: Option<Duration>,
+    /// Also retry POST and PATCH, which may then take effect twice
+    #[arg(long, requires = "retry")]
+    retry_any_method: bool,
+    /// Write each response that passes into its file
+    #[arg(long)]
+    record: bool,
+    /// Fail a response whose status or JSON shape differs from its recorded one
+    #[arg(long, conflicts_with = "record")]
+    compare: bool,
+    /// Neither read nor store captured variables and results, and start each file with none
+    #[arg(long)]
+    no_session: bool,
     /// Draw the same fake values as any other run with this number
     #[arg(long, value_name = "NUMBER")]
     seed: Option<u64>,
-    /// Print one JSON object
+    #[command(flatten, next_help_heading = "Environment")]
+    project: ProjectFlags,
+    #[command(flatten)]
+    variables: VariableFlags,
+    #[command(flatten, next_help_heading = "Output")]
+    details: Details,
+    /// Print the JSON report, and nothing else
     #[arg(long)]
     json: bool,
-    /// Print each request as it was sent
-    #[arg(long)]
-    show_req: bool,
-    /// Print each response's headers and body
-    #[arg(long)]
-    show_res: bool,
-    /// Do not mask secrets
+    /// Do not mask secrets, on the terminal or in reports
     #[arg(long)]
     show_secrets: bool,
-    /// Print passed assertions, and what scripts log
-    #[arg(long)]
-    verbose: bool,
-}
-
-/// Hears of each result as soon as there is one.
-trait Report {
-    fn section(&mut self, file: &Path, view: &View, run: &voiden_ls_workspace::Run, body_file: Option<&Path>);
-    fn unreadable(&mut self, file: &Path, error: String);
-    fn finish(&mut self, totals: &Totals) -> anyhow::Result<()>;
-}
-
-#[derive(Default)]
-struct Totals {
-    passed: usize,
-    failed: usize,
-    duration: Duration,
+    #[command(flatten)]
+    exports: Exports,
+    #[command(flatten, next_help_heading = "Mail")]
+    mail: MailFlags,
 }
 
 impl Run {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let files = paths::expand(&self.paths, false)?;
         let settings = Settings { no_session: self.no_session, ..self.project.settings() };
-        let session = flags::session(&self.paths, settings)?;
-        paths::check_selection(&session, &files)?;
-        let options =
-            BatchOptions { timeout: self.timeout, seed: self.seed, ..self.variables.batch_options(&session)? };
-        block_on(async {
-            tokio::select! {
-                verdict = self.run_files(&session, options, &files) => verdict,
-                // Dropping the run also ends a script's processes, which the terminal's signal does not reach.
-                Ok(()) = tokio::signal::ctrl_c() => bail!("interrupted"),
-            }
-        })
+        let mut session = flags::session(&self.paths, settings)?;
+        session.list_folders_once();
+        check_environments(&session, &files)?;
+        let options = BatchOptions {
+            timeout: self.timeout,
+            seed: self.seed,
+            dry_run: self.dry_run,
+            retry: Retry {
+                times: self.retry.unwrap_or(0),
+                delay: self.retry_delay.unwrap_or(DEFAULT_RETRY_DELAY),
+                any_method: self.retry_any_method,
+            },
+            compare: self.compare,
+            record: self.record,
+            unlisted: true,
+            ..self.variables.batch_options(&session)?
+        };
+        block_on(self.run_files(&session, options, &files))
     }
 
     pub(crate) async fn run_files(
@@ -86,59 +128,48 @@ impl Run {
         options: BatchOptions,
         files: &[PathBuf],
     ) -> anyhow::Result<Verdict> {
-        let mut report: Box<dyn Report> = match self.json {
-            true => Box::new(json_report::JsonReport::new(self.show_secrets)),
-            false => Box::new(text_report::TextReport::new(self)),
-        };
-        let started = Instant::now();
-        let mut totals = Totals::default();
-        let mut doubts = Doubts::default();
-        doubts.warn(&options.overrides.doubts);
-        let mut batch = session.batch(options);
-        for file in files {
-            match session.view(file) {
-                Ok(view) => {
-                    doubts.warn(&view.environment.doubts);
-                    run_file(session, &mut batch, file, &view, &mut *report, &mut totals).await;
-                }
-                Err(error) => {
-                    totals.failed += 1;
-                    report.unreadable(file, error.to_string());
-                }
-            }
-            if self.no_session {
-                batch.forget_captures();
-            }
+        let mail = self.mail.settle(|| {
+            let first = real_path(&session.root().join(&files[0]));
+            let folder = first.parent().unwrap_or(&first);
+            Ok(session.environment_in(&session.project_in(folder), folder).beneath(&options.overrides))
+        })?;
+        let selection = Selection::new(self, session, files)?;
+        let collector = Collector::new(self, session, selection.targets.len(), mail.is_some());
+        options.overrides.doubts.iter().for_each(|doubt| collector.warn(doubt));
+        let suite = Suite::new(self, session, &selection, &collector, options);
+        let interruption = interrupt::unless_signalled(suite.run()).await.err();
+
+        let stop = interruption.map(|_| Stop::Interrupt).or(collector.has_bailed().then_some(Stop::Bail));
+        let Collected { summary, mut spool, refused } = collector.finish(stop)?;
+        ensure!(
+            summary.total() > 0 || stop.is_some() || self.shard.is_some(),
+            "these files hold no request; `voiden-ls check` may say why"
+        );
+        if self.json {
+            reports::print_json(&summary, &mut spool)?;
+        } else {
+            reports::print_summary(&summary);
         }
-        ensure!(totals.passed + totals.failed > 0, "these files hold no request; `voiden-ls check` may say why");
-        totals.duration = started.elapsed();
-        report.finish(&totals)?;
-        Ok(Verdict::passed_if(totals.failed == 0))
+        let mail = mail.filter(|_| interruption.is_none());
+        if let Some(verdict) = reports::deliver(&self.exports, mail, &summary, &mut spool).await?.or(interruption) {
+            return Ok(verdict);
+        }
+        if refused > 0 {
+            bail!("{} could not start for want of a plugin; see `voiden-ls plugin list`", counted(refused, "section"));
+        }
+        if self.dry_run && !self.json {
+            output::line("This was a dry run, so nothing was sent.");
+        }
+        Ok(Verdict::passed_if(summary.failed == 0))
     }
 }
 
-async fn run_file(
-    session: &Session,
-    batch: &mut Batch<'_>,
-    file: &Path,
-    view: &View,
-    report: &mut dyn Report,
-    totals: &mut Totals,
-) {
-    for (index, _) in view.runnable() {
-        let run = batch.run(view, index).await;
-        *(if run.outcome.is_success() { &mut totals.passed } else { &mut totals.failed }) += 1;
-        let body_file = binary_body::save(&session.workspace.state, view, index, &run.outcome);
-        report.section(file, view, &run, body_file.as_deref());
+/// An environment that is unknown or broken has to stop the run before it sends anything.
+fn check_environments(session: &Session, files: &[PathBuf]) -> anyhow::Result<()> {
+    for folder in paths::folders_of(files) {
+        if let Some(fault) = session.environment_in(&session.project_in(&folder), &folder).faults.pop() {
+            bail!(fault);
+        }
     }
-}
-
-/// Many files share an environment, and each doubt about it is worth one warning.
-#[derive(Default)]
-struct Doubts(HashSet<String>);
-
-impl Doubts {
-    fn warn(&mut self, doubts: &[String]) {
-        doubts.iter().filter(|doubt| self.0.insert((*doubt).clone())).for_each(output::warning);
-    }
+    Ok(())
 }

@@ -20,11 +20,10 @@ use voiden_ls_format::{Code, Node, Problem, Text, template};
 use voiden_ls_project::Section;
 
 /// Blocks that would change what is sent or checked, and that the engine cannot honour.
-const UNSUPPORTED: [(&str, &str); 6] = [
+const UNSUPPORTED: [(&str, &str); 5] = [
     ("gqlquery", "send it as a `request` with a `json_body`, or run it in the Voiden app"),
     ("socket-request", "run it in the Voiden app"),
     ("mcp-connection", "run it in the Voiden app"),
-    ("stitch", "name its files in `voiden-ls run`, or run it in the Voiden app"),
     ("pre_request_block", "rewrite it as a `pre_script`"),
     ("post_request_block", "rewrite it as a `post_script`"),
 ];

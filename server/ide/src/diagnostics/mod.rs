@@ -9,7 +9,7 @@ use voiden_ls_engine::Plan;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Code, Document, Problem, Severity, Text, template};
 use voiden_ls_project::Section;
-use voiden_ls_workspace::{Session, Standing, View};
+use voiden_ls_workspace::{Session, Standing, Stitch, View};
 
 pub fn check(session: &Session, view: &View) -> Vec<Problem> {
     let plans: Vec<Plan> = view.sections.iter().map(Plan::read).collect();
@@ -22,6 +22,7 @@ pub fn check(session: &Session, view: &View) -> Vec<Problem> {
         let uploads = plan.body.uploads().filter(|path| template::references(&path.value).next().is_none());
         let found = (section.problems.iter().cloned())
             .chain(plan.problems.iter().cloned().map(as_limitation))
+            .chain(Stitch::read(session, view, section).into_iter().flat_map(|stitch| stitch.problems))
             .chain(variables.check(index))
             .chain(credentials::literals(view, plan).into_iter().map(|literal| literal.problem()))
             .chain(missing_uid(view, section))

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 const FILE: &str = "captures.json";
 
@@ -25,7 +26,18 @@ type ByEnvironment = BTreeMap<String, Captures>;
 
 impl StateDir {
     pub(crate) fn captures(&self, (root, environment): &Scope) -> Result<Captures, StateError> {
-        Ok(Self::read::<ByEnvironment>(&self.project_file(root, FILE))?.remove(environment).unwrap_or_default())
+        Ok(self.all_captures(root)?.remove(environment).unwrap_or_default())
+    }
+
+    pub(crate) fn all_captures(&self, root: &Path) -> Result<ByEnvironment, StateError> {
+        Self::read(&self.project_file(root, FILE))
+    }
+
+    /// In one environment, or in all.
+    pub fn clear_captures(&self, root: &Path, environment: Option<&str>) -> Result<(), StateError> {
+        self.update(&self.project_file(root, FILE), |all: &mut ByEnvironment| {
+            all.retain(|key, _| environment.is_some_and(|cleared| cleared != key));
+        })
     }
 
     pub(crate) fn update_captures(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
@@ -18,6 +18,11 @@ pub enum StateError {
     Damaged(PathBuf, serde_json::Error),
 }
 
+#[derive(Deserialize)]
+pub(super) struct Versioned {
+    pub(super) version: u32,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Envelope<T> {
     version: u32,
@@ -27,10 +32,6 @@ struct Envelope<T> {
 impl StateDir {
     /// A file that is not there reads as the default.
     pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T, StateError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
         let bytes = match std::fs::read(path) {
             Ok(bytes) => bytes,
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
@@ -69,7 +70,7 @@ impl StateDir {
     }
 }
 
-fn set_aside(path: &Path) -> io::Result<()> {
+pub(super) fn set_aside(path: &Path) -> io::Result<()> {
     let aside = path.with_extension(format!("damaged-{}", jiff::Timestamp::now().as_millisecond()));
     std::fs::rename(path, &aside)?;
     eprintln!("warning: a damaged state file was set aside as `{}`", aside.display());

@@ -2,12 +2,14 @@
 
 mod captures;
 mod file;
+mod history;
 mod preferences;
 mod tokens;
 
 pub use captures::Capture;
 pub(crate) use captures::Captures;
 pub use file::StateError;
+pub use history::History;
 
 use std::fs::{DirBuilder, File};
 use std::io;

@@ -14,6 +14,10 @@ impl StateDir {
         Ok(Self::read::<Tokens>(&self.project_file(root, FILE))?.remove(key))
     }
 
+    pub fn clear_tokens(&self, root: &Path) -> Result<(), StateError> {
+        self.update(&self.project_file(root, FILE), Tokens::clear)
+    }
+
     pub(crate) fn keep_token(&self, root: &Path, key: &str, token: &Token) -> Result<(), StateError> {
         self.update(&self.project_file(root, FILE), |tokens: &mut Tokens| {
             tokens.insert(key.to_owned(), token.clone());

@@ -21,6 +21,10 @@ pub fn real_path(path: &Path) -> PathBuf {
 }
 
 pub(crate) fn read(path: &Path) -> Result<String, FileError> {
+    String::from_utf8(read_bytes(path)?).map_err(|_| FileError::NotText)
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let metadata = fs::metadata(path)?;
     // A pipe could block for ever, and a folder called `.env` is someone's Python environment.
     if !metadata.is_file() {
@@ -29,7 +33,7 @@ pub(crate) fn read(path: &Path) -> Result<String, FileError> {
     if metadata.len() > MAX_FILE_MIB << 20 {
         return Err(FileError::TooLarge(MAX_FILE_MIB));
     }
-    Ok(fs::read_to_string(path)?)
+    Ok(fs::read(path)?)
 }
 
 impl StateDir {

@@ -1,0 +1,47 @@
+//! The report of `voiden-runner run --json`, with each section's label added.
+
+use super::{Stop, Summary};
+use serde::Serialize;
+use serde_json::json;
+use std::io::{self, Write};
+use voiden_ls_engine::RunResult;
+use voiden_ls_workspace::{Entry, Spool};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Item {
+    file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scenario: Option<String>,
+    #[serde(flatten)]
+    result: RunResult,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retries: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body_file: Option<String>,
+}
+
+pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+    let mut totals = json!({ "total": summary.total(), "passed": summary.passed, "failed": summary.failed });
+    if let Some(plugins) = &summary.active_plugins {
+        totals["totalDurationMs"] = json!(summary.duration.as_millis());
+        totals["activePlugins"] = json!(plugins);
+    }
+    if let Some(stop) = summary.stop {
+        totals["stoppedBy"] = if stop == Stop::Bail { "bail" } else { "interrupt" }.into();
+    }
+    write!(out, "{{\n  \"schemaVersion\": \"1\",\n  \"summary\": {},\n  \"requests\": [", indented(&totals, "\n  ")?)?;
+    for (position, entry) in spool.entries()?.enumerate() {
+        let Entry { file, label, scenario, result, retries, body_file, .. } = entry?;
+        let item = Item { file, label, scenario, result, retries: Some(retries).filter(|it| *it > 0), body_file };
+        write!(out, "{}\n    {}", if position > 0 { "," } else { "" }, indented(&item, "\n    ")?)?;
+    }
+    writeln!(out, "\n  ]\n}}")
+}
+
+/// Inside a JSON string a line break is always escaped, so each real one is layout.
+fn indented(value: &impl Serialize, line_start: &str) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(value)?.replace('\n', line_start))
+}

@@ -1,0 +1,89 @@
+//! JUnit XML: a suite for each file, and a case for each section.
+
+use super::markup::text;
+use super::{Stop, Summary, reason, shortened};
+use std::collections::HashMap;
+use std::io::{self, Write};
+use voiden_ls_workspace::{Entry, Spool};
+
+const BODY_CHARACTERS: usize = 2000;
+
+#[derive(Default)]
+struct Counts {
+    tests: usize,
+    failures: usize,
+    errors: usize,
+    milliseconds: f64,
+}
+
+impl Counts {
+    fn add(&mut self, entry: &Entry) {
+        self.tests += 1;
+        self.failures += usize::from(element_for(entry) == Some("failure"));
+        self.errors += usize::from(element_for(entry) == Some("error"));
+        self.milliseconds += entry.result.duration_ms;
+    }
+
+    fn attributes(&self) -> String {
+        let Self { tests, failures, errors, milliseconds } = self;
+        format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" time="{:.3}""#, milliseconds / 1000.0)
+    }
+}
+
+/// A wrong answer is a failure, and no answer an error.
+fn element_for(entry: &Entry) -> Option<&'static str> {
+    (!entry.result.success).then_some(if entry.result.status.is_some() { "failure" } else { "error" })
+}
+
+pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+    let (mut suites, mut all) = (Vec::<(String, Counts)>::new(), Counts::default());
+    let interruption = || {
+        let summary = Stop::Interrupt.explanation().to_owned();
+        Entry { file: "voiden-ls".to_owned(), title: "The run ends".to_owned(), summary, ..Entry::default() }
+    };
+    // Without it, the report of a cancelled job would be all green.
+    let unfinished = || (summary.stop == Some(Stop::Interrupt)).then(|| Ok(interruption()));
+    for entry in spool.entries()?.chain(unfinished()) {
+        let entry = entry?;
+        let group = summary.group_of(&entry);
+        if suites.last().is_none_or(|(name, _)| *name != group) {
+            suites.push((group, Counts::default()));
+        }
+        suites.last_mut().map(|(_, counts)| counts).into_iter().chain([&mut all]).for_each(|it| it.add(&entry));
+    }
+
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(out, r#"<testsuites name="voiden-ls" {}>"#, all.attributes())?;
+    let mut entries = spool.entries()?.chain(unfinished());
+    for (name, counts) in suites {
+        writeln!(out, r#"  <testsuite name="{}" {} skipped="0">"#, text(&name), counts.attributes())?;
+        let mut titles = HashMap::new();
+        for entry in entries.by_ref().take(counts.tests) {
+            let mut entry = entry?;
+            // CI systems merge the cases that share a name.
+            let repeats = *titles.entry(entry.title.clone()).and_modify(|count| *count += 1).or_insert(1);
+            entry.title.extend((repeats > 1).then(|| format!(" ({repeats})")));
+            case(summary, &entry, out)?;
+        }
+        writeln!(out, "  </testsuite>")?;
+    }
+    writeln!(out, "</testsuites>")
+}
+
+fn case(summary: &Summary, entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
+    let [name, class, file] = [&entry.title, &summary.group_of(entry), &summary.file_of(entry)].map(|it| text(it));
+    let (result, line, seconds) = (&entry.result, entry.line, entry.result.duration_ms / 1000.0);
+    write!(out, r#"    <testcase name="{name}" classname="{class}" file="{file}" line="{line}" time="{seconds:.3}""#)?;
+    let Some(element) = element_for(entry) else { return writeln!(out, "/>") };
+    let code = entry.findings.iter().find(|it| it.is_error()).map(|it| it.code.as_str());
+    let kind = code.unwrap_or(if entry.has_unexpected_status { "unexpected-status" } else { "not-run" });
+    let [kind, message, details] = [kind, &reason(entry), &summary.explain(entry).join("\n\n")].map(text);
+    writeln!(out, ">\n      <{element} type=\"{kind}\" message=\"{message}\">{details}</{element}>")?;
+    if result.status.is_some() {
+        let [request, body] = [&result.request_text(), result.body.as_deref().unwrap_or_default()]
+            .map(|it| shortened(it, BODY_CHARACTERS));
+        let exchange = format!("{request}\n\n{}\n\n{body}", result.response_head());
+        writeln!(out, "      <system-out>{}</system-out>", text(&exchange))?;
+    }
+    writeln!(out, "    </testcase>")
+}

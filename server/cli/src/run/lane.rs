@@ -1,0 +1,59 @@
+//! The way from a file's results to the collector: at once, or held until the file ends so that files do not mix.
+
+use super::collector::Collector;
+use parking_lot::Mutex;
+use std::path::Path;
+use voiden_ls_workspace::{Entry, Observer, Spool, Step};
+
+pub(super) struct Lane<'a> {
+    collector: &'a Collector<'a>,
+    held: Option<Mutex<Spool>>,
+}
+
+impl<'a> Lane<'a> {
+    pub(super) fn direct(collector: &'a Collector<'a>) -> Self {
+        Self { collector, held: None }
+    }
+
+    pub(super) fn held(collector: &'a Collector<'a>) -> Self {
+        Self { collector, held: Some(Mutex::default()) }
+    }
+
+    fn pass_on(&self, entry: &Entry) {
+        match &self.held {
+            Some(spool) => self.collector.keep_fault(spool.lock().push(entry)),
+            None => self.collector.show(entry),
+        }
+    }
+}
+
+impl Observer for Lane<'_> {
+    fn ran(&self, step: Step<'_>) {
+        self.pass_on(&self.collector.count(step));
+    }
+
+    fn unreadable(&self, file: &Path, error: String) {
+        self.pass_on(&self.collector.count_unreadable(file, error));
+    }
+
+    fn warn(&self, message: &str) {
+        self.collector.warn(message);
+    }
+
+    fn wants_more(&self) -> bool {
+        !self.collector.has_bailed()
+    }
+
+    fn apart(&self) -> Box<dyn Observer + '_> {
+        Box::new(Self::held(self.collector))
+    }
+}
+
+/// An interrupted file is dropped too, so what it has finished still gets into the reports.
+impl Drop for Lane<'_> {
+    fn drop(&mut self) {
+        let Some(spool) = self.held.as_mut().map(Mutex::get_mut) else { return };
+        let show = |entry: std::io::Result<Entry>| entry.map(|entry| self.collector.show(&entry));
+        self.collector.keep_fault(spool.entries().and_then(|mut entries| entries.try_for_each(show)));
+    }
+}

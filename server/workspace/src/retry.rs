@@ -1,0 +1,54 @@
+//! Sends a request again after it has failed.
+
+use crate::{Batch, Observer, View};
+use std::time::Duration;
+use voiden_ls_engine::Outcome;
+use voiden_ls_format::Code;
+
+const IDEMPOTENT_METHODS: [&str; 7] = ["GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE", "QUERY"];
+/// The longest `Retry-After` that is waited for.
+const MAX_REQUESTED_DELAY: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Retry {
+    /// Besides the first attempt.
+    pub times: u32,
+    pub delay: Duration,
+    /// Also repeat a request that may take effect twice.
+    pub any_method: bool,
+}
+
+impl Retry {
+    /// A section that could not be sent would only fail in the same way again.
+    fn applies_to(&self, outcome: &Outcome) -> bool {
+        let was_sent =
+            || outcome.response.is_some() || outcome.problems(true).iter().any(|it| it.code == Code::RequestFailed);
+        !outcome.is_success()
+            && (self.any_method || IDEMPOTENT_METHODS.contains(&outcome.first_method.as_str()))
+            && was_sent()
+    }
+
+    fn delay_after(&self, outcome: &Outcome) -> Duration {
+        let seconds = outcome.response.as_ref().and_then(|response| response.header("retry-after")?.parse().ok());
+        Duration::from_secs(seconds.unwrap_or(0)).min(MAX_REQUESTED_DELAY).max(self.delay)
+    }
+}
+
+impl Batch<'_> {
+    /// The last attempt's outcome, and the number of attempts before it. What those captured is dropped.
+    pub(crate) async fn attempt(&mut self, view: &View, index: usize, observer: &dyn Observer) -> (Outcome, u32) {
+        let retry = self.options.retry;
+        let mut retries = 0;
+        loop {
+            let outcome = self.outcome(view, index).await;
+            if retries == retry.times || !retry.applies_to(&outcome) {
+                return (outcome, retries);
+            }
+            tokio::time::sleep(retry.delay_after(&outcome)).await;
+            if !observer.wants_more() {
+                return (outcome, retries);
+            }
+            retries += 1;
+        }
+    }
+}

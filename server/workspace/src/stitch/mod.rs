@@ -1,0 +1,131 @@
+//! A `stitch` block: a set of files, run in order, once for each scenario.
+
+mod data_file;
+mod pattern;
+mod run;
+mod scenario;
+
+use crate::{Session, View, void_files_in};
+use pattern::Pattern;
+use scenario::Scenario;
+use serde_json::Value;
+use std::path::PathBuf;
+use std::time::Duration;
+use voiden_ls_format::{Code, Node, Problem, Span};
+use voiden_ls_project::{Profiles, Section};
+
+pub struct Stitch {
+    span: Span,
+    include: Vec<Pattern>,
+    exclude: Vec<Pattern>,
+    first_files: Vec<String>,
+    stops_on_failure: bool,
+    isolates_files: bool,
+    is_parallel: bool,
+    delay: Duration,
+    environment: Option<String>,
+    scenarios: Vec<Scenario>,
+    /// An error keeps all of it from running.
+    pub problems: Vec<Problem>,
+}
+
+fn block_of(section: &Section) -> Option<&Node> {
+    section.request().filter(|node| node.is("stitch"))
+}
+
+impl Stitch {
+    /// Absent for any other section.
+    pub fn read(session: &Session, view: &View, section: &Section) -> Option<Self> {
+        let node = block_of(section)?;
+        let mut attrs = Attributes { node, problems: Vec::new() };
+        let mut patterns = |name| attrs.texts(name).iter().map(|it| Pattern::new(it)).collect();
+        let (include, exclude) = (patterns("include"), patterns("exclude"));
+        let mut scenarios = attrs.get("scenarios", |value| scenario::read_list(&json_list(value)?));
+        scenarios.extend(attrs.text("dataSource", |path| data_file::read(session, view, &path)));
+        Some(Self {
+            span: node.kind.span,
+            include,
+            exclude,
+            first_files: attrs.texts("fileOrder").iter().map(|it| pattern::from_root(it)).collect(),
+            stops_on_failure: attrs.flag("stopOnFailure"),
+            isolates_files: attrs.flag("isolateFiles"),
+            is_parallel: attrs.flag("parallel"),
+            delay: attrs.text("delayBetweenFiles", |text| {
+                text.parse().map(Duration::from_millis).map_err(|_| "is not a number of milliseconds".to_owned())
+            }),
+            environment: attrs.text("environment", |name| {
+                let selection = Profiles::load(view.project(), session).select(None, Some(&name));
+                selection.map(|_| Some(name)).map_err(|error| format!("cannot be used: {error}"))
+            }),
+            scenarios,
+            problems: attrs.problems,
+        })
+    }
+
+    /// In the order in which they run. The block's own file is never among them.
+    pub fn files(&self, view: &View) -> Result<Vec<PathBuf>, String> {
+        let project = view.project();
+        let all =
+            void_files_in(&project.root, false).map_err(|error| format!("the project cannot be searched: {error}"))?;
+        let fits = |patterns: &[Pattern], name: &str| patterns.iter().any(|pattern| pattern.matches(name));
+        let is_chosen =
+            |name: &str| (self.include.is_empty() || fits(&self.include, name)) && !fits(&self.exclude, name);
+        let mut files: Vec<PathBuf> =
+            all.into_iter().filter(|file| file != view.path() && is_chosen(&project.name_of(file))).collect();
+        files.sort_by_cached_key(|file| {
+            let name = project.name_of(file);
+            (self.first_files.iter().position(|it| *it == name).unwrap_or(usize::MAX), collation_key(&name))
+        });
+        Ok(files)
+    }
+}
+
+/// Voiden sorts as a dictionary does: punctuation, digits, then letters, with case only as a tie-break.
+fn collation_key(name: &str) -> (Vec<(usize, char)>, Vec<bool>) {
+    const PUNCTUATION: &str = " _-,.()/";
+    let rank = |c: char| (PUNCTUATION.find(c).unwrap_or(PUNCTUATION.len()), c);
+    (name.to_lowercase().chars().map(rank).collect(), name.chars().map(char::is_uppercase).collect())
+}
+
+/// Reads attributes, and keeps a problem for each one that is wrong. A message continues "`name` ...".
+struct Attributes<'a> {
+    node: &'a Node,
+    problems: Vec<Problem>,
+}
+
+impl Attributes<'_> {
+    fn get<T: Default>(&mut self, name: &str, read: impl FnOnce(Value) -> Result<T, String>) -> T {
+        let Some(yaml) = self.node.attrs.get(name).filter(|it| it.as_str().is_none_or(|it| !it.trim().is_empty()))
+        else {
+            return T::default();
+        };
+        read(scenario::as_written(yaml)).unwrap_or_else(|fault| {
+            self.problems.push(Problem::error(Code::InvalidStitch, yaml.span, format!("`{name}` {fault}")));
+            T::default()
+        })
+    }
+
+    fn text<T: Default>(&mut self, name: &str, read: impl FnOnce(String) -> Result<T, String>) -> T {
+        self.get(name, |value| read(value.as_str().ok_or("is a list or a map, not text")?.trim().to_owned()))
+    }
+
+    fn flag(&mut self, name: &str) -> bool {
+        self.text(name, |text| {
+            text.to_ascii_lowercase().parse().map_err(|_| "is neither `true` nor `false`".to_owned())
+        })
+    }
+
+    fn texts(&mut self, name: &str) -> Vec<String> {
+        let mut texts: Vec<String> = self.get(name, |value| {
+            serde_json::from_value(json_list(value)?).map_err(|_| "is not a list of paths in quotes".to_owned())
+        });
+        texts.retain(|text| !text.trim().is_empty());
+        texts
+    }
+}
+
+/// Voiden writes a list as JSON text. A YAML list means the same.
+fn json_list(value: Value) -> Result<Value, String> {
+    let Value::String(text) = value else { return Ok(value) };
+    serde_json::from_str(&text).map_err(|error| format!("is not a JSON list such as '[\"...\"]': {error}"))
+}
