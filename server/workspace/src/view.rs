@@ -75,7 +75,8 @@ impl Session {
     pub(crate) fn switch_environment(&self, view: &mut View, name: &str) {
         let (project, folder) = (view.project(), view.path().parent().unwrap_or(view.path()));
         let selection = Profiles::load(project, self).select(None, Some(name));
-        view.environment = self.with_client_variables(Environment::load(project, folder, selection.as_ref().ok(), self));
+        view.environment =
+            self.with_client_variables(Environment::load(project, folder, selection.as_ref().ok(), self));
         view.environment.faults.extend(selection.err().map(|error| error.to_string()));
         // The same file was read for the view, which holds any doubt about it.
         view.captures = self.captures(&view.scope()).unwrap_or_default();

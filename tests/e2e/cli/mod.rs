@@ -2,5 +2,12 @@
 
 mod check;
 mod demo;
+mod help;
 mod import;
 mod init;
+mod mail;
+mod reports;
+mod run;
+mod run_flow;
+mod session;
+mod stitch;

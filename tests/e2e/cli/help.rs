@@ -1,0 +1,38 @@
+//! Help, completions and the changelog.
+
+use super::run::assert_refused;
+use crate::support::*;
+use std::process::Command;
+
+#[test]
+fn the_manual_has_every_flag_that_the_help_has() {
+    let (sandbox, manual) = (Sandbox::new(), include_str!("../../../docs/cli.md"));
+    for command in
+        ["run", "check", "report", "report generate", "session vars", "init", "import curl", "demo", "changelog"]
+    {
+        let help = sandbox.cli(&command.split(' ').chain(["--help"]).collect::<Vec<_>>()).stdout;
+        let flags = help.split([' ', ',', '\n']).filter(|word| word.starts_with("--") && *word != "--help");
+        flags.for_each(|flag| assert!(manual.contains(&format!("`{flag}")), "{command} {flag}"));
+    }
+    assert_has(sandbox.cli(&["run", "--help"]).stdout, "Examples:\n  voiden-ls run api/");
+}
+
+#[test]
+fn bash_completes_a_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.write("script", sandbox.cli(&["completions", "bash"]).stdout);
+    let ask = "source ./script; COMP_WORDS=(voiden-ls run --ju); COMP_CWORD=2
+        $(complete -p voiden-ls | sed 's/.*-F //; s/ .*//') voiden-ls --ju run; echo \"${COMPREPLY[@]}\"";
+    assert_eq!(Finished::of(Command::new("bash").args(["-c", ask]).current_dir(&sandbox.root)).stdout, "--junit\n");
+    assert_has(sandbox.cli(&["completions", "zsh"]).stdout, "#compdef voiden-ls");
+}
+
+#[test]
+fn the_changelog_starts_with_this_release() {
+    let (sandbox, version) = (Sandbox::new(), env!("CARGO_PKG_VERSION"));
+    for arguments in [&["changelog"][..], &["changelog", "--latest"], &["changelog", &format!("v{version}")]] {
+        let printed = sandbox.cli(arguments);
+        assert!(printed.code == 0 && printed.stdout.starts_with(&format!("## {version}\n")), "{printed:#?}");
+    }
+    assert_refused(&sandbox, &["changelog", "9.9"], "there is no release `9.9`");
+}
