@@ -44,6 +44,11 @@ impl Certificate {
         Self { der: params.signed_by(&key, &Issuer::from_params(&self.params, &self.key)).unwrap().into(), key, params }
     }
 
+    /// For a server of another protocol than HTTP.
+    pub(crate) fn server_config(&self) -> Arc<ServerConfig> {
+        Arc::new(config(self, None))
+    }
+
     pub(crate) fn pem(&self) -> String {
         pem::encode(&pem::Pem::new("CERTIFICATE", self.der.to_vec()))
     }
@@ -59,12 +64,7 @@ fn named(name: &str) -> CertificateParams {
     params
 }
 
-/// It offers HTTP/2 and HTTP/1.1. With `clients`, it demands a certificate from that authority.
-pub(crate) fn server(
-    certificate: &Certificate,
-    clients: Option<&Certificate>,
-    answer: impl Fn(&Received) -> Reply + Send + Sync + 'static,
-) -> Api {
+fn config(certificate: &Certificate, clients: Option<&Certificate>) -> ServerConfig {
     #[expect(deprecated, reason = "ring is the one provider of the whole tree")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let verifier = clients.map_or_else(WebPkiClientVerifier::no_client_auth, |authority| {
@@ -75,7 +75,16 @@ pub(crate) fn server(
     let key = PrivateKeyDer::Pkcs8(certificate.key.serialize_der().into());
     let builder = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
     let builder = builder.with_client_cert_verifier(verifier);
-    let mut config = builder.with_single_cert(vec![certificate.der.clone()], key).unwrap();
+    builder.with_single_cert(vec![certificate.der.clone()], key).unwrap()
+}
+
+/// It offers HTTP/2 and HTTP/1.1. With `clients`, it demands a certificate from that authority.
+pub(crate) fn server(
+    certificate: &Certificate,
+    clients: Option<&Certificate>,
+    answer: impl Fn(&Received) -> Reply + Send + Sync + 'static,
+) -> Api {
+    let mut config = config(certificate, clients);
     config.alpn_protocols = vec!["h2".into(), "http/1.1".into()];
     let acceptor = tokio_rustls::TlsAcceptor::from(Arc::new(config));
     Api::speaking("127.0.0.1:0", answer, move |stream, answer| {

@@ -153,3 +153,27 @@ fn a_refused_mail_fails_a_run_that_passed() {
     assert_has(&run.stderr, "the mail cannot be sent through 127.0.0.1:");
     assert_has(&run.stderr, "no such user");
 }
+
+#[test]
+fn mail_travels_in_tls_from_the_start_or_after_starttls_and_only_to_a_trusted_server() {
+    let (api, authority) = (status_api(), tls::Certificate::authority("Mail authority"));
+    for (flags, is_trusted) in [(&["--smtp-secure"][..], true), (&[], true), (&[], false)] {
+        let config = authority.issue("127.0.0.1").server_config();
+        let smtp = Smtp::start(move |mut stream, heard| {
+            if flags.is_empty() {
+                greet(&mut stream).and_then(|()| converse(&mut stream, "STARTTLS", &mut String::new()))?;
+            }
+            let mut secured = rustls::StreamOwned::new(rustls::ServerConnection::new(config).unwrap(), stream);
+            if !flags.is_empty() {
+                greet(&mut secured)?;
+            }
+            converse(secured, "AUTH PLAIN", heard)
+        });
+        let sandbox = project(&api, "/");
+        sandbox.write("ca.pem", if is_trusted { authority.pem() } else { tls::Certificate::authority("Other").pem() });
+        let arguments = [&["run", "a.void", "--mail-to", "a@example.test"], flags, &smtp.flags()].concat();
+        let run = Finished::of(sandbox.command(&arguments).env("SSL_CERT_FILE", sandbox.root.join("ca.pem")));
+        assert_eq!(run.code, if is_trusted { 0 } else { 2 }, "{run:#?}");
+        assert_eq!(smtp.heard().contains("2 requests passed"), is_trusted);
+    }
+}

@@ -1,4 +1,4 @@
-//! Tests whose judge is the real `curl` or `git`.
+//! Tests whose judge is the real `curl`, `git` or `junitparser`.
 
 #[path = "../../support/mod.rs"]
 mod support;
@@ -6,6 +6,8 @@ mod support;
 mod curl;
 
 mod git;
+
+mod junit;
 
 use support::{Finished, Sandbox};
 
