@@ -59,7 +59,9 @@ fn main() {
         let [small, large] = [0, 1].map(|size| rounds.iter().map(|round| round[size].0).min().unwrap_or_default());
         let peak = rounds.iter().map(|round| round[1].1).fold(0.0, f64::max);
         let ratio = large.div_duration_f64(small);
-        println!("{in_each_file:>3} to a file: 1,000 in {small:.2?}, 10,000 in {large:.2?} ({ratio:.1} times), {peak:.0} MiB");
+        println!(
+            "{in_each_file:>3} to a file: 1,000 in {small:.2?}, 10,000 in {large:.2?} ({ratio:.1} times), {peak:.0} MiB"
+        );
         is_within_limits &= ratio <= MAX_RATIO && peak < MAX_MIB;
     }
     assert!(is_within_limits, "the limits are {MAX_RATIO} times and {MAX_MIB} MiB");

@@ -2,6 +2,7 @@
 
 use crate::Verdict;
 use crate::output::{self, FAINT, STRONG, counted, inert, styled};
+use crate::run::binary_body;
 use crate::stored::{Stored, StoredFlags};
 use clap::{Args, Subcommand};
 use voiden_ls_workspace::{Capture, StateDir, StateError};
@@ -25,7 +26,7 @@ enum Action {
         #[arg(long)]
         show_secrets: bool,
     },
-    /// Erase the results, the captured variables and the OAuth tokens
+    /// Erase the results, the captured variables, the OAuth tokens and the saved binary bodies
     Clear,
 }
 
@@ -95,9 +96,11 @@ fn clear(stored: &Stored) -> anyhow::Result<()> {
     stored.clear_history()?;
     for (project, only) in &stored.projects {
         stored.state().clear_captures(&project.root, only.as_deref())?;
-        // Tokens belong to the project, and to no one environment.
+        // Tokens and saved bodies belong to the project, and to no one environment.
         if only.is_none() {
             stored.state().clear_tokens(&project.root)?;
+            let bodies = binary_body::folder(stored.state(), &project.root);
+            bodies.exists().then(|| std::fs::remove_dir_all(bodies)).transpose()?;
         }
         output::line(inert(format!("Cleared the session of {}", project.root.display())));
     }

@@ -172,7 +172,9 @@ fn the_history_is_bounded_in_runs_and_in_size() {
     sandbox.cli(&["run", "login.void"]);
     let first = state_files(&sandbox, ".jsonl").remove(0);
     let older = |number: usize, bytes: usize| first.with_file_name(format!("{number:020}-1-{bytes}.jsonl"));
-    (0..1100).for_each(|number| drop(fs::copy(&first, older(number, 1)).unwrap()));
+    for number in 0..1100 {
+        fs::copy(&first, older(number, 1)).unwrap();
+    }
     sandbox.cli(&["run", "login.void"]);
     assert_eq!((state_files(&sandbox, ".jsonl").len(), older(0, 1).exists()), (1000, false));
     fs::copy(&first, older(2000, 64 << 20)).unwrap();
@@ -186,4 +188,13 @@ fn a_state_folder_that_cannot_be_written_does_not_fail_the_run() {
     let run = Finished::of(sandbox.command(&["run", "."]).env("VOIDEN_LS_HOME", sandbox.root.join("use.void/state")));
     assert_eq!(run.code, 0);
     assert_has(run.stderr, "this run is not in the history");
+}
+
+#[test]
+fn clearing_also_erases_saved_binary_bodies() {
+    let (api, sandbox) = (Api::start(|_| Reply::of("image/png", [0, 1, 2])), Sandbox::new());
+    let saved = PathBuf::from(sandbox.run_one(&get(&api.url("/")))["bodyFile"].as_str().unwrap());
+    assert!(saved.exists());
+    sandbox.cli(&["session", "clear"]);
+    assert!(!saved.exists());
 }

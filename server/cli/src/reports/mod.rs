@@ -110,7 +110,9 @@ impl Summary {
 fn reason(entry: &Entry) -> String {
     match entry.findings.iter().find(|finding| finding.is_error()) {
         Some(finding) => finding.message.replace('\n', " "),
-        None if entry.has_unexpected_status => format!("{}: {UNEXPECTED_STATUS}", entry.summary),
+        None if entry.has_unexpected_status => {
+            format!("{}: {UNEXPECTED_STATUS}", entry.result.status.unwrap_or_default())
+        }
         None => entry.summary.clone(),
     }
 }

@@ -50,10 +50,10 @@ impl TextReport {
         let attempt = if entry.retries > 0 { format!(" · attempt {}", entry.retries + 1) } else { String::new() };
         let parts = entry.label.iter().map(inert).chain(request).chain([inert(&entry.summary) + &attempt]);
         output::line(format!("  {mark} {}", parts.collect::<Vec<_>>().join("  ")));
-        self.print_details(entry);
         for finding in &entry.findings {
             output::line(excerpt::coloured(finding, &summary.file_of(entry)) + "\n");
         }
+        self.print_details(entry);
     }
 
     fn heading(&mut self, group: String) {

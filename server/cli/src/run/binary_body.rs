@@ -1,14 +1,18 @@
 //! A body that cannot be printed is saved, in one file for each section so that runs do not pile up.
 
 use crate::output;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use voiden_ls_engine::Outcome;
 use voiden_ls_workspace::{StateDir, View};
+
+pub(crate) fn folder(state: &StateDir, root: &Path) -> PathBuf {
+    state.project_file(root, "bodies")
+}
 
 pub(super) fn save(state: &StateDir, view: &View, index: usize, outcome: &Outcome) -> Option<PathBuf> {
     let response = outcome.response.as_ref().filter(|response| response.text().is_none())?;
     let project = view.project();
-    let folder = state.project_file(&project.root, "bodies").join(project.name_of(view.path()).trim_start_matches('/'));
+    let folder = folder(state, &project.root).join(project.name_of(view.path()).trim_start_matches('/'));
     let saved = state.folder(folder).and_then(|folder| {
         let path = folder.join(format!("section-{}.{}", index + 1, response.file_extension()));
         std::fs::write(&path, &response.body).map(|()| path)

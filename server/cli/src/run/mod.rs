@@ -1,6 +1,6 @@
 //! `voiden-ls run`.
 
-mod binary_body;
+pub(crate) mod binary_body;
 mod collector;
 mod lane;
 mod selection;
