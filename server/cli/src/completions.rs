@@ -20,7 +20,9 @@ impl Completions {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "voiden-ls", &mut script);
-        output::stream(|stdout| stdout.write_all(&script))?;
+        // For bash, the generator spells a program name with a hyphen in two ways, and then no subcommand completes.
+        let script = String::from_utf8(script)?.replace("voiden__subcmd__ls", "voiden__ls");
+        output::stream(|stdout| stdout.write_all(script.as_bytes()))?;
         Ok(Verdict::Passed)
     }
 }

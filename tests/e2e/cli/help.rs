@@ -11,7 +11,7 @@ fn the_manual_has_every_flag_that_the_help_has() {
         ["run", "check", "report", "report generate", "session vars", "init", "import curl", "demo", "changelog"]
     {
         let help = sandbox.cli(&command.split(' ').chain(["--help"]).collect::<Vec<_>>()).stdout;
-        let flags = help.split([' ', ',', '\n']).filter(|word| word.starts_with("--") && *word != "--help");
+        let flags = help.split([' ', ',', ']', '\n']).filter(|word| word.starts_with("--") && *word != "--help");
         flags.for_each(|flag| assert!(manual.contains(&format!("`{flag}")), "{command} {flag}"));
     }
     assert_has(sandbox.cli(&["run", "--help"]).stdout, "Examples:\n  voiden-ls run api/");

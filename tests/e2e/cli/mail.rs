@@ -39,7 +39,9 @@ impl Smtp {
 
     /// Without the soft line breaks of quoted-printable.
     fn heard(&self) -> String {
-        self.transcript.recv_timeout(PATIENCE).unwrap().replace("=\r\n", "")
+        let heard = self.transcript.recv_timeout(PATIENCE).unwrap();
+        let (commands, message) = heard.split_at(heard.find("DATA\r\n").unwrap_or(heard.len()));
+        commands.to_owned() + &message.replace("=\r\n", "")
     }
 }
 

@@ -57,7 +57,10 @@ fn a_lone_dotenv_environment_is_not_selected_unasked() {
 fn a_broken_environment_file_stops_everything() {
     let api = Api::echo();
     let sandbox = Sandbox::with(&[(".voiden/env-public.yaml", "dev:\n  variables:\n    A: [")]);
-    assert_has(&sandbox.run_one(&get(&api.url("/")))["error"], "`.voiden/env-public.yaml:3` is not valid YAML");
+    sandbox.write("a.void", get(&api.url("/")));
+    let run = sandbox.cli(&["run", "a.void"]);
+    assert_eq!(run.code, 2);
+    assert_has(run.stderr, "`.voiden/env-public.yaml:3` is not valid YAML");
     assert_eq!(api.targets(), [""; 0]);
 }
 
