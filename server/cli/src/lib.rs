@@ -43,7 +43,9 @@ struct Arguments {
     serve: serve::Serve,
 }
 
+// Only the chosen command has its flags built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Send the requests in files and folders
     Run(Box<run::Run>),

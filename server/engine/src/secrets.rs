@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use indexmap::IndexMap;
 use serde_json::Value;
+use std::sync::OnceLock;
 use voiden_ls_project::{Environment, has_secret_name};
 
 pub(crate) const HIDDEN: &str = "***";
@@ -76,6 +77,11 @@ impl Secrets {
     }
 
     pub fn mask(&self) -> Mask<'_> {
+        Mask { hiding: Some(Hiding { secrets: self, finder: OnceLock::new() }) }
+    }
+
+    /// With what to show for each of its patterns.
+    fn finder(&self) -> (AhoCorasick, Vec<&str>) {
         let mut spellings = IndexMap::new();
         for (value, shown) in &self.values {
             for spelling in spellings_of(value) {
@@ -88,7 +94,7 @@ impl Secrets {
             .match_kind(MatchKind::LeftmostLongest)
             .build(spellings.keys());
         let finder = finder.expect("secrets are far below the size that the matcher refuses");
-        Mask { hiding: Some(Hiding { secrets: self, finder, shown: spellings.into_values().collect() }) }
+        (finder, spellings.into_values().collect())
     }
 }
 
@@ -134,15 +140,16 @@ pub struct Mask<'a> {
 
 struct Hiding<'a> {
     secrets: &'a Secrets,
-    finder: AhoCorasick,
-    shown: Vec<&'a str>,
+    /// Built when it is first needed, which without secrets is never.
+    finder: OnceLock<(AhoCorasick, Vec<&'a str>)>,
 }
 
 impl Mask<'_> {
     pub fn text(&self, text: &str) -> String {
-        let Some(Hiding { finder, shown, .. }) = self.hiding.as_ref().filter(|it| !it.shown.is_empty()) else {
+        let Some(Hiding { secrets, finder }) = self.hiding.as_ref().filter(|it| !it.secrets.values.is_empty()) else {
             return text.to_owned();
         };
+        let (finder, shown) = finder.get_or_init(|| secrets.finder());
         let is_json = text.trim_start().starts_with(['{', '[']);
         let mut masked = String::with_capacity(text.len());
         finder.replace_all_with(text, &mut masked, |found, secret, masked| {

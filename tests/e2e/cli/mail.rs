@@ -21,13 +21,13 @@ impl Smtp {
     }
 
     fn start(serve: impl FnOnce(TcpStream, &mut String) -> io::Result<()> + Send + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let port = listener.local_addr().unwrap().port().to_string();
+        let listener = TcpListener::bind("127.0.0.1:0").expect("loopback has a free port");
+        let port = listener.local_addr().expect("it is bound").port().to_string();
         let (sender, transcript) = channel();
         std::thread::spawn(move || {
             let mut heard = String::new();
             // A client may hang up without a word; what it said before is what counts.
-            let _ = serve(listener.accept().unwrap().0, &mut heard);
+            let _ = listener.accept().and_then(|(stream, _)| serve(stream, &mut heard));
             sender.send(heard)
         });
         Self { port, transcript }
@@ -39,7 +39,7 @@ impl Smtp {
 
     /// Without the soft line breaks of quoted-printable.
     fn heard(&self) -> String {
-        let heard = self.transcript.recv_timeout(PATIENCE).unwrap();
+        let heard = self.transcript.recv_timeout(PATIENCE).expect("no client came");
         let (commands, message) = heard.split_at(heard.find("DATA\r\n").unwrap_or(heard.len()));
         commands.to_owned() + &message.replace("=\r\n", "")
     }

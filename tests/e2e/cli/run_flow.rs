@@ -22,10 +22,12 @@ pub(super) fn paired_api() -> Api {
 /// Answers all but `/hang`.
 fn hanging_api() -> Api {
     Api::start(|request| {
-        while request.target == "/hang" {
+        if request.target != "/hang" {
+            return Reply::echo(request);
+        }
+        loop {
             std::thread::park();
         }
-        Reply::echo(request)
     })
 }
 

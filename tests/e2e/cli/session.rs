@@ -20,7 +20,7 @@ fn with_login() -> (Api, Sandbox) {
 }
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = folder.read_dir().expect("it is a folder").flatten().map(|entry| entry.path());
     paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }
 
