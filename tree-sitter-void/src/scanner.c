@@ -57,6 +57,12 @@ static bool take_text(TSLexer *lexer, const char *text) {
   return !*text;
 }
 
+// `word` is in lower case, and matches in any.
+static bool take_word(TSLexer *lexer, const char *word) {
+  for (; *word && (lexer->lookahead | 0x20) == *word; word++) advance(lexer);
+  return !*word;
+}
+
 static bool rest_is_blank(TSLexer *lexer) {
   take_blanks(lexer, 0);
   return at_line_end(lexer);
@@ -108,7 +114,7 @@ static bool scan_opening_fence(Scanner *scanner, TSLexer *lexer) {
   if (length < MIN_FENCE) return end_line_as_paragraph(scanner, lexer);
 
   take_blanks(lexer, 0);
-  bool is_void = take_text(lexer, "void") && at_word_end(lexer);
+  bool is_void = take_word(lexer, "void") && at_word_end(lexer);
   for (; !at_line_end(lexer); advance(lexer)) {
     // A second run of backticks makes the line a code span.
     if (mark == '`' && lexer->lookahead == '`') return end_line_as_paragraph(scanner, lexer);

@@ -2,8 +2,7 @@
 
 use crate::catalog::Role;
 use crate::node::invalid;
-use crate::yaml::{self, YamlError};
-use crate::{Code, Node, Problem, Shift, Span, TextEdit, compose, lint};
+use crate::{Code, Node, Problem, Shift, Span, lint, yaml, yaml_faults};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,7 +103,7 @@ fn read_node(fence: &str, span: Span, problems: &mut Vec<Problem>) -> Option<Nod
     let mut node = match yaml::parse(source) {
         Ok(yaml) => Node::read(&yaml, &mut found),
         Err(error) => {
-            found.push(yaml_problem(source, &error));
+            found.push(yaml_faults::explain(source, &error));
             None
         }
     };
@@ -113,42 +112,4 @@ fn read_node(fence: &str, span: Span, problems: &mut Vec<Problem>) -> Option<Nod
     node.shift(span.start.cast_signed());
     problems.append(&mut found);
     node
-}
-
-fn yaml_problem(source: &str, error: &YamlError) -> Problem {
-    match unquoted_template(source, error.span.start) {
-        Some(value) => {
-            invalid(value, "YAML reads the braces of this variable as a map", "put the whole value in quotes").with_fix(
-                "Put the value in quotes",
-                [TextEdit::replace(value, compose::quoted(&source[value.range()]))],
-            )
-        }
-        None => {
-            let line = source[..error.span.start].rsplit(['\r', '\n']).next().unwrap_or_default();
-            let has_tab = line.contains('\t') || source[error.span.range()].starts_with('\t');
-            let help = if has_tab { "indent with spaces, not tabs" } else { "check the indentation and quotes here" };
-            invalid(error.span, format!("invalid YAML: {}", error.message), help)
-        }
-    }
-}
-
-/// The value on the line of `offset` whose `{{` stands outside quotes.
-fn unquoted_template(source: &str, offset: usize) -> Option<Span> {
-    let line_start = source[..offset].rfind(['\r', '\n']).map_or(0, |index| index + 1);
-    let line = source[line_start..].split(['\r', '\n']).next()?;
-    let is_outside_quotes = |index: &usize| ['"', '\''].iter().all(|it| line[..*index].matches(*it).count() % 2 == 0);
-    let braces = line.match_indices("{{").map(|(index, _)| index).find(is_outside_quotes)?;
-    let (before, rest) = line.split_at(braces);
-    let last_close = braces + rest.find("}}")?;
-    let (start, end) = if before.contains(": [") || before.contains("- [") {
-        (before.rfind(['[', ','])? + 1, last_close + line[last_close..].find([',', ']'])?)
-    } else {
-        (
-            before.trim_end().ends_with([':', '-']).then_some(braces)?,
-            line.find(" #").filter(|it| *it > braces).unwrap_or(line.len()),
-        )
-    };
-    let value = &line[start..end];
-    let start = start + value.len() - value.trim_start().len();
-    Some(Span::new(start, start + value.trim().len()).after(line_start))
 }

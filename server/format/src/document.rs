@@ -98,8 +98,8 @@ impl Document {
         let known = before.len();
         let end_line = |text: &mut String| text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
         end_line(&mut before);
-        if let Some(open) = self.block_at(offset).filter(|block| !block.is_closed) {
-            before.extend(self.slice(open.span).trim_start().chars().take_while(|c| matches!(c, '`' | '~')));
+        if offset == self.text.len() {
+            before.extend(self.missing_end());
             end_line(&mut before);
         }
         if before.lines().next_back().is_some_and(|line| !line.is_empty()) {
@@ -107,6 +107,19 @@ impl Document {
         }
         let after = if offset == self.text.len() { "\n" } else { "" };
         TextEdit::insert(offset, self.with_own_line_ends(&format!("{}{blocks}{after}", &before[known..])))
+    }
+
+    /// What closes a fence or comment that runs to the end of the text.
+    fn missing_end(&self) -> Option<&str> {
+        let root = self.tree.root_node();
+        let last = root.children(&mut root.walk()).last()?;
+        let text = self.text[last.byte_range()].trim_start_matches(['\u{feff}', ' ']);
+        let is_closed = last.children(&mut last.walk()).any(|child| child.kind() == "fence_close");
+        match last.kind() {
+            "void_block" | "code_block" if !is_closed => text.split(|c| c != '`' && c != '~').next(),
+            "html_comment" if !text.contains("-->") => Some("-->"),
+            _ => None,
+        }
     }
 
     /// The problems that belong to no block.

@@ -16,6 +16,7 @@ mod spelling;
 mod table;
 pub mod template;
 pub mod yaml;
+mod yaml_faults;
 
 pub use block::Block;
 pub use document::Document;

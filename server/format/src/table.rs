@@ -47,6 +47,12 @@ impl Row {
             if let Some(name) = crate::closest(&key.value, FLAGS) {
                 let message = format!("`{}` is not an attribute of a row", key.value);
                 problems.push(Problem::error(Code::InvalidBlock, key.span, message).with_respelling(key.span, name));
+            } else if key.value == "enabled" {
+                problems.push(invalid(
+                    key.span,
+                    "`enabled` is not an attribute of a row",
+                    "write `disabled: true` or `disabled: false`",
+                ));
             }
         }
         let [disabled, omit_if_unresolved] = FLAGS.map(|name| flag(attrs, name, problems).unwrap_or(false));

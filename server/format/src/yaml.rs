@@ -180,6 +180,13 @@ impl<'a> Reader<'a> {
             return Err(too_deep());
         }
         let (anchor, yaml) = match event {
+            // YAML would drop these from what is most likely a password.
+            Event::Scalar(_, _, _, Some(tag)) if tag.handle == "!" => {
+                return Err(error(span, "a value that starts with `!` needs quotes"));
+            }
+            Event::Scalar(text, ScalarStyle::Plain, 1.., _) if matches!(&*text, "" | "~") => {
+                return Err(error(span, "a value that starts with `&` needs quotes"));
+            }
             Event::Scalar(text, style, anchor, tag) => {
                 let plain = style == ScalarStyle::Plain && tag.is_none();
                 (anchor, self.scalar(text.into_owned(), style, plain, span))

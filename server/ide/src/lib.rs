@@ -20,7 +20,7 @@ mod summary;
 mod values;
 
 pub use actions::{CredentialError, Deed, Offer, disabled_plugin_on, environment_offers, move_credential, offers};
-pub use agent_text::{AgentText, EditError, Replacement, Rewrite, version};
+pub use agent_text::{AgentText, EditError, Replacement, Rewrite, stand_ins_in, version};
 pub use annotations::{Hint, VariableStanding, highlights, outcome_hints, value_hints};
 pub use compare::comparison_page;
 pub use completion::{Completion, CompletionKind, Piece, Snippet, completions};

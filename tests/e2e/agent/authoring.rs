@@ -21,7 +21,7 @@ fn a_request_is_added_whatever_its_values_hold() {
         "filePath": "new/a.void", "label": AWKWARD, "method": "put", "url": api.url("/a b"), "body": body,
         "headers": { "X-A": "null", "X-B": 7, "X-C": "*x: [\"y\"] #" },
         "assertions": [{ "field": "status", "expected": 200 }, { "field": "body.body", "operator": "contains", "expected": AWKWARD }],
-        "captures": { "seen": "body.headers.x-b", "type": "header.content-type" },
+        "captures": { "seen": "$.headers.x-b", "type": "header.content-type" },
     });
     let added = agent.ok("add_request", &arguments);
     assert_eq!(added["diagnostics"], json!([]));
@@ -52,6 +52,8 @@ fn a_request_that_could_not_run_is_not_added() {
         (json!({ "curl": "curl h" }), "either curl"),
         (json!({ "headers": { "X": "a\nb" } }), "line break"),
         (json!({ "assertions": [{ "field": "status", "operator": "eqals" }] }), "did you mean `equals`"),
+        (json!({ "headers": { "Authorization": "Bearer ***" } }), "only stand in"),
+        (json!({ "headers": [] }), "headers: invalid type"),
         (json!({ "filePath": "notes.md" }), "not a `.void` file"),
         (json!({ "filePath": "../out.void" }), "outside the root"),
     ] {
@@ -131,6 +133,9 @@ fn every_fix_of_check_file_is_an_edit() {
 fn credentials_in_the_text_are_hidden_and_survive_a_rewrite() {
     let text = section("A", "GET", "http://h/hunter2-private")
         + &auth("bearer", &[["token", "lit\"eral-token"]])
+        + &block(
+            "type: headers-table\nrows:\n  - row: [Authorization, Bearer half-typed]\n  - row:\n    - X-Api-Key\n    - 'in-a-list'\n  - row: [x, \"a",
+        )
         + "<secret-1>";
     let sandbox = Sandbox::with(&[PRIVATE, (FILE, &text)]);
     let mut agent = sandbox.agent();
@@ -138,10 +143,11 @@ fn credentials_in_the_text_are_hidden_and_survive_a_rewrite() {
     let rewritten = document["text"].as_str().unwrap().replace("GET", "PUT");
     let reply =
         agent.ok("edit_document", &json!({ "filePath": FILE, "version": document["version"], "text": rewritten }));
-    for secret in ["hunter2", "eral-token"] {
+    for secret in ["hunter2", "eral-token", "half-typed", "in-a-list"] {
         assert_lacks(json!([&document, &reply]), secret);
     }
     assert_eq!(sandbox.read(FILE), text.replace("GET", "PUT"));
+    assert_has(agent.refused("edit_document", &json!({ "filePath": "copy.void", "text": rewritten })), "only stand in");
 }
 
 #[test]

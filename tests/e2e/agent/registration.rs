@@ -42,6 +42,7 @@ fn each_host_gets_a_server_that_works_and_removal_leaves_nothing() {
 #[test]
 fn other_servers_keys_and_comments_are_kept() {
     let sandbox = Sandbox::with(&[
+        (".claude/skills/voiden-ls/notes.md", "mine"),
         (".mcp.json", "{\n\t\"mcpServers\": {\n\t\t\"voiden-mcp\": { \"command\": \"voiden\" }\n\t}\n}\n"),
         (".vscode/mcp.json", "\u{feff}{\r\n  // mine\r\n  \"inputs\": [],\r\n}"),
         (".codex/config.toml", "# mine\r\nmodel = 'x' # why\r\n\r\n[mcp_servers.voiden-mcp]\r\ncommand = 'voiden'\r\n"),

@@ -27,6 +27,9 @@ fn what_cannot_be_carried_over_is_refused_by_name() {
         ("curl h\n  -d a=1", "more follows"),
         ("curl h -d a -F b=c", "several kinds of body"),
         ("curl -s", "no URL"),
+        ("curl h `\n -I", "PowerShell"),
+        ("curl h -d @- <<EOF", "here-document"),
+        ("curl h -H “A: b”", "typographic"),
     ] {
         let refused = sandbox.cli(&["import", "curl", command]);
         assert_eq!((refused.code, refused.stdout.as_str()), (2, ""));

@@ -129,6 +129,7 @@ fn whole_rows_are_offered_below_rows() {
 fn variables_close_their_braces_and_quote_a_bare_value() {
     check(&url("\"{{B$0/a\""), "BASE", "content: \"{{BASE}}/a\"\n");
     check(&url("\"{{B$0}}\""), "BASE", "content: \"{{BASE}}\"\n");
+    check(&url("\"{{K$0EY}}\""), "BASE", "content: \"{{BASE}}\"\n");
     check(&url("{{$0}}"), "BASE", "content: \"{{BASE}}\"\n");
     check(&url("{{$0/a"), "BASE", "content: \"{{BASE}}/a\"\n");
     check(&rows_of("headers-table", "- row: [X, Bearer {{$0]"), "KEY", "[X, \"Bearer {{KEY}}\"]");

@@ -26,6 +26,7 @@ fn the_section_sends_what_curl_sends() {
         "-X PATCH -H 'Content-Type: text/xml' --data-raw $'<a b=\\'\\xc3\\xa9\\'>\\n\\t</a>\\n'",
         "--data-binary '@a b.txt'",
         "-F 'n=\"a;b\"' -F 'f=@a b.txt' --form-string 's=@x'",
+        "-F 'f=@a b.txt;type=text/plain' --connect-timeout 9",
         "--head",
     ] {
         let command = format!("curl --url '{}' \\\n  {arguments}", api.url("/p?x=1"));
@@ -35,6 +36,17 @@ fn the_section_sends_what_curl_sends() {
         assert_eq!(sandbox.run_one(&imported.stdout)["success"], true, "{imported:?}");
         assert_eq!(essence(&api.last()), expected, "{command}");
     }
+}
+
+#[test]
+fn a_user_in_the_url_and_an_upload_to_a_folder_are_carried_over() {
+    let api = Api::echo();
+    let sandbox = Sandbox::with(&[("f.txt", "content")]);
+    let command = format!("curl -T f.txt http://ann:p%40ss@{}/up/", api.address);
+    shell(&sandbox, &command);
+    sandbox.run_one(&sandbox.cli(&["import", "curl", &command]).stdout);
+    let parts = |sent: &Received| (sent.target.clone(), sent.header("authorization").map(str::to_owned), sent.text());
+    assert_eq!(parts(&api.received()[1]), parts(&api.received()[0]));
 }
 
 #[test]

@@ -37,7 +37,7 @@ impl ProjectFiles {
     }
 
     /// Those that held only what was at `path`.
-    pub(super) fn remove_empty_folders(&self, path: &Path) {
+    fn remove_empty_folders(&self, path: &Path) {
         let mut above = path.ancestors().skip(1).take_while(|folder| *folder != self.root);
         let _first_that_is_in_use = above.try_for_each(std::fs::remove_dir);
     }

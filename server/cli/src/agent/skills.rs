@@ -2,8 +2,6 @@
 
 use super::files::ProjectFiles;
 use super::hosts::Host;
-use anyhow::Context;
-use std::path::PathBuf;
 use voiden_ls_skills::{Guide, SKILLS};
 
 /// Each guide with its name in the project. Those of disabled plugins have no text, and so no file.
@@ -16,27 +14,24 @@ fn wanted(files: &ProjectFiles, host: &Host) -> anyhow::Result<Vec<(String, Stri
     Ok(guides.into_iter().map(|guide| (format!("{}/{}", host.skills, guide.path), guide.text)).collect())
 }
 
-fn installed(files: &ProjectFiles, host: &Host) -> Vec<PathBuf> {
-    SKILLS.iter().map(|name| files.root.join(host.skills).join(name)).filter(|folder| folder.exists()).collect()
+fn is_installed(files: &ProjectFiles, host: &Host) -> bool {
+    SKILLS.iter().any(|name| files.root.join(host.skills).join(name).join("SKILL.md").exists())
 }
 
 pub(super) fn install(files: &ProjectFiles, host: &Host) -> anyhow::Result<()> {
     wanted(files, host)?.iter().try_for_each(|(name, text)| files.write(name, &files.read(name)?, text))
 }
 
-/// False if there were none.
+/// False if there were none. What the person has put beside them stays.
 pub(super) fn remove(files: &ProjectFiles, host: &Host) -> anyhow::Result<bool> {
-    let folders = installed(files, host);
-    for folder in &folders {
-        std::fs::remove_dir_all(folder).with_context(|| format!("`{}` cannot be removed", folder.display()))?;
-        files.remove_empty_folders(folder);
-    }
-    Ok(!folders.is_empty())
+    let had_any = is_installed(files, host);
+    wanted(files, host)?.iter().try_for_each(|(name, _)| files.write(name, &files.read(name)?, ""))?;
+    Ok(had_any)
 }
 
 pub(super) fn standing(files: &ProjectFiles, host: &Host) -> anyhow::Result<&'static str> {
     let is_current = wanted(files, host)?.iter().all(|(name, text)| files.read(name).is_ok_and(|found| found == *text));
-    Ok(match (is_current, installed(files, host).is_empty()) {
+    Ok(match (is_current, !is_installed(files, host)) {
         (true, _) => "current",
         (false, true) => "missing; `voiden-ls agent` installs them",
         (false, false) => "out of date; `voiden-ls agent` refreshes them",

@@ -95,6 +95,12 @@ impl Command {
         if self.draft.url.is_empty() {
             return Err("it has no URL".to_owned());
         }
+        if let Some((user, url)) = without_user(&self.draft.url) {
+            (self.user, self.draft.url) = (self.user.or(Some(user)), url);
+        }
+        if let (Some("PUT"), [path]) = (self.implied_method, &self.files[..]) {
+            self.draft.url.extend(path.rsplit('/').next().filter(|_| self.draft.url.ends_with('/')));
+        }
         if self.data_is_query {
             self.query.append(&mut self.data);
         }
@@ -144,6 +150,15 @@ impl Command {
     }
 }
 
+/// The `name:password` ahead of a URL's host, and the URL without it.
+fn without_user(url: &str) -> Option<(String, String)> {
+    let (scheme, rest) = url.split_at(url.find("://").map_or(0, |index| index + 3));
+    let (user, _) = rest.split(['/', '?', '#']).next()?.rsplit_once('@')?;
+    let decoded = percent_encoding::percent_decode_str(user).decode_utf8_lossy();
+    let colon = if user.contains(':') { "" } else { ":" };
+    Some((format!("{decoded}{colon}"), format!("{scheme}{}", &rest[user.len() + 1..])))
+}
+
 /// Nothing for `Name:`, which only takes away one of curl's own headers, and for the length, which is worked out.
 fn header(line: &str) -> Result<Option<(String, String)>, String> {
     match (line.split_once(':'), line.strip_suffix(';')) {
@@ -169,7 +184,12 @@ fn part(assignment: &str, may_be_file: bool) -> Result<(String, Field), String> 
     };
     let field = match value.strip_prefix('@') {
         _ if !may_be_file => Field::Text(value.to_owned()),
-        Some(path) => Field::File(file(&unquoted(path)?)?),
+        Some(path) => {
+            // The type that a section sends anyway.
+            let is_usual =
+                |(path, given): &(&str, &str)| mime_guess::from_path(path.trim_matches('"')).first_raw() == Some(given);
+            Field::File(file(&unquoted(path.split_once(";type=").filter(is_usual).map_or(path, |(path, _)| path))?)?)
+        }
         None => Field::Text(unquoted(value)?),
     };
     Ok((name.to_owned(), field))

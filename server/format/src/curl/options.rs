@@ -27,7 +27,7 @@ const WITHOUT_EFFECT: &[Known] = &[
     ("output", Some('o'), true), ("remote-name", Some('O'), false), ("write-out", Some('w'), true),
     ("dump-header", Some('D'), true),
     ("location", Some('L'), false), ("compressed", None, false), ("globoff", Some('g'), false),
-    ("http1.1", None, false), ("http2", None, false),
+    ("connect-timeout", None, true), ("http1.1", None, false), ("http2", None, false),
 ];
 
 /// Each meaningful option by its long name, with its value. A bare word is a `url`.

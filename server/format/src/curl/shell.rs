@@ -24,6 +24,15 @@ pub(super) fn words(text: &str) -> Result<(Vec<String>, usize), String> {
             '|' | '>' => break index + line.len(),
             '#' if word.is_none() => break index + line.len(),
             ';' if line[1..].trim().is_empty() => break index + line.len(),
+            '<' if line.starts_with("<<") => {
+                return Err(
+                    "it reads its body from a here-document; put that text in quotes behind `--data-raw`".to_owned()
+                );
+            }
+            '‘' | '“' => return Err(format!("`{character}` is a typographic quote; type it again as a plain one")),
+            '`' if line.trim_end() == "`" => {
+                return Err("it is written for PowerShell; end its lines with `\\` instead".to_owned());
+            }
             ';' | '&' | '<' => {
                 return Err(format!("`{character}` stands outside quotes; put its whole word in quotes"));
             }

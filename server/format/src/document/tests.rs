@@ -85,6 +85,15 @@ fn an_edit_reads_only_the_fence_that_it_touches() {
 }
 
 #[test]
+fn an_addition_is_never_swallowed_by_what_was_left_open() {
+    for text in ["", "\u{feff}", "prose", "```void\n---", "````json\r\n{\r\n", "  ~~~\n", "<!-- note", "- item\n\n"] {
+        let document = Document::parse(text.to_owned());
+        let added = document.edited(&document.addition(text.len(), &crate::compose::separator("New")));
+        assert!(added.blocks().last().is_some_and(|it| it.is_separator && it.problems.is_empty()), "{}", added.text());
+    }
+}
+
+#[test]
 fn positions_round_trip_in_each_encoding() {
     let document = Document::parse("a\u{2028}b\r\n😀é!\rlast".to_owned());
     let offset = document.text().find('!').unwrap();
@@ -155,6 +164,8 @@ fn what_voiden_loses_silently_is_a_problem() {
         (fenced(&table("- { row: [a, b], disabled: true }")), "invalid-block: disabled"),
         (fenced(&table("- { row: [a, b], attrs: { disabled: yes } }")), "invalid-block: yes"),
         (fenced(&table("- row: [a, 12]")), "unquoted-cell: 12"),
+        (fenced(&table("- { row: [a, b], attrs: { enabled: false } }")), "invalid-block: enabled"),
+        (fenced(request).replace("void", "Void"), "nonportable-fence: ```Void"),
         (fenced("type: header-table"), "unknown-block: header-table"),
         ("```void\ntype: request\n```\n".to_owned(), "invalid-block: ```void"),
         (format!("```void\n---\ntype: request\n---\n{}", fenced(request)), "invalid-block: ```void"),
@@ -175,5 +186,13 @@ fn fixes_leave_a_clean_block() {
     assert_eq!(fixed(&table("- row: [Authorization, Bearer {{T}}]")), "- row: [Authorization, \"Bearer {{T}}\"]");
     assert_eq!(fixed(&table("- row: [id, {{ID}}, note]")), "- row: [id, \"{{ID}}\", note]");
     assert_eq!(fixed(&table("- row: [id, 007]")), "- row: [id, \"007\"]");
+    for cell in ["*/*", "!Passw0rd", "&abc", "@me"] {
+        assert_eq!(fixed(&table(&format!("- row: [\"a, !b\", {cell}]"))), format!("- row: [\"a, !b\", \"{cell}\"]"));
+    }
+    assert_eq!(
+        fixed("type: request\ncontent:\n  - { type: url, content: {{A}}/b }"),
+        "- { type: url, content: \"{{A}}/b\" }"
+    );
+    assert_eq!(fixed("type: json_body\nattrs:\n  body: {\"a\": {{A}}}"), r#"body: "{\"a\": {{A}}}""#);
     assert_eq!(fixed("type: Headers_Table"), "type: headers-table");
 }

@@ -1,6 +1,6 @@
 //! An agent's edit, which holds only for the version that the agent has read.
 
-use super::{AgentText, version};
+use super::{AgentText, stand_ins_in, version};
 use std::sync::Arc;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Document, Span, TextEdit};
@@ -24,6 +24,10 @@ pub enum EditError {
     Ambiguous(usize, Vec<usize>),
     #[error("a `response` block can be removed, but only write_result adds or changes one")]
     InventedRecord,
+    #[error(
+        "`<secret-N>` and `***` only stand in for a secret, and would be sent as they are; write a `{{{{VARIABLE}}}}`"
+    )]
+    StandIn,
     #[error(transparent)]
     Write(#[from] WriteError),
 }
@@ -75,6 +79,9 @@ impl AgentText<'_> {
             let blocks = document.blocks().iter().filter(|block| block.role() == Some(Role::Record));
             blocks.map(|block| document.slice(block.span).replace('\r', "")).collect()
         };
+        if stand_ins_in(new.text()) > stand_ins_in(self.document.text()) {
+            return Err(EditError::StandIn);
+        }
         let mut earlier = records(self.document);
         for record in records(&new) {
             earlier.swap_remove(earlier.iter().position(|it| *it == record).ok_or(EditError::InventedRecord)?);

@@ -6,8 +6,8 @@ pub use edit::{EditError, Replacement, Rewrite};
 
 use crate::diagnostics::credentials;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use voiden_ls_engine::{Plan, Secrets};
-use voiden_ls_format::{Document, Span, TextEdit};
+use voiden_ls_engine::Secrets;
+use voiden_ls_format::{Block, Document, Span, TextEdit};
 use voiden_ls_workspace::View;
 
 /// Changes with the text, and not with its line ends or where it is held.
@@ -15,6 +15,11 @@ pub fn version(document: &Document) -> String {
     let mut hasher = DefaultHasher::new();
     document.text().trim_start_matches('\u{feff}').lines().for_each(|line| line.hash(&mut hasher));
     format!("{:012x}", hasher.finish() >> 16)
+}
+
+/// How often a text holds what an agent has been shown in place of a secret. Written into a file, that would be sent.
+pub fn stand_ins_in(text: &str) -> usize {
+    ["<secret-", "Bearer ***", "Basic ***"].iter().map(|mark| text.matches(mark).count()).sum()
 }
 
 pub struct AgentText<'a> {
@@ -27,12 +32,10 @@ impl<'a> AgentText<'a> {
     pub fn of(view: &'a View) -> Self {
         let document = &**view.document();
         let text = document.text();
-        let plans = view.sections.iter().map(Plan::read);
-        let literals = plans.flat_map(|plan| credentials::literals(view, &plan)).map(|literal| {
-            // Escapes can hide it inside its cell.
-            let written = document.slice(literal.cell.span);
-            if written.contains(&literal.secret) { literal.secret } else { written.to_owned() }
-        });
+        let has_rows = |block: &&Block| block.node.as_ref().is_none_or(|node| node.table_rows().next().is_some());
+        let tables = document.blocks().iter().filter(has_rows);
+        let literals =
+            tables.flat_map(|block| credentials::written_in(document.slice(block.content))).map(str::to_owned);
         let known = Secrets::of(&view.environment, &view.captured());
         let mut secrets: Vec<String> = known.values().map(str::to_owned).chain(literals).collect();
         secrets.retain(|secret| text.contains(secret));

@@ -11,8 +11,8 @@ use voiden_ls_format::{Span, TextEdit};
 pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
     let Context { session, view, cursor } = context;
     let (_, typed) = cursor.before().rsplit_once("{{").filter(|(_, typed)| !typed.contains('}'))?;
-    let span = Span::new(cursor.offset - typed.trim_start().len(), cursor.offset);
-    let (closing, other_edits) = surroundings(cursor);
+    let (end, closing, other_edits) = surroundings(cursor);
+    let span = Span::new(cursor.offset - typed.trim_start().len(), end);
     let offer = |kind, label: String, detail: String, insertion: Snippet| Completion {
         insertion: insertion.then(Piece::Fixed(closing.to_owned())),
         other_edits: other_edits.clone(),
@@ -48,15 +48,17 @@ pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
     Some(found)
 }
 
-/// What to end the name with, and any further edits: braces are closed, and a bare value gets quotes.
-fn surroundings(cursor: &Cursor<'_>) -> (&'static str, Vec<TextEdit>) {
+/// Where the name ends, what to close it with, and any further edits: a bare value gets quotes.
+fn surroundings(cursor: &Cursor<'_>) -> (usize, &'static str, Vec<TextEdit>) {
     let after = cursor.document.slice(Span::new(cursor.offset, cursor.line.end));
-    let is_closed = after.trim_start_matches(|c: char| c.is_alphanumeric() || "_-.$() ".contains(c)).starts_with("}}");
-    let braces = if is_closed { "" } else { "}}" };
+    let rest = after.trim_start_matches(|c: char| c.is_alphanumeric() || "_-.$()".contains(c));
+    // Without closing braces, what follows the cursor is not part of the name.
+    let (end, braces) =
+        if rest.trim_start().starts_with("}}") { (cursor.line.end - rest.len(), "") } else { (cursor.offset, "}}") };
     let bare = cursor.scalar.as_ref().filter(|scalar| scalar.quote.is_none() && !cursor.text().contains(['"', '\\']));
     match bare.map(|scalar| scalar.span) {
-        Some(value) if value.end == cursor.offset => ("}}\"", vec![TextEdit::insert(value.start, "\"")]),
-        Some(value) => (braces, [value.start, value.end].map(|at| TextEdit::insert(at, "\"")).into()),
-        None => (braces, Vec::new()),
+        Some(value) if value.end == end => (end, "}}\"", vec![TextEdit::insert(value.start, "\"")]),
+        Some(value) => (end, braces, [value.start, value.end].map(|at| TextEdit::insert(at, "\"")).into()),
+        None => (end, braces, Vec::new()),
     }
 }

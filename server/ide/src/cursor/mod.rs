@@ -139,6 +139,12 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// Every value in some YAML that is not empty, in order and as it is written, however broken the YAML is.
+pub(crate) fn values_in(yaml: &str) -> impl Iterator<Item = &str> {
+    let of_line = |text| Line::new(text).scalars().into_iter().map(move |scalar| &text[scalar.span.range()]);
+    yaml.lines().flat_map(of_line).filter(|value| !value.is_empty())
+}
+
 /// A list may stand directly below its key, without being indented.
 fn holds(outer: &Line<'_>, inner: &Line<'_>) -> bool {
     let may_be_item = inner.is_item() || inner.entry().is_none();

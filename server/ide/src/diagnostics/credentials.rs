@@ -1,6 +1,8 @@
 //! Credentials that are written into the file, and so go wherever the file goes.
 
+use crate::cursor;
 use voiden_ls_engine::Plan;
+use voiden_ls_engine::auth::AUTH_TYPES;
 use voiden_ls_engine::plan::Pair;
 use voiden_ls_format::{Code, Problem, Text, template};
 use voiden_ls_project::has_secret_name;
@@ -48,6 +50,18 @@ pub(crate) fn literals(view: &View, plan: &Plan) -> Vec<Literal> {
     let is_literal =
         |it: &Literal| it.secret.len() >= MIN_LENGTH && template::references(&it.cell.value).next().is_none();
     of_auth.chain(of_tables).filter(|it| is_literal(it) && view.sources.is_own(it.cell.span)).collect()
+}
+
+/// Goes by the text alone, so it also finds them in disabled rows and in blocks that do not parse.
+pub(crate) fn written_in(block: &str) -> Vec<&str> {
+    let values: Vec<&str> = cursor::values_in(block).collect();
+    let of_auth = AUTH_TYPES.iter().flat_map(|it| it.secret_rows).filter(|_| values.contains(&"auth"));
+    let names: Vec<&str> = of_auth.copied().chain(["authorization", "cookie"]).collect();
+    let credentials = values.windows(2).filter_map(|pair| match pair[0] {
+        name if name.eq_ignore_ascii_case("authorization") => pair[1].splitn(2, ' ').last(),
+        name => (has_secret_name(name) || names.iter().any(|it| it.eq_ignore_ascii_case(name))).then_some(pair[1]),
+    });
+    credentials.filter(|it| it.len() >= MIN_LENGTH && !it.contains("{{")).collect()
 }
 
 fn literal(row: &Pair, secret: &str, name: &str) -> Literal {

@@ -1,4 +1,5 @@
 use super::check_file::standing;
+use super::schema::Scalar;
 use super::{Answer, Call, Effect, Tool, view, view_or_empty};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -38,17 +39,6 @@ struct Assertion {
     expected: Option<Scalar>,
 }
 
-/// Agents write `200` as often as `"200"`.
-#[derive(Deserialize, JsonSchema)]
-#[schemars(description = "", extend("type" = ["string", "number", "boolean"]))]
-struct Scalar(Value);
-
-impl Scalar {
-    fn text(self) -> String {
-        self.0.as_str().map_or_else(|| self.0.to_string(), str::to_owned)
-    }
-}
-
 impl Tool for AddRequest {
     const NAME: &str = "add_request";
     const DESCRIPTION: &str = "Adds a section to a file, which is created if need be. Sends nothing.";
@@ -61,6 +51,9 @@ impl Tool for AddRequest {
             return Err(
                 "a section needs a label that no other in the file has; edit_document changes one that is there".into(),
             );
+        }
+        if voiden_ls_ide::stand_ins_in(&draft.text()) > 0 {
+            return Err(voiden_ls_ide::EditError::StandIn.into());
         }
         let alone = session.view_of(before.path(), &Arc::new(Document::parse(draft.text())), Source::Disk);
         // What is wrong with the project is no fault of the arguments.
@@ -94,7 +87,10 @@ impl AddRequest {
         };
         draft.label = self.label;
         draft.headers.extend(self.headers.into_iter().flatten().map(|(name, value)| (name, value.text())));
-        if let Some(body) = self.body {
+        let is_form = draft.header("content-type").is_some_and(|it| it.contains("x-www-form-urlencoded"));
+        if let Some(Value::Object(fields)) = self.body.clone().filter(|_| is_form) {
+            draft.body = Body::Form(fields.into_iter().map(|(name, value)| (name, Scalar(value).text())).collect());
+        } else if let Some(body) = self.body {
             let text = body.as_str().map_or_else(|| format!("{body:#}"), str::to_owned);
             if !text.trim_start().starts_with(['{', '[']) && draft.header("content-type").is_none() {
                 draft.headers.push(("Content-Type".to_owned(), "text/plain".to_owned()));
@@ -113,13 +109,15 @@ impl AddRequest {
     }
 }
 
+/// Takes a path as an assertion or `read_result` spells it, too.
 fn expression(path: &str) -> String {
-    match path {
-        whole if whole.contains("{{") => whole.to_owned(),
-        rooted if rooted.starts_with("$res.") || rooted.starts_with("$req.") => format!("{{{{{rooted}}}}}"),
-        // As assertions spell it.
-        _ => path
-            .strip_prefix("header.")
-            .map_or_else(|| format!("{{{{$res.{path}}}}}"), |name| format!("{{{{$res.headers.{name}}}}}")),
-    }
+    let reference = match path.split_once('.').unwrap_or((path, "")) {
+        _ if path.contains("{{") => return path.to_owned(),
+        ("$res" | "$req", _) => path.to_owned(),
+        ("header" | "headers", name) => format!("$res.headers.{name}"),
+        ("$", inner) => format!("$res.body.{inner}"),
+        (root, _) if path == "status" || root == "body" || root.starts_with("body[") => format!("$res.{path}"),
+        _ => format!("$res.body.{path}"),
+    };
+    format!("{{{{{reference}}}}}")
 }

@@ -17,7 +17,7 @@ pub(super) struct ListEnvironments {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct SelectEnvironment {
-    profile: String,
+    profile: Option<String>,
     /// A dotted path from list_environments. Needed if the profile has several.
     environment: Option<String>,
     /// Any file of the project, if the root holds several projects.
@@ -67,7 +67,7 @@ impl Tool for SelectEnvironment {
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let project = project(session, self.file_path.as_deref())?;
         let wanted = self.environment.as_deref().filter(|name| !name.is_empty());
-        let selection = Profiles::load(&project, session).select(Some(&self.profile), wanted)?;
+        let selection = Profiles::load(&project, session).select(self.profile.as_deref(), wanted)?;
         session.select(&project, selection.clone())?;
         let names: Vec<String> = session.environment_in(&project, &project.root).variables.into_keys().collect();
         let reply = json!({

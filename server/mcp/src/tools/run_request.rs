@@ -1,3 +1,4 @@
+use super::schema::Scalar;
 use super::{Answer, Call, Effect, Reply, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,7 +19,7 @@ pub(super) struct RunRequest {
     /// A .env file in the project, laid over the selected environment.
     env_file: Option<String>,
     /// Laid over envFile.
-    env_vars: Option<BTreeMap<String, String>>,
+    env_vars: Option<BTreeMap<String, Scalar>>,
     /// Give the request as it would be sent, and send nothing.
     dry_run: Option<bool>,
 }
@@ -37,8 +38,8 @@ impl Tool for RunRequest {
         if let Some(path) = self.env_file.filter(|path| !path.is_empty()) {
             options.add_env_file(path.as_ref(), session)?;
         }
-        for (name, value) in self.env_vars.iter().flatten() {
-            options.overrides.set(name, value, Origin::Argument);
+        for (name, value) in self.env_vars.into_iter().flatten() {
+            options.overrides.set(&name, &value.text(), Origin::Argument);
         }
 
         let choice = SectionChoice {

@@ -4,7 +4,19 @@ use rmcp::model::JsonObject;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
+use serde::Deserialize;
 use serde_json::Value;
+
+/// Agents write `200` as often as `"200"`.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(description = "", extend("type" = ["string", "number", "boolean"]))]
+pub(super) struct Scalar(pub(super) Value);
+
+impl Scalar {
+    pub(super) fn text(self) -> String {
+        self.0.as_str().map_or_else(|| self.0.to_string(), str::to_owned)
+    }
+}
 
 pub(super) fn of<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft2020_12().with(|it| (it.inline_subschemas, it.meta_schema) = (true, None));
