@@ -29,7 +29,7 @@ impl Check {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let files = paths::expand(&self.paths, true)?;
         let mut session = flags::session(&self.paths, self.project.settings())?;
-        session.list_folders_once();
+        session.expect_many_files();
         paths::check_selection(&session, &files)?;
         let overrides = self.variables.batch_options(&session)?.overrides;
 

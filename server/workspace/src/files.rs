@@ -4,14 +4,16 @@ use crate::store::{Snapshot, disk};
 use crate::{Role, Session, is_void_file, real_path};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use voiden_ls_format::Document;
 use voiden_ls_project::{FileError, Files};
 
 impl Session {
-    /// For a command that opens many files: finding each one's project would list its folder again.
-    /// Listings then leave out the `.void` files, which say nothing about the project.
-    pub fn list_folders_once(&mut self) {
+    /// For a command that opens many files, each once. Few stay parsed, and each folder is listed only once,
+    /// without its `.void` files, which say nothing about the project.
+    pub fn expect_many_files(&mut self) {
         self.listings = Some(Default::default());
+        self.workspace.store.reads_in_passing.store(true, Ordering::Relaxed);
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {

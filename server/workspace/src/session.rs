@@ -83,7 +83,7 @@ pub struct Session {
     settings: RwLock<Settings>,
     /// By project root.
     selections: Mutex<HashMap<PathBuf, Option<Selection>>>,
-    /// By folder, once [`Session::list_folders_once`] has been called.
+    /// By folder, once [`Session::expect_many_files`] has been called.
     pub(crate) listings: Option<Mutex<HashMap<PathBuf, Vec<String>>>>,
 }
 

@@ -103,7 +103,7 @@ impl Run {
         let files = paths::expand(&self.paths, false)?;
         let settings = Settings { no_session: self.no_session, ..self.project.settings() };
         let mut session = flags::session(&self.paths, settings)?;
-        session.list_folders_once();
+        session.expect_many_files();
         check_environments(&session, &files)?;
         let options = BatchOptions {
             timeout: self.timeout,

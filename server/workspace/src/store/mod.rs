@@ -12,12 +12,15 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use voiden_ls_format::Document;
 use voiden_ls_project::FileError;
 
 /// How many files on disk stay parsed.
 const MAX_CACHED: usize = 64;
+/// The same for a command, which comes back only to linked and inherited files.
+const MAX_CACHED_IN_PASSING: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -52,6 +55,7 @@ impl Snapshot {
 pub(crate) struct Store {
     buffers: Mutex<Vec<Weak<Buffer>>>,
     parsed: Mutex<HashMap<PathBuf, Arc<Document>>>,
+    pub(crate) reads_in_passing: AtomicBool,
     write_queues: Mutex<HashMap<PathBuf, Weak<tokio::sync::Mutex<()>>>>,
 }
 
@@ -107,7 +111,8 @@ impl Store {
             None => Arc::new(Document::parse(text)),
         };
         let mut parsed = self.parsed.lock();
-        if parsed.len() >= MAX_CACHED {
+        let limit = if self.reads_in_passing.load(Ordering::Relaxed) { MAX_CACHED_IN_PASSING } else { MAX_CACHED };
+        if parsed.len() >= limit {
             parsed.clear();
         }
         parsed.insert(path.to_owned(), Arc::clone(&document));
