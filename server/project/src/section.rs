@@ -2,6 +2,7 @@
 
 use crate::links::{Expander, Item, imported};
 use crate::{FileError, Files, Gate, INHERITED_FILE, Project, Sources};
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
@@ -28,6 +29,8 @@ pub struct Section {
     pub blocks: Vec<SectionBlock>,
     /// With spans in the range of [`Sources`]. An error stops the section.
     pub problems: Vec<Problem>,
+    /// Real files repeat labels and uids. This counts the earlier sections that share both.
+    pub twin_number: usize,
     /// Something here could not be read, and may be the request.
     may_hide_request: bool,
 }
@@ -160,6 +163,12 @@ pub fn resolve(path: &Path, document: &Arc<Document>, project: Project, files: &
         }
     }
     sections.retain(|section| !section.blocks.is_empty() || !section.problems.is_empty());
+
+    let mut twins: HashMap<_, usize> = HashMap::new();
+    for section in &mut sections {
+        let count = twins.entry((section.label.clone(), section.request_uid().map(str::to_owned))).or_default();
+        section.twin_number = std::mem::replace(count, *count + 1);
+    }
 
     let mut sources = expander.sources;
     let inherited = inherited_blocks(&mut sources, files);

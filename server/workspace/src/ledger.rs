@@ -27,7 +27,6 @@ pub struct Run {
     pub retries: u32,
     pub(crate) environment: String,
     session_id: u64,
-    /// Real files repeat labels and uids. This counts the earlier sections that share both.
     twin_number: usize,
     fingerprint: u64,
     /// What only the run could find out: the text of a block, and a problem counted from its start.
@@ -37,7 +36,6 @@ pub struct Run {
 impl Run {
     pub(crate) fn new(view: &View, index: usize, outcome: Outcome, session_id: u64) -> Self {
         let section = &view.sections[index];
-        let is_twin = |other: &&Section| other.label == section.label && other.request_uid() == section.request_uid();
         let finding = |mut problem: Problem| {
             let block = view.document().block_at(problem.span.start)?.span;
             problem.shift(-block.start.cast_signed());
@@ -54,7 +52,7 @@ impl Run {
             title: section.title(),
             finished_at: Timestamp::now(),
             environment: view.environment.key(),
-            twin_number: view.sections[..index].iter().filter(is_twin).count(),
+            twin_number: section.twin_number,
             fingerprint: section.fingerprint(),
             findings: outcome.problems(false).into_iter().filter(is_finding).filter_map(finding).collect(),
             outcome,
