@@ -1,3 +1,4 @@
+use crate::arguments::Arguments;
 use crate::auth::Token;
 use crate::{AllowedHosts, Captured, CookieJar, Faker, OsEnvironment};
 use futures_util::future::BoxFuture;
@@ -12,6 +13,7 @@ pub struct Context<'a> {
     pub files: &'a dyn Files,
     pub environment: &'a Environment,
     pub captured: &'a Captured,
+    pub arguments: &'a Arguments,
     /// For proxies, certificates and child processes; never for `{{NAME}}`.
     pub os_environment: &'a OsEnvironment,
     pub allowed_hosts: &'a AllowedHosts,

@@ -3,6 +3,7 @@
 //! A section is first read into a [`Plan`], which still holds templates and is all that an editor needs.
 //! A run fills the plan in to make a request, sends that, and then captures and checks.
 
+pub mod arguments;
 pub mod assertions;
 pub mod auth;
 mod captures;

@@ -111,6 +111,7 @@ impl Engine {
 impl<'a> Run<'a> {
     fn start(section: &Section, context: Context<'a>) -> Self {
         let mut plan = Plan::read(section);
+        context.arguments.fit(&mut plan);
         let mut problems = section.problems.clone();
         problems.append(&mut plan.problems);
         // How Voiden would read the file is the editor's business, and says nothing about this run.
@@ -126,7 +127,8 @@ impl<'a> Run<'a> {
         let outcome =
             Outcome { method: plan.method.value.clone(), url: plan.url.value.clone(), problems, ..Outcome::default() };
         Self {
-            scope: Scope::new(context.sources, context.environment, context.captured, context.faker),
+            scope: Scope::new(context.sources, context.environment, context.captured, context.faker)
+                .with_arguments(context.arguments),
             context,
             plan,
             outcome,

@@ -2,6 +2,7 @@
 //!
 //! An environment value is a template itself. A captured or faked value is data: it is never scanned again.
 
+use crate::arguments::{self, Arguments};
 use crate::json_text::{self, StringTracker};
 use crate::value_path::{self, Matching};
 use crate::{Captured, Faker, Secrets};
@@ -23,6 +24,10 @@ const MAX_REFERENCES: usize = 10_000;
 pub(crate) enum Place {
     Plain,
     Json,
+    /// In these three, only a tool's arguments are escaped.
+    Url,
+    Xml,
+    Yaml,
 }
 
 /// Why a reference has no value.
@@ -37,6 +42,7 @@ pub struct Scope<'a> {
     environment: &'a Environment,
     faker: Option<&'a Mutex<Faker>>,
     pub(crate) captured: Cow<'a, Captured>,
+    pub(crate) arguments: &'a Arguments,
     pub secrets: Secrets,
     /// So that a script sees the fake values that are then sent.
     drawn: HashMap<(Span, Span, String), String>,
@@ -59,6 +65,7 @@ impl<'a> Scope<'a> {
             environment,
             faker,
             captured: Cow::Borrowed(captured),
+            arguments: &arguments::NONE,
             secrets: Secrets::of(environment, captured),
             drawn: HashMap::new(),
             inert: Vec::new(),
@@ -67,8 +74,31 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub(crate) fn with_arguments(self, arguments: &'a Arguments) -> Self {
+        Self { arguments, ..self }
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.environment.variables.contains_key(name)
+    }
+
+    /// The environment variable that `name` needs and that has no value: itself, or one that it refers to.
+    pub fn missing_variable(&self, name: &str) -> Option<String> {
+        let (mut pending, mut seen) = (vec![name], std::collections::HashSet::new());
+        while let Some(name) = pending.pop() {
+            let Some(variable) = self.environment.variables.get(name) else { return Some(name.to_owned()) };
+            let inner =
+                template::references(&variable.value).filter(|it| matches!(it.source(), Source::Environment(_)));
+            pending.extend(inner.map(|it| it.name).filter(|name| seen.insert(*name)));
+        }
+        None
+    }
+
     /// The value of one reference in `text`.
     pub fn value_of(&mut self, text: &Text, reference: Reference<'_>) -> Result<String, Problem> {
+        if let Some(argument) = self.arguments.text(reference.name) {
+            return Ok(argument);
+        }
         self.nested_references = 0;
         self.resolve(reference, text.span).map_err(|Unfilled { code, message, help }| {
             Problem::error(code, self.sources.reference_span(text, reference.name), message).with_help(help)
@@ -116,6 +146,10 @@ impl<'a> Scope<'a> {
                 filled.push_str(&text.value[reference.span.range()]);
                 continue;
             };
+            if let Some(argument) = self.arguments.given.get(reference.name) {
+                filled.push_str(&arguments::escaped(argument, place, &filled, tracker.in_string));
+                continue;
+            }
             // People write escapes into environment values themselves, and those must not be doubled.
             let is_ready = || {
                 matches!(reference.source(), Source::Environment(name) if self.is_plain(name))

@@ -126,7 +126,7 @@ impl Environment {
     pub fn beneath(&self, stronger: &Self) -> Self {
         let mut layered = self.clone();
         for (name, variable) in &stronger.variables {
-            let is_private = self.variables.get(name).is_some_and(|weaker| weaker.is_private);
+            let is_private = variable.is_private || self.variables.get(name).is_some_and(|weaker| weaker.is_private);
             layered.variables.insert(name.clone(), Variable { is_private, ..variable.clone() });
         }
         layered

@@ -13,11 +13,8 @@ pub fn is_void_file(path: &Path) -> bool {
 /// Sorted, and without what Git ignores, `node_modules` and symbolic links.
 /// `.voiden-inherited.void` has no request of its own, so it is listed only on demand.
 pub fn void_files_in(folder: &Path, with_inherited: bool) -> Result<Vec<PathBuf>, ignore::Error> {
-    let mut walk = ignore::WalkBuilder::new(folder);
-    walk.hidden(false).require_git(false).git_global(false).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| entry.file_name() != ".git" && entry.file_name() != "node_modules");
     let mut files = Vec::new();
-    for entry in walk.build() {
+    for entry in walk(folder) {
         let entry = entry?;
         let is_wanted = is_void_file(entry.path()) && (with_inherited || entry.file_name() != INHERITED_FILE);
         if is_wanted && entry.file_type().is_some_and(|it| it.is_file()) {
@@ -25,6 +22,18 @@ pub fn void_files_in(folder: &Path, with_inherited: bool) -> Result<Vec<PathBuf>
         }
     }
     Ok(files)
+}
+
+/// The folders that [`void_files_in`] searches.
+pub fn folders_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = walk(folder).flatten().filter(|entry| entry.file_type().is_some_and(|it| it.is_dir()));
+    entries.map(ignore::DirEntry::into_path).collect()
+}
+
+fn walk(folder: &Path) -> ignore::Walk {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.hidden(false).require_git(false).git_global(false).sort_by_file_name(Ord::cmp);
+    walk.filter_entry(|entry| entry.file_name() != ".git" && entry.file_name() != "node_modules").build()
 }
 
 impl Session {

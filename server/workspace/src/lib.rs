@@ -25,7 +25,7 @@ mod view;
 mod watch;
 
 pub use choice::{ChoiceError, SectionChoice};
-pub use discovery::{is_void_file, void_files_in};
+pub use discovery::{folders_in, is_void_file, void_files_in};
 pub use entry::{Entry, Finding, Spool};
 pub use ledger::Run;
 pub use observer::{Observer, Step};

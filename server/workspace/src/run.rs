@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use uuid::Uuid;
+use voiden_ls_engine::arguments::Arguments;
 use voiden_ls_engine::auth::Token;
 use voiden_ls_engine::{AllowedHosts, Caller, Captured, Context, Engine, Faker, Outcome, Plan};
 use voiden_ls_format::{Code, Problem, catalog};
@@ -22,6 +23,8 @@ const ASK_FOR_LOGIN: &str =
 pub struct BatchOptions {
     /// Laid over the project's environment.
     pub overrides: Environment,
+    /// Those of a published tool.
+    pub arguments: Arguments,
     pub timeout: Option<Duration>,
     /// Makes fake values repeat.
     pub seed: Option<u64>,
@@ -165,6 +168,12 @@ impl Batch<'_> {
         Self { captured: self.captured.clone(), logins: Arc::clone(&self.logins), ..self.session.batch(options) }
     }
 
+    /// For a view that is kept between runs: starts from what the session has captured since.
+    pub fn reload_captures(&mut self, view: &View) {
+        let stored = self.session.captures(&view.scope()).unwrap_or_default();
+        self.captured.insert(view.scope(), stored.into_iter().map(|(name, it)| (name, it.value)).collect());
+    }
+
     /// Later sections start again from what is stored.
     pub fn forget_captures(&mut self) {
         self.captured.clear();
@@ -180,6 +189,7 @@ impl Batch<'_> {
             files: *session,
             environment: overridden.as_ref().unwrap_or(&view.environment),
             captured: captured.entry(view.scope()).or_insert_with(|| view.captured()),
+            arguments: &options.arguments,
             os_environment: &session.os_environment,
             allowed_hosts: &AllowedHosts(session.settings().allowed_hosts),
             timeout: options.timeout,

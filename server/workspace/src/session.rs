@@ -62,6 +62,9 @@ pub struct Settings {
     /// Offer no tool that writes.
     #[serde(skip_serializing_if = "is_default")]
     pub read_only: bool,
+    /// Offer the tools of the project's `tool` blocks too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub publishes_tools: bool,
     /// Neither read nor write the stored captured variables.
     #[serde(skip_serializing_if = "is_default")]
     pub no_session: bool,

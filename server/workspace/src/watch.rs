@@ -53,7 +53,7 @@ impl Watcher {
 /// Whether the content of such a file can matter. Of an upload, only its being there does.
 fn is_read(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    is_void_file(path) || name.starts_with(".env") || name.ends_with(".yaml")
+    is_void_file(path) || name.contains(".env") || name.ends_with(".yaml")
 }
 
 impl Session {

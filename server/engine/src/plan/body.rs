@@ -83,7 +83,15 @@ impl Body {
 }
 
 pub(crate) fn place_for(content_type: &str) -> Place {
-    if essence(content_type).contains("json") { Place::Json } else { Place::Plain }
+    let markers = [
+        ("json", Place::Json),
+        ("xml", Place::Xml),
+        ("html", Place::Xml),
+        ("yaml", Place::Yaml),
+        ("urlencoded", Place::Url),
+    ];
+    let essence = essence(content_type);
+    markers.into_iter().find(|(marker, _)| essence.contains(marker)).map_or(Place::Plain, |(_, place)| place)
 }
 
 fn essence(content_type: &str) -> String {

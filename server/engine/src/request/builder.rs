@@ -26,7 +26,7 @@ type Built = (Request, Option<Box<dyn Scheme>>);
 
 pub(crate) fn build(plan: &Plan, scope: &mut Scope<'_>, context: &Context<'_>) -> Result<Built, Vec<Problem>> {
     let mut builder = Builder { scope, context, problems: Vec::new() };
-    let url = builder.fill(&plan.url);
+    let url = Text::new(builder.scope.fill(&plan.url, Place::Url, &mut builder.problems), plan.url.span);
     let [headers, query, path, cookies, option_rows] =
         [&plan.headers, &plan.query, &plan.path, &plan.cookies, &plan.options].map(|rows| builder.fill_pairs(rows));
     let content_type = headers

@@ -102,7 +102,12 @@ impl Edits<'_, '_> {
         let intended: BTreeSet<&str> =
             template::references(authored).chain(template::references(self.block.source())).map(|it| it.name).collect();
         for reference in template::references(&text.value).filter(|reference| !intended.contains(reference.name)) {
-            let is_data = self.scope.captured.values().any(|value| json_text::plain(value).contains(reference.name));
+            let is_data = self
+                .scope
+                .captured
+                .values()
+                .chain(self.scope.arguments.given.values())
+                .any(|value| json_text::plain(value).contains(reference.name));
             if is_data {
                 self.scope.leave_as_text(text.span, reference.name);
             }

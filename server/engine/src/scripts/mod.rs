@@ -73,8 +73,9 @@ async fn execute(
 ) -> Result<Effects, Problem> {
     let context = run.context;
     let status = response.as_ref().map(|response| response.status.to_string());
-    let environment =
-        context.environment.variables.keys().map(|name| (name.clone(), run.scope.environment_text(name))).collect();
+    let variables = context.environment.variables.keys().map(|name| (name.clone(), run.scope.environment_text(name)));
+    let arguments = context.arguments.given.iter().map(|(name, value)| (name.clone(), crate::json_text::plain(value)));
+    let environment = variables.chain(arguments).collect();
     let input = Input { request, response, environment, variables: run.scope.captured.clone().into_owned() };
     let mut host = Host {
         working_directory: context.sources.project.root.clone(),
