@@ -7,8 +7,14 @@ macro_rules! plugin_guides {
     ($($id:literal),*) => { &[$(($id, include_str!(concat!("../voiden-ls-authoring/plugins/", $id, ".md")))),*] };
 }
 
-const PLUGIN_GUIDES: &[(&str, &str)] =
-    plugin_guides!["voiden-rest-api", "voiden-advanced-auth", "simple-assertions", "voiden-scripting", "voiden-faker"];
+const PLUGIN_GUIDES: &[(&str, &str)] = plugin_guides![
+    "voiden-rest-api",
+    "voiden-advanced-auth",
+    "simple-assertions",
+    "voiden-scripting",
+    "voiden-faker",
+    "voiden-mcp-tool"
+];
 
 pub struct Guide {
     /// From the folder that holds all skills.

@@ -13,6 +13,8 @@ mod editor;
 
 mod project;
 
+mod publish;
+
 mod requests;
 
 mod store;

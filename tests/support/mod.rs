@@ -10,6 +10,7 @@ mod http_server;
 mod opened;
 mod peer;
 pub(crate) mod proxy;
+pub(crate) mod publisher;
 mod sandbox;
 pub(crate) mod tls;
 pub(crate) mod void;

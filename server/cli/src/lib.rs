@@ -14,12 +14,14 @@ mod interrupt;
 mod output;
 mod paths;
 mod plugin;
+mod publish;
 mod report;
 mod reports;
 mod run;
 mod serve;
 mod session;
 mod stored;
+mod tool;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -68,6 +70,11 @@ enum Command {
     /// The same as --mcp
     #[command(hide = true)]
     McpStdio(serve::ServeAgent),
+    /// List and verify the tools of `tool` blocks
+    #[command(subcommand)]
+    Tool(tool::Tool),
+    /// Serve those tools over MCP, for as long as they work
+    Publish(Box<publish::Publish>),
     /// Run the examples against a small built-in API
     Demo(demo::Demo),
     /// List, enable and disable the built-in plugins
@@ -109,6 +116,8 @@ pub fn main() -> ExitCode {
         Some(Command::Agent(agent)) => agent.execute(),
         Some(Command::Mcp(mcp)) => mcp.execute(),
         Some(Command::McpStdio(serve)) => serve.execute(),
+        Some(Command::Tool(tool)) => tool.execute(),
+        Some(Command::Publish(publish)) => publish.execute(),
         Some(Command::Demo(demo)) => demo.execute(),
         Some(Command::Plugin(plugin)) => plugin.execute(),
         Some(Command::Hub(hub)) => hub.execute(),

@@ -31,6 +31,11 @@ pub(crate) fn note(message: impl Display) {
     anstream::eprintln!("{}", inert(message));
 }
 
+/// For a server, whose standard output may carry the protocol. It goes on if nobody reads.
+pub(crate) fn status(message: impl Display) {
+    let _ = writeln!(anstream::stderr().lock(), "{}", inert(message));
+}
+
 pub(crate) fn error(message: impl Display) {
     anstream::eprintln!("{} {}", styled(BAD, "error:"), inert(message));
 }

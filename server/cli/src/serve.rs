@@ -2,13 +2,14 @@
 
 use crate::flags::{self, ProjectFlags};
 use crate::{Verdict, output};
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_hub::{Entry, HttpOptions, RelayError};
+use voiden_ls_publish::Project;
 use voiden_ls_workspace::{BatchOptions, Client, Settings, StateDir, real_path};
 
 #[derive(Args)]
@@ -57,6 +58,15 @@ pub(crate) struct ServeAgent {
 }
 
 #[derive(Args)]
+pub(crate) struct ServeWithTools {
+    #[command(flatten)]
+    serve: ServeAgent,
+    /// Verify the project's `tool` blocks, print which would be served, and exit
+    #[arg(long)]
+    check: bool,
+}
+
+#[derive(Args)]
 struct ServerFlags {
     /// Serve in this process, and share no unsaved text or runs with other clients
     #[arg(long)]
@@ -64,6 +74,13 @@ struct ServerFlags {
     /// Offer an agent no tool that writes a file
     #[arg(long)]
     read_only: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+/// How a server runs requests.
+#[derive(Args, Default)]
+pub(crate) struct RunFlags {
     /// Let scripts run in Node, Python and bash, with your rights
     #[arg(long)]
     allow_scripts: bool,
@@ -81,32 +98,37 @@ impl Serve {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let (entry, client) = match self.mcp {
             true => (Entry::Agent, self.server.agent(self.root)?),
-            false => (Entry::Editor, self.server.client()?),
+            false => (Entry::Editor, self.server.run.client()?),
         };
         self.server.on_stdio(entry, client)
     }
 }
 
+impl ServeWithTools {
+    pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
+        let mut client = self.serve.server.agent(self.serve.path.clone())?;
+        if self.check {
+            return crate::tool::check(&Project::new(StateDir::from_environment()?, client, false));
+        }
+        client.settings.publishes_tools = true;
+        self.serve.serve(client)
+    }
+}
+
 impl ServeAgent {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
-        let client = self.server.agent(self.path)?;
+        let client = self.server.agent(self.path.clone())?;
+        self.serve(client)
+    }
+
+    fn serve(self, client: Client) -> anyhow::Result<Verdict> {
         if !self.http {
             return self.server.on_stdio(Entry::Agent, client);
         }
-        let (host, port) = (self.host.trim_matches(['[', ']']), self.port);
         let token = self.token.filter(|token| !token.is_empty());
-        let found = (host, port).to_socket_addrs().with_context(|| format!("`{host}` is not an address"))?;
-        let addresses: Vec<SocketAddr> = found.collect();
-        ensure!(
-            addresses.iter().all(|it| it.ip().is_loopback()) || token.is_some(),
-            "whoever can reach {host} could send requests with your credentials; set `VOIDEN_LS_TOKEN`"
-        );
-        let listener = TcpListener::bind(&addresses[..]);
-        let listener =
-            listener.with_context(|| format!("cannot listen on {host}, port {port}; see `--host` and `--port`"))?;
+        let (listener, own_name) = listen(&self.host, self.port, token.is_none().then_some("set `VOIDEN_LS_TOKEN`"))?;
         let address = listener.local_addr()?;
-        let mut public_hosts = self.public_host;
-        public_hosts.extend(host.parse::<IpAddr>().is_err().then(|| host.to_owned()).filter(|it| it != "localhost"));
+        let public_hosts = self.public_host.into_iter().chain(own_name).collect();
         let options = HttpOptions {
             address,
             public_hosts,
@@ -122,14 +144,27 @@ impl ServeAgent {
     }
 }
 
-impl ServerFlags {
+/// With the host's name, if clients may use that. A server that has a `remedy` to give listens only on loopback.
+pub(crate) fn listen(host: &str, port: u16, remedy: Option<&str>) -> anyhow::Result<(TcpListener, Option<String>)> {
+    let host = host.trim_matches(['[', ']']);
+    let found = (host, port).to_socket_addrs().with_context(|| format!("`{host}` is not an address"))?;
+    let addresses: Vec<SocketAddr> = found.collect();
+    if let Some(remedy) = remedy.filter(|_| !addresses.iter().all(|it| it.ip().is_loopback())) {
+        bail!("whoever can reach {host} could send requests with your credentials; {remedy}");
+    }
+    let listener = TcpListener::bind(&addresses[..]);
+    let listener =
+        listener.with_context(|| format!("cannot listen on {host}, port {port}; see `--host` and `--port`"))?;
+    Ok((listener, host.parse::<IpAddr>().is_err().then(|| host.to_owned()).filter(|it| it != "localhost")))
+}
+
+impl RunFlags {
     fn client(&self) -> anyhow::Result<Client> {
         if let Some(path) = &self.env {
             let session = flags::session(&[], Settings::default())?;
             BatchOptions::default().add_env_file(path, &session).map_err(anyhow::Error::msg)?;
         }
         flags::client(Settings {
-            read_only: self.read_only,
             allow_scripts: self.allow_scripts,
             allowed_hosts: self.allow_host.clone(),
             env_file: self.env.as_deref().map(real_path),
@@ -137,7 +172,7 @@ impl ServerFlags {
         })
     }
 
-    fn agent(&self, root: Option<PathBuf>) -> anyhow::Result<Client> {
+    pub(crate) fn agent(&self, root: Option<PathBuf>) -> anyhow::Result<Client> {
         let mut client = self.client()?;
         client.root.extend(root.or_else(|| std::env::var_os("VOIDEN_PROJECT_ROOT").map(PathBuf::from)));
         client.root = real_path(&client.root);
@@ -145,6 +180,14 @@ impl ServerFlags {
             client.root = flags::session(&[], Settings::default())?.project_in(folder).root;
         }
         ensure!(client.root.is_dir(), "the root `{}` does not exist", client.root.display());
+        Ok(client)
+    }
+}
+
+impl ServerFlags {
+    fn agent(&self, root: Option<PathBuf>) -> anyhow::Result<Client> {
+        let mut client = self.run.agent(root)?;
+        client.settings.read_only = self.read_only;
         Ok(client)
     }
 

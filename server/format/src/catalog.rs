@@ -16,7 +16,7 @@ const SCRIPTING: Plugin = Plugin { id: "voiden-scripting", version: "1.1.11" };
 const GRAPHQL: Plugin = Plugin { id: "voiden-graphql", version: "1.0.9" };
 const SOCKETS: Plugin = Plugin { id: "voiden-sockets-grpcs", version: "1.1.9" };
 const MCP_CLIENT: Plugin = Plugin { id: "voiden-mcp-client", version: "0.1.7" };
-const MCP_TOOL: Plugin = Plugin { id: "voiden-mcp-tool", version: "0.1.5" };
+pub const MCP_TOOL: Plugin = Plugin { id: "voiden-mcp-tool", version: "0.1.5" };
 const STITCH: Plugin = Plugin { id: "voiden-stitch", version: "1.4.8" };
 pub const FAKER: Plugin = Plugin { id: "voiden-faker", version: "1.1.1" };
 
@@ -162,7 +162,14 @@ pub static BLOCK_TYPES: &[BlockType] = &[
     block("mcpoperation", Child, "The tool, resource or prompt to ask for.").of(&MCP_CLIENT),
     block("stitch", Request, "Runs a set of files.").of(&STITCH)
         .attrs(&["include", "exclude", "fileOrder", "stopOnFailure", "delayBetweenFiles", "isolateFiles", "environment", "scenarios", "dataSource", "parallel"]),
-    block("tool", Tool, "Publishes a request as an MCP tool.").of(&MCP_TOOL).children(&["toolparams", "toolverifies"]),
+    block("tool", Tool, "Publishes a request as an MCP tool.").of(&MCP_TOOL).children(&["toolparams", "toolverifies"])
+        .attrs(&["name", "title", "description", "annotations", "enabled", "requestUid", "requestSectionLabel", "requestFilePath", "onFailure", "verificationStatus"])
+        .snippet(concat!(
+            "  name: «get_order»\n  description: \"«What it does, for an agent.»\"\ncontent:\n",
+            "  - type: toolparams\n    attrs:\n      rows:\n",
+            "        - { name: «id», binds: «order_id», type: «string», required: true, testValue: \"«41»\" }\n",
+            "  - type: toolverifies\n    attrs:\n      rows:\n        - { sectionLabel: \"«»\", role: happy-path, cadence: «hourly» }",
+        )),
     block("toolparams", Child, "The arguments of a published tool.").of(&MCP_TOOL),
     block("toolverifies", Child, "The requests that show that a published tool works.").of(&MCP_TOOL),
 

@@ -45,14 +45,16 @@ pub fn standalone_http(
     options: HttpOptions,
     state: StateDir,
 ) -> io::Result<()> {
-    let server = Arc::new(HttpServer::new(Workspace::new(state), client, options));
-    runtime()?.block_on(accept_all(listener, |stream| {
+    let runtime = runtime()?;
+    let server = Arc::new(runtime.block_on(async { HttpServer::new(Workspace::new(state), client, options) }));
+    runtime.block_on(accept_all(listener, |stream| {
         let server = Arc::clone(&server);
         async move { server.serve_connection(stream).await }
     }))
 }
 
-async fn accept_all<F>(listener: &TcpListener, serve: impl Fn(TcpStream) -> F) -> io::Result<()>
+/// Serves each connection in a task of its own.
+pub async fn accept_all<F>(listener: &TcpListener, serve: impl Fn(TcpStream) -> F) -> io::Result<()>
 where
     F: Future<Output: Send> + Send + 'static,
 {

@@ -10,7 +10,7 @@ mod server;
 mod socket;
 
 pub use control::{status, stop};
-pub use http::{relay_http, standalone_http};
+pub use http::{accept_all, relay_http, standalone_http};
 pub use protocol::{Connected, Entry, Status};
 pub use relay::{RelayError, relay};
 pub use server::{IDLE_TIMEOUT, run};
@@ -30,7 +30,7 @@ pub fn standalone(entry: Entry, client: Client, state: StateDir) -> io::Result<(
     Ok(())
 }
 
-fn runtime() -> io::Result<tokio::runtime::Runtime> {
+pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()
 }
 

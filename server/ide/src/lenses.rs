@@ -18,6 +18,7 @@ pub enum Action {
     MoveCredential,
     EnablePlugin,
     DescribeFile,
+    VerifyTool,
 }
 
 #[derive(Debug)]
@@ -32,7 +33,7 @@ pub struct Lens {
 
 /// `running` holds the choices of the sections that this editor is waiting for.
 pub fn lenses(session: &Session, view: &View, running: &[SectionChoice]) -> Vec<Lens> {
-    let Some((_, first)) = view.runnable().next() else { return Vec::new() };
+    let Some((_, first)) = view.runnable().next() else { return crate::tools::lenses(session, view) };
     let runs = session.latest_runs(view);
     let mut lenses = Vec::new();
     for ((index, section), choice) in view.runnable().zip(choices(view)) {
@@ -71,6 +72,7 @@ pub fn lenses(session: &Session, view: &View, running: &[SectionChoice]) -> Vec<
             selected.map_or_else(|| "Select environment".to_owned(), |it| format!("Environment: {it}")),
         );
     }
+    lenses.extend(crate::tools::lenses(session, view));
     lenses
 }
 

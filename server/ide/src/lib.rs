@@ -17,6 +17,7 @@ mod occurrences;
 mod outline;
 mod response_page;
 mod summary;
+mod tools;
 mod values;
 
 pub use actions::{CredentialError, Deed, Offer, disabled_plugin_on, environment_offers, move_credential, offers};
@@ -33,3 +34,4 @@ pub use navigation::{Target, definitions, file_links, references, renamable, ren
 pub use outline::{FoundSection, OutlineEntry, find_sections, outline, request_line};
 pub use response_page::response_page;
 pub use summary::{Fold, folds};
+pub use tools::chosen_tools;

@@ -2,12 +2,16 @@
 
 mod guides;
 mod http;
+mod published;
 mod server;
 mod tools;
 mod transport;
 
+pub use http::access::{Access, Approval, OAuthOptions, SsoOptions, random_secret};
 pub use http::{HttpOptions, HttpServer};
+pub use published::{Listing, serve_published};
 
+use published::Published;
 use rmcp::ServiceExt;
 use server::Server;
 use std::sync::Arc;
@@ -21,7 +25,8 @@ pub async fn serve(
     workspace: Arc<Workspace>,
     client: Client,
 ) {
-    let server = Server { session: Arc::new(Session::new(workspace, Role::Agent, client)), handles: None };
+    let published = published::publisher_for(&workspace, &client).map(|it| Published::new(it, Listing::WithFixedTools));
+    let server = Server { session: Arc::new(Session::new(workspace, Role::Agent, client)), handles: None, published };
     match server.serve(transport::answering_everything(input, output)).await {
         Ok(service) => drop(service.waiting().await),
         Err(error) => eprintln!("voiden-ls: an MCP client left without a session: {error}"),

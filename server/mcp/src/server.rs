@@ -2,9 +2,10 @@
 
 use crate::guides;
 use crate::http::Handles;
+use crate::published::{self, Published};
 use crate::tools::{Call, Entry, Reply, TOOLS};
 use rmcp::model::*;
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use std::sync::Arc;
 use voiden_ls_workspace::Session;
@@ -18,6 +19,7 @@ pub(crate) struct Server {
     pub(crate) session: Arc<Session>,
     /// Over HTTP, for the revisions that have no sessions.
     pub(crate) handles: Option<Arc<Handles>>,
+    pub(crate) published: Option<Published>,
 }
 
 type Context = RequestContext<RoleServer>;
@@ -25,7 +27,11 @@ type Context = RequestContext<RoleServer>;
 impl Server {
     fn tools(&self) -> impl Iterator<Item = &'static Entry> {
         let is_read_only = self.session.settings().read_only;
-        TOOLS.iter().filter(move |tool| !(is_read_only && tool.writes()))
+        TOOLS.iter().filter(move |tool| self.has_fixed_tools() && !(is_read_only && tool.writes()))
+    }
+
+    fn has_fixed_tools(&self) -> bool {
+        self.published.as_ref().is_none_or(Published::has_fixed_tools)
     }
 
     fn handles_for(&self, context: &Context) -> Option<&Handles> {
@@ -35,9 +41,27 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
+        let mut capabilities = ServerCapabilities::builder().enable_tools().enable_resources().build();
+        capabilities.tools.iter_mut().for_each(|tools| tools.list_changed = self.published.as_ref().map(|_| true));
+        capabilities.resources.take_if(|_| !self.has_fixed_tools());
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("voiden-ls", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(if self.has_fixed_tools() { INSTRUCTIONS } else { published::INSTRUCTIONS })
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.published.iter().for_each(|published| published.announce_changes_to(context.peer.clone()));
+    }
+
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        self.published.as_ref().map(|_| SubscriptionFilter::builder().tools_list_changed().build())
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
+        if let Some(published) = &self.published {
+            published.announce_changes_in(&subscription).await;
+        }
+        Ok(())
     }
 
     async fn list_tools(
@@ -49,14 +73,20 @@ impl ServerHandler for Server {
         if self.handles_for(&context).is_some() {
             tools.iter_mut().for_each(Handles::describe_in);
         }
+        if let Some(published) = &self.published {
+            tools.extend(published.list().await);
+        }
         Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
         let tool = self.tools().find(|tool| tool.name == request.name);
-        let tool =
-            tool.ok_or_else(|| ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None))?;
         let arguments = request.arguments.unwrap_or_default();
+        let Some(tool) = tool else {
+            let unknown = || ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None);
+            let call = self.published.as_ref().ok_or_else(unknown)?.call(&request.name, arguments);
+            return Ok(context.ct.run_until_cancelled(call).await.flatten().ok_or_else(unknown)?.into());
+        };
         let answer = async {
             match self.handles_for(&context) {
                 Some(handles) => handles.call(tool, &self.session, &context, arguments).await,
@@ -76,7 +106,11 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(guides::list(&self.session)?))
+        Ok(ListResourcesResult::with_all_items(if self.has_fixed_tools() {
+            guides::list(&self.session)?
+        } else {
+            Vec::new()
+        }))
     }
 
     async fn read_resource(

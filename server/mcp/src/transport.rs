@@ -1,7 +1,7 @@
 //! Holds back the end of the input until every request has its reply. `rmcp` alone would wait only a few seconds.
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientNotification, JsonRpcMessage, RequestId};
+use rmcp::model::{ClientNotification, ClientRequest, JsonRpcMessage, RequestId};
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -40,6 +40,9 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Patient<T> {
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
         let message = if self.has_ended { None } else { self.inner.receive().await };
         match &message {
+            // A subscription lasts as long as the input does.
+            Some(JsonRpcMessage::Request(it)) if matches!(it.request, ClientRequest::SubscriptionsListenRequest(_)) => {
+            }
             Some(JsonRpcMessage::Request(request)) => drop(self.unanswered.insert(request.id.clone())),
             Some(JsonRpcMessage::Notification(sent)) => {
                 if let ClientNotification::CancelledNotification(cancelled) = &sent.notification {

@@ -75,7 +75,8 @@ fn every_block_snippet_is_valid_and_gets_a_new_uid() {
     for (item, again) in first.iter().zip(&second) {
         assert_ne!(item["textEdit"], again["textEdit"]);
         let text = expanded(item["textEdit"]["newText"].as_str().unwrap());
-        let problems = opened.sandbox.check(&text, &[]);
+        let request = if text.contains("type: tool\n") { get("http://h/{{order_id}}") } else { String::new() };
+        let problems = opened.sandbox.check(&(request + &text), &[]);
         assert!(problems.iter().all(|it| it.contains("[broken-link]: this link has no")), "{text}\n{problems:?}");
     }
 }

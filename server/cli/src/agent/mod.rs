@@ -8,7 +8,7 @@ mod skills;
 
 use crate::Verdict;
 use crate::output::{self, inert};
-use crate::serve::ServeAgent;
+use crate::serve::ServeWithTools;
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
 use config::Launch;
@@ -51,7 +51,7 @@ pub(crate) enum Mcp {
     /// Start each registered server, and list its tools
     Status(Target),
     /// Be an MCP server, on standard input and output or over HTTP
-    Serve(ServeAgent),
+    Serve(ServeWithTools),
 }
 
 impl Agent {

@@ -32,6 +32,7 @@ pub fn check(session: &Session, view: &View) -> Vec<Problem> {
     problems.extend(crate::actions::unconvertible_commands(view.document()));
     problems.extend(broken_mentions(session, view));
     problems.extend(environment_problems(view));
+    crate::tools::add_problems(&mut problems, session, view);
 
     problems.sort_by_key(|problem| problem.span);
     let mut seen = HashSet::new();

@@ -8,6 +8,7 @@ mod record_result;
 mod run;
 mod select_environment;
 mod show;
+mod verify_tool;
 
 pub(crate) use activities::Activities;
 pub(crate) use pages::Pages;
@@ -24,7 +25,7 @@ use voiden_ls_format::Span;
 use voiden_ls_ide::Action;
 use voiden_ls_workspace::{SectionChoice, View};
 
-const COMMANDS: [(&str, Action); 11] = [
+const COMMANDS: [(&str, Action); 12] = [
     ("voiden.runSection", Action::RunSection),
     ("voiden.recordResult", Action::RecordResult),
     ("voiden.runFile", Action::RunFile),
@@ -36,6 +37,7 @@ const COMMANDS: [(&str, Action); 11] = [
     ("voiden.moveCredential", Action::MoveCredential),
     ("voiden.enablePlugin", Action::EnablePlugin),
     ("voiden.describeFile", Action::DescribeFile),
+    ("voiden.verifyTool", Action::VerifyTool),
 ];
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -135,6 +137,7 @@ impl Call<'_> {
             Action::SelectEnvironment => select_environment::execute(self).await,
             Action::MoveCredential => fixes::move_credential(self).await,
             Action::EnablePlugin => fixes::enable_plugin(self),
+            Action::VerifyTool => verify_tool::execute(self).await,
             Action::DescribeFile => Ok(describe_file::execute(self)),
         }
     }

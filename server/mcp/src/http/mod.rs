@@ -1,28 +1,33 @@
 //! Streamable HTTP. Each session has its own environment and captured variables.
 
+pub(crate) mod access;
 mod handles;
+mod publishing;
 
 pub(crate) use handles::Handles;
 
+use crate::published::{self, Listing, Published};
 use crate::server::Server;
+use access::Access;
 use bytes::Bytes;
-use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use http::{Method, Request, Response, StatusCode};
 use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use parking_lot::Mutex;
 use rmcp::model::ProtocolVersion;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use subtle::ConstantTimeEq;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
+use voiden_ls_publish::Publisher;
 use voiden_ls_workspace::{Client, Role, Session, Workspace};
 
 const SESSION_HEADER: &str = "mcp-session-id";
@@ -44,6 +49,11 @@ pub struct HttpServer {
     service: StreamableHttpService<Server, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
     options: HttpOptions,
+    access: Access,
+    /// The credential that opened each session, by its id.
+    owners: Mutex<HashMap<String, String>>,
+    /// Only a server of published tools alone, which has `/health`.
+    publisher: Option<Arc<Publisher>>,
     stopped: CancellationToken,
 }
 
@@ -51,19 +61,29 @@ type Reply = Response<BoxBody<Bytes, Infallible>>;
 
 impl HttpServer {
     pub fn new(workspace: Arc<Workspace>, client: Client, options: HttpOptions) -> Self {
+        let handles = Some(Arc::new(Handles::new(&options)));
+        let publisher = published::publisher_for(&workspace, &client);
+        Self::with(options, move || {
+            let session = Session::new(Arc::clone(&workspace), Role::Agent, client.clone()).isolated();
+            let published = publisher.clone().map(|it| Published::new(it, Listing::WithFixedTools));
+            Server { session: Arc::new(session), handles: handles.clone(), published }
+        })
+    }
+
+    fn with(options: HttpOptions, new_server: impl Fn() -> Server + Send + Sync + 'static) -> Self {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(options.session_timeout);
+        // Each finished reply is kept this long for a client that resumes. The usual minute is too much under load.
+        sessions.session_config.completed_cache_ttl = Duration::from_secs(1);
         let (sessions, stopped) = (Arc::new(sessions), CancellationToken::new());
-        let handles = Some(Arc::new(Handles::new(&options)));
-        let new_server = move || {
-            let session = Session::new(Arc::clone(&workspace), Role::Agent, client.clone()).isolated();
-            Ok(Server { session: Arc::new(session), handles: handles.clone() })
-        };
         let config =
             guarded(&options).with_max_request_body_bytes(MAX_BODY_BYTES).with_cancellation_token(stopped.clone());
         Self {
-            service: StreamableHttpService::new(new_server, Arc::clone(&sessions), config),
+            service: StreamableHttpService::new(move || Ok(new_server()), Arc::clone(&sessions), config),
             sessions,
+            access: Access::by_key(options.token.clone()),
+            owners: Mutex::default(),
+            publisher: None,
             options,
             stopped,
         }
@@ -83,16 +103,19 @@ impl HttpServer {
     }
 
     async fn answer(&self, request: Request<Incoming>) -> Reply {
+        if let Some(publisher) = self.publisher.as_ref().filter(|_| request.uri().path() == "/health") {
+            return publishing::health(publisher);
+        }
+        if Access::has_page_at(request.uri().path()) {
+            return self.access.page(request).await;
+        }
+        let credential = match self.access.admit(request.headers()).await {
+            Ok(credential) => credential,
+            Err(refusal) => return *refusal,
+        };
         let header = |name: &str| request.headers().get(name).and_then(|value| value.to_str().ok());
-        let bearer = header(AUTHORIZATION.as_str())
-            .and_then(|it| it.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let is_known =
-            |token: &String| bearer.is_some_and(|(_, given)| given.as_bytes().ct_eq(token.as_bytes()).into());
-        if !self.options.token.as_ref().is_none_or(is_known) {
-            let mut reply = refusal(StatusCode::UNAUTHORIZED, "send the server's token as `Authorization: Bearer`");
-            reply.headers_mut().insert(WWW_AUTHENTICATE, http::HeaderValue::from_static("Bearer"));
-            return reply;
+        if header(SESSION_HEADER).is_some_and(|id| self.owners.lock().get(id) != Some(&credential)) {
+            return refusal(StatusCode::NOT_FOUND, "this credential has no such session");
         }
         let has_sessions = header("mcp-protocol-version").is_none_or(|it| it < ProtocolVersion::NO_INITIALIZE.as_str());
         let opens_session = request.method() == Method::POST && header(SESSION_HEADER).is_none() && has_sessions;
@@ -102,7 +125,14 @@ impl HttpServer {
                 "the limit of `--max-sessions` is reached; end one with DELETE",
             );
         }
-        self.service.handle(request).await
+        let reply = self.service.handle(request).await;
+        if let Some(id) = reply.headers().get(SESSION_HEADER).and_then(|id| id.to_str().ok()) {
+            let sessions = self.sessions.sessions.read().await;
+            let mut owners = self.owners.lock();
+            owners.retain(|id, _| sessions.contains_key(id.as_str()));
+            owners.entry(id.to_owned()).or_insert(credential);
+        }
+        reply
     }
 }
 

@@ -8,7 +8,7 @@ mod list_requests;
 mod list_void_files;
 mod read_result;
 mod run_request;
-mod schema;
+pub(crate) mod schema;
 mod write_result;
 
 use futures_util::future::BoxFuture;
@@ -71,7 +71,7 @@ pub(crate) type Answer = Result<Reply, Box<dyn std::error::Error + Send + Sync>>
 
 pub(crate) struct Reply {
     pub(crate) value: Value,
-    is_error: bool,
+    pub(crate) is_error: bool,
 }
 
 pub(crate) struct Entry {
@@ -146,7 +146,7 @@ async fn call<T: Tool>(call: Call<'_>, arguments: JsonObject) -> Answer {
 }
 
 /// Voiden leaves out a key that has no value.
-fn without_nulls(mut object: Value) -> Value {
+pub(crate) fn without_nulls(mut object: Value) -> Value {
     object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
     object
 }

@@ -18,7 +18,7 @@ impl Scalar {
     }
 }
 
-pub(super) fn of<T: JsonSchema>() -> JsonObject {
+pub(crate) fn of<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft2020_12().with(|it| (it.inline_subschemas, it.meta_schema) = (true, None));
     let mut schema = settings.with_transform(RecursiveTransform(trim)).into_generator().into_root_schema_for::<T>();
     let mut schema = std::mem::take(schema.ensure_object());

@@ -1,0 +1,158 @@
+//! What a `tool` block says. It serialises with the keys of Voiden's `tool list --json`.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use std::path::PathBuf;
+use std::time::Duration;
+use voiden_ls_format::{Span, Text};
+
+/// The tools that a server has of its own.
+pub const RESERVED_NAMES: &[&str] = &[
+    "add_request",
+    "call_tool",
+    "check_file",
+    "edit_document",
+    "list_environments",
+    "list_requests",
+    "list_void_files",
+    "read_document",
+    "read_result",
+    "run_request",
+    "search_tools",
+    "select_environment",
+    "write_result",
+];
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Definition {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub description: String,
+    pub annotations: Map<String, Value>,
+    pub tool_block_uid: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request_uid: Option<String>,
+    #[serde(flatten, serialize_with = "as_request_keys")]
+    pub(crate) request: Option<Reference>,
+    pub params: Vec<Parameter>,
+    pub verifies: Vec<Row>,
+    pub enabled: bool,
+    pub file_path: PathBuf,
+    /// Of the section that holds the block.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section_label: Option<String>,
+    #[serde(skip)]
+    pub(crate) name_span: Span,
+}
+
+/// A section, by its file and label.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Reference {
+    /// Absent for the tool's own file.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_optional_text")]
+    pub(crate) file_path: Option<Text>,
+    /// Empty for the section that has no label.
+    #[serde(serialize_with = "as_text")]
+    pub(crate) section_label: Text,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Parameter {
+    pub name: String,
+    pub binds: String,
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    pub required: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_value: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<&'static str>,
+    #[serde(skip)]
+    pub(crate) span: Span,
+}
+
+/// A request that shows whether the tool works.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    #[serde(flatten)]
+    pub(crate) reference: Reference,
+    pub role: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cadence: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<&'static str>,
+    pub on_failure: &'static str,
+    #[serde(skip)]
+    pub(crate) interval: Duration,
+}
+
+impl Definition {
+    /// The parameters that a caller sees.
+    pub fn arguments(&self) -> impl Iterator<Item = &Parameter> + Clone {
+        self.params.iter().filter(|parameter| !parameter.is_hidden())
+    }
+
+    pub fn shown_name(&self) -> &str {
+        if self.name.is_empty() { "(unnamed)" } else { &self.name }
+    }
+}
+
+impl Parameter {
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.source == Some("environment")
+    }
+
+    pub(crate) fn accepts(&self, value: &Value) -> bool {
+        match (self.kind, value) {
+            ("integer", Value::Number(number)) => !number.to_string().contains(['.', 'e', 'E']),
+            ("string", Value::String(_))
+            | ("number", Value::Number(_))
+            | ("boolean", Value::Bool(_))
+            | ("object", Value::Object(_))
+            | ("array", Value::Array(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// A test value as its type has it, if it is of that type.
+    pub(crate) fn parse(&self, text: &str) -> Option<Value> {
+        let value = if self.kind == "string" { Some(text.into()) } else { serde_json::from_str(text).ok() };
+        value.filter(|value| self.accepts(value))
+    }
+}
+
+impl Row {
+    pub fn label(&self) -> &str {
+        Some(self.reference.section_label.value.as_str()).filter(|label| !label.is_empty()).unwrap_or("(no label)")
+    }
+
+    pub(crate) fn is_auth_check(&self) -> bool {
+        self.role == "auth-check"
+    }
+
+    pub(crate) fn is_runnable(&self) -> bool {
+        self.mode != Some("none")
+    }
+}
+
+fn as_text<S: serde::Serializer>(text: &Text, serializer: S) -> Result<S::Ok, S::Error> {
+    text.value.serialize(serializer)
+}
+
+fn as_optional_text<S: serde::Serializer>(text: &Option<Text>, serializer: S) -> Result<S::Ok, S::Error> {
+    text.as_ref().map(|text| &text.value).serialize(serializer)
+}
+
+fn as_request_keys<S: serde::Serializer>(request: &Option<Reference>, serializer: S) -> Result<S::Ok, S::Error> {
+    let keys = request
+        .iter()
+        .flat_map(|it| [("requestFilePath", it.file_path.as_ref()), ("requestSectionLabel", Some(&it.section_label))]);
+    serializer.collect_map(keys.filter_map(|(key, text)| Some((key, &text?.value))))
+}

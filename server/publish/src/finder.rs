@@ -1,0 +1,299 @@
+//! Finds `tool` blocks, and the sections that they name. It sends nothing.
+
+use crate::definition::{Definition, Reference};
+use crate::{read, validate};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use voiden_ls_engine::OsEnvironment;
+use voiden_ls_format::{Block, Code, Document, Problem, Span, catalog, quoted_list};
+use voiden_ls_project::{Environment, FileError, Files, Origin, Section};
+use voiden_ls_workspace::{Client, Role, Session, StateDir, View, Workspace, void_files_in};
+
+/// A folder whose tools are verified or served. It is read from disk, since unsaved text is not published.
+#[derive(Clone)]
+pub struct Project {
+    workspace: Arc<Workspace>,
+    client: Client,
+    /// Beneath every environment.
+    os_variables: OsEnvironment,
+}
+
+pub struct Tool {
+    pub definition: Definition,
+    /// The opening line of the block.
+    pub head: Span,
+    /// The section that holds the block.
+    pub home: Target,
+    pub request: Option<Target>,
+    /// One for each verification row, unless there is an error.
+    pub proofs: Vec<Target>,
+    /// With spans in the tool's file. An error excludes the tool.
+    pub problems: Vec<Problem>,
+    /// Changes with all that its verification depends on, and not with its wording.
+    pub(crate) fingerprint: u64,
+}
+
+/// A section as it was when it was validated, so that a later edit cannot slip into a call.
+#[derive(Clone)]
+pub struct Target {
+    pub view: Arc<View>,
+    pub index: usize,
+}
+
+pub struct Finder<'a> {
+    session: &'a Session,
+    os_variables: OsEnvironment,
+    views: HashMap<PathBuf, Arc<View>>,
+}
+
+impl Project {
+    pub fn new(state: StateDir, client: Client, with_os_variables: bool) -> Self {
+        let os_variables = if with_os_variables { Arc::clone(&client.os_environment) } else { Arc::default() };
+        Self { workspace: Workspace::new(state), client, os_variables }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.client.root
+    }
+
+    /// Confined to the root, with captured variables and cookies of its own.
+    pub fn session(&self) -> Session {
+        Session::new(Arc::clone(&self.workspace), Role::Agent, self.client.clone()).isolated()
+    }
+
+    /// Every tool under the root, and a message for each file that cannot be read.
+    pub fn tools(&self) -> Result<(Vec<Tool>, Vec<String>), String> {
+        let files = void_files_in(self.root(), false);
+        let files = files.map_err(|error| format!("`{}` cannot be searched: {error}", self.root().display()))?;
+        Ok(self.tools_in(&files))
+    }
+
+    pub fn tools_in(&self, files: &[PathBuf]) -> (Vec<Tool>, Vec<String>) {
+        let session = self.session();
+        let mut finder = Finder { os_variables: Arc::clone(&self.os_variables), ..Finder::new(&session) };
+        let (mut tools, mut unreadable) = (Vec::new(), Vec::new());
+        for file in files {
+            // Most files have no tool, and need not be parsed to tell.
+            let view = session.text(file).and_then(|text| text.contains("tool").then(|| finder.view(file)).transpose());
+            match view {
+                Ok(view) => tools.extend(view.iter().flat_map(|view| finder.tools_of(view))),
+                Err(error) => unreadable.push(format!("`{}` {error}", file.display())),
+            }
+        }
+        validate::distinct_names(&mut tools, &[]);
+        (tools, unreadable)
+    }
+}
+
+pub fn has_tool_blocks(document: &Document) -> bool {
+    tool_blocks(document).next().is_some()
+}
+
+/// Also those that are too broken to read, which must not just vanish.
+pub(crate) fn tool_blocks(document: &Document) -> impl Iterator<Item = &Block> {
+    document.blocks().iter().filter(|block| match &block.node {
+        Some(node) => node.is("tool"),
+        None => document.slice(block.content).lines().any(|line| line.trim() == "type: tool"),
+    })
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(session: &'a Session) -> Self {
+        Self { session, os_variables: Arc::default(), views: HashMap::new() }
+    }
+
+    /// The tools of one file. Their names are compared only with each other.
+    pub fn in_file(mut self, view: &View) -> Vec<Tool> {
+        if !has_tool_blocks(view.document()) {
+            return Vec::new();
+        }
+        let own = self.session.view_of(view.path(), view.document(), view.source);
+        let own = self.keep(View { environment: view.environment.clone(), ..own });
+        let mut tools = self.tools_of(&own);
+        validate::distinct_names(&mut tools, &[]);
+        tools
+    }
+
+    /// Like [`Finder::in_file`], and searches the project for tools of the same names.
+    pub fn in_file_of_project(self, view: &View) -> Vec<Tool> {
+        let session = self.session;
+        let mut tools = self.in_file(view);
+        if tools.is_empty() {
+            return tools;
+        }
+        let may_clash = |text: String| tools.iter().any(|tool| text.contains(&tool.definition.name));
+        let mut files = void_files_in(&view.project().root, false).unwrap_or_default();
+        files.retain(|file| file != view.path() && session.text(file).is_ok_and(may_clash));
+        let mut elsewhere = Vec::new();
+        for (file, document) in files.iter().filter_map(|file| Some((file, session.document(file).ok()?))) {
+            let names = tool_blocks(&document).filter_map(|block| block.node.as_ref()?.attr("name"));
+            let place = |span: Span| format!("{}:{}", view.project().name_of(file), document.line_number(span.start));
+            elsewhere.extend(names.map(|name| (name.trimmed().value, place(name.span))));
+        }
+        validate::distinct_names(&mut tools, &elsewhere);
+        tools
+    }
+
+    fn view(&mut self, path: &Path) -> Result<Arc<View>, FileError> {
+        let path = self.session.locate(path)?;
+        if let Some(view) = self.views.get(&path) {
+            return Ok(Arc::clone(view));
+        }
+        let document = self.session.document(&path)?;
+        Ok(self.keep(self.session.view_of(&path, &document, voiden_ls_workspace::Source::Disk)))
+    }
+
+    fn keep(&mut self, mut view: View) -> Arc<View> {
+        view.captures.clear();
+        for (name, value) in self.os_variables.iter() {
+            if !view.environment.variables.contains_key(name) {
+                view.environment.set(name, value, Origin::OperatingSystem);
+            }
+        }
+        let view = Arc::new(view);
+        self.views.insert(view.path().to_owned(), Arc::clone(&view));
+        view
+    }
+
+    /// A block that a link brings in is a tool of its own file.
+    fn tools_of(&mut self, view: &Arc<View>) -> Vec<Tool> {
+        let mut tools: Vec<Tool> = Vec::new();
+        for block in tool_blocks(view.document()) {
+            let holds = |section: &Section| section.nodes().any(|node| block.span.contains(node.span.start));
+            let mut sections = view.sections_at(block.span.start);
+            let index = view.sections.iter().position(holds).or_else(|| sections.next().map(|(index, _)| index));
+            let mut tool = self.tool(block, Target { view: Arc::clone(view), index: index.unwrap_or(0) });
+            if tools.last().is_some_and(|earlier| earlier.home.index == tool.home.index) {
+                let help = "put it in a section of its own, and name the request by `requestSectionLabel`";
+                tool.problems.push(read::invalid(tool.head, "a section has one `tool` block").with_help(help));
+            }
+            tools.push(tool);
+        }
+        tools
+    }
+
+    fn tool(&mut self, block: &Block, home: Target) -> Tool {
+        let view = Arc::clone(&home.view);
+        let mut problems: Vec<Problem> = block.problems.iter().filter(|it| it.is_error()).cloned().collect();
+        let definition = Definition {
+            file_path: view.path().to_owned(),
+            section_label: home.section().label.clone(),
+            ..block.node.as_ref().map(|node| read::definition(node, &mut problems)).unwrap_or_default()
+        };
+        let head = view.document().line_at(block.span.start);
+        if view.gate.disabled.contains(catalog::MCP_TOOL.id) {
+            let id = catalog::MCP_TOOL.id;
+            let problem = Problem::error(Code::PluginDisabled, head, format!("the plugin `{id}` is disabled"));
+            problems.push(problem.with_help(format!("run `voiden-ls plugin enable {id}`")));
+        }
+        let request = match &definition.request {
+            _ if block.node.is_none() => None,
+            Some(reference) => {
+                self.find(reference, &view, Code::DanglingRequestReference).map_err(|it| problems.push(it)).ok()
+            }
+            None if home.section().is_runnable() => Some(home.clone()),
+            None => {
+                let problem = Problem::error(Code::DanglingRequestReference, head, "this section has no request");
+                problems.push(problem.with_help("add one, or name another section by `requestSectionLabel`"));
+                None
+            }
+        };
+        let proofs = definition.verifies.iter().map(|row| self.find(&row.reference, &view, Code::MissingSection));
+        let proofs = proofs.filter_map(|found| found.map_err(|it| problems.push(it)).ok()).collect();
+        let mut tool = Tool { definition, head, home, request, proofs, problems, fingerprint: 0 };
+        validate::request(&mut tool, block.span);
+        tool.fingerprint = tool.hash();
+        tool
+    }
+
+    fn find(&mut self, reference: &Reference, from: &Arc<View>, code: Code) -> Result<Target, Problem> {
+        let view = match &reference.file_path {
+            None => Arc::clone(from),
+            Some(path) => self.referenced_view(&path.value, from).map_err(|reason| {
+                let help = format!("paths start at the project root, `{}`", from.project().root.display());
+                Problem::error(code, path.span, format!("`{}` {reason}", path.value)).with_help(help)
+            })?,
+        };
+        let label = &reference.section_label;
+        let label_of = |section: &'_ Section| section.label.clone().unwrap_or_default();
+        let labels: Vec<(usize, String)> = view.runnable().map(|(index, it)| (index, label_of(it))).collect();
+        let fits = |other: &str| other == label.value || (labels.len() == 1 && (other.is_empty() || label.is_empty()));
+        let fitting: Vec<usize> = labels.iter().filter(|(_, other)| fits(other)).map(|(index, _)| *index).collect();
+        let file = view.project().name_of(view.path());
+        let what = if label.is_empty() { "no label".to_owned() } else { format!("the label \"{}\"", label.value) };
+        let (message, help) = match fitting[..] {
+            [index] => return Ok(Target { view, index }),
+            [] if labels.is_empty() => (format!("`{file}` has no request"), "add one".to_owned()),
+            [] => (
+                format!("`{file}` has no request with {what}"),
+                format!("use one of {}", quoted_list(labels.iter().map(|(_, label)| label))),
+            ),
+            _ => (format!("`{file}` has several requests with {what}"), "give each a label of its own".to_owned()),
+        };
+        Err(Problem::error(code, label.span, message).with_help(help))
+    }
+
+    fn referenced_view(&mut self, written: &str, from: &View) -> Result<Arc<View>, String> {
+        let project = from.project();
+        match project.locate_upload(written, from.path(), self.session) {
+            Ok(path) if path.starts_with(&project.root) => self.view(&path).map_err(|error| error.to_string()),
+            Ok(_) | Err(FileError::OutsideRoot(_)) => Err("is outside the project".to_owned()),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+}
+
+impl Target {
+    pub fn section(&self) -> &Section {
+        &self.view.sections[self.index]
+    }
+}
+
+impl Tool {
+    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| problem.is_error())
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.errors().next().is_none()
+    }
+
+    /// `folder/file.void:12`
+    pub fn place(&self, span: Span) -> String {
+        self.home.view.sources.describe(span)
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.request.iter().chain(&self.proofs)
+    }
+
+    /// The variables of the `source: environment` rows, marked so that they are masked.
+    pub(crate) fn hidden_variables(&self, target: &Target) -> Environment {
+        let mut hidden = Environment::default();
+        for name in self.definition.params.iter().filter(|it| it.is_hidden()).map(|it| &it.binds) {
+            let variable = target.view.environment.variables.get(name).cloned();
+            hidden
+                .variables
+                .extend(variable.map(|it| (name.clone(), voiden_ls_project::Variable { is_private: true, ..it })));
+        }
+        hidden
+    }
+
+    fn hash(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let Definition { name, file_path, params, verifies, .. } = &self.definition;
+        (name, file_path).hash(&mut hasher);
+        params.iter().for_each(|it| (&it.binds, it.kind, it.required, &it.test_value, it.source).hash(&mut hasher));
+        verifies.iter().for_each(|row| (row.role, row.is_runnable()).hash(&mut hasher));
+        for target in self.targets() {
+            let (section, environment) = (target.section(), &target.view.environment);
+            (section.fingerprint(), section.problems.iter().any(Problem::is_error), &environment.faults)
+                .hash(&mut hasher);
+            let variables = environment.variables.iter().filter(|(_, it)| it.origin != Origin::OperatingSystem);
+            variables.for_each(|(name, it)| (name, &it.value).hash(&mut hasher));
+        }
+        hasher.finish()
+    }
+}

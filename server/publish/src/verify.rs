@@ -1,0 +1,160 @@
+//! Runs a tool's verification rows, and says what they show.
+
+use crate::finder::{Target, Tool};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use voiden_ls_engine::{Presentation, RunResult};
+use voiden_ls_format::template;
+use voiden_ls_project::Origin;
+use voiden_ls_workspace::{BODY_LIMIT, Batch, BatchOptions, Session};
+
+/// For a section that sets none. A server that hangs is failing.
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Verified,
+    Unverified,
+    Failing,
+}
+
+#[derive(Clone, Debug)]
+pub struct RowOutcome {
+    pub result: RunResult,
+    /// In a few words, with secrets masked.
+    pub summary: String,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Verification {
+    /// The latest outcome of each row, by its index.
+    pub outcomes: Vec<Option<RowOutcome>>,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Unverified => "unverified",
+            Self::Failing => "failing",
+        }
+    }
+}
+
+impl Tool {
+    /// Runs the rows that have this cadence, or else all.
+    pub async fn verify(&self, session: &Session, cadence: Option<&str>) -> Verification {
+        let rows = &self.definition.verifies;
+        let is_wanted = |index: usize| cadence.is_none_or(|tag| rows[index].cadence.as_deref() == Some(tag));
+        self.verify_rows(session, Verification::default(), is_wanted).await
+    }
+
+    /// The other rows keep their `earlier` outcomes. A tool that is disabled or not valid sends nothing.
+    pub(crate) async fn verify_rows(
+        &self,
+        session: &Session,
+        earlier: Verification,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Verification {
+        let (rows, mut outcomes) = (&self.definition.verifies, earlier.outcomes);
+        outcomes.resize(rows.len(), None);
+        let (auth_checks, others): (Vec<usize>, Vec<usize>) =
+            self.runnable_rows().filter(|index| is_wanted(*index)).partition(|index| rows[*index].is_auth_check());
+        if auth_checks.is_empty() && others.is_empty() {
+            return Verification { outcomes };
+        }
+        let mut batch = session.batch(self.test_values());
+        for &index in &auth_checks {
+            outcomes[index] = Some(run(&mut batch, &self.proofs[index]).await);
+        }
+        let is_logged_in = auth_checks.iter().all(|index| outcomes[*index].as_ref().is_some_and(RowOutcome::passed));
+        for index in others {
+            outcomes[index] = if is_logged_in { Some(run(&mut batch, &self.proofs[index]).await) } else { None };
+        }
+        Verification { outcomes }
+    }
+
+    pub(crate) fn runnable_rows(&self) -> impl Iterator<Item = usize> {
+        let may_send = self.definition.enabled && self.is_valid();
+        let rows = self.definition.verifies.iter().enumerate();
+        rows.filter(move |(_, row)| may_send && row.is_runnable()).map(|(index, _)| index)
+    }
+
+    /// A test value goes in as a caller's argument would, unless it has references of its own to fill.
+    fn test_values(&self) -> BatchOptions {
+        let mut options =
+            BatchOptions { timeout: Some(TIMEOUT), private_captures: true, unlisted: true, ..BatchOptions::default() };
+        options.overrides = self.request.as_ref().map(|target| self.hidden_variables(target)).unwrap_or_default();
+        for parameter in &self.definition.params {
+            let name = parameter.binds.clone();
+            let is_defined = self.proofs.iter().any(|proof| proof.view.environment.variables.contains_key(&name));
+            match &parameter.test_value {
+                Some(text) if parameter.is_hidden() || template::references(text).next().is_some() => {
+                    options.overrides.set(&name, text, Origin::Argument);
+                }
+                Some(text) => {
+                    options.arguments.given.insert(name, parameter.parse(text).unwrap_or_else(|| text.as_str().into()));
+                }
+                None if parameter.required || parameter.is_hidden() || is_defined => {}
+                None => drop(options.arguments.omitted.insert(name)),
+            }
+        }
+        options
+    }
+}
+
+async fn run(batch: &mut Batch<'_>, Target { view, index }: &Target) -> RowOutcome {
+    let run = batch.run(view, *index).await;
+    let first_error = run.outcome.problems(false).into_iter().find(|problem| problem.is_error());
+    RowOutcome {
+        result: run.outcome.report(Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) }),
+        summary: run.outcome.summary() + &first_error.map(|it| format!(" · {it}")).unwrap_or_default(),
+        at: run.finished_at,
+    }
+}
+
+impl RowOutcome {
+    pub fn passed(&self) -> bool {
+        self.result.success
+    }
+}
+
+impl Verification {
+    /// The rows that have run.
+    pub fn rows<'a>(&'a self, tool: &'a Tool) -> impl Iterator<Item = (&'a crate::Row, &'a RowOutcome)> + Clone {
+        tool.definition.verifies.iter().zip(&self.outcomes).filter_map(|(row, outcome)| Some((row, outcome.as_ref()?)))
+    }
+
+    pub fn last_run(&self) -> Option<Timestamp> {
+        self.outcomes.iter().flatten().map(|outcome| outcome.at).max()
+    }
+
+    pub fn state(&self, tool: &Tool) -> State {
+        if self.rows(tool).any(|(_, outcome)| !outcome.passed()) {
+            State::Failing
+        } else if self.rows(tool).any(|(row, _)| !row.is_auth_check()) {
+            State::Verified
+        } else {
+            State::Unverified
+        }
+    }
+
+    /// Why it is not verified. Callers read this, so it holds nothing of a response.
+    pub fn note(&self, tool: &Tool) -> Option<String> {
+        let failed =
+            self.rows(tool).filter(|(_, outcome)| !outcome.passed()).min_by_key(|(row, _)| !row.is_auth_check());
+        let note = match failed {
+            Some((row, _)) => return Some(format!("the {} row \"{}\" failed", row.role, row.label())),
+            None if self.state(tool) == State::Verified => return None,
+            None if !tool.definition.enabled => "it is disabled",
+            None if tool.definition.verifies.is_empty() => "it has no verification rows",
+            None if tool.runnable_rows().next().is_none() => "all its rows have `mode: none`",
+            None if self.rows(tool).next().is_none() => "no row has this cadence",
+            None => "only auth-check rows have run",
+        };
+        Some(note.to_owned())
+    }
+}
