@@ -36,7 +36,13 @@ Examples:
 ///
 /// Without a command it is a language server on standard input and output.
 #[derive(Parser)]
-#[command(name = "voiden-ls", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+#[command(
+    name = "voiden-ls",
+    version,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true,
+    max_term_width = 110
+)]
 #[command(after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]

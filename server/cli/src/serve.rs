@@ -78,7 +78,6 @@ struct ServerFlags {
     run: RunFlags,
 }
 
-/// How a server runs requests.
 #[derive(Args, Default)]
 pub(crate) struct RunFlags {
     /// Let scripts run in Node, Python and bash, with your rights

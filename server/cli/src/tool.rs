@@ -134,6 +134,10 @@ impl Verify {
             }
             Ok(entries)
         })?;
+        let mut rows = entries.iter().flat_map(|entry| &entry.tool.definition.verifies);
+        if let Some(cadence) = self.cadence.as_ref().filter(|_| rows.all(|row| row.cadence != self.cadence)) {
+            output::warning(format!("no row has the cadence `{cadence}`, so nothing was verified"));
+        }
         if self.selection.json {
             output::json(&json_report(&entries))?;
         } else {

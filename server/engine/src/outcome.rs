@@ -5,6 +5,7 @@ use crate::{Response, Secrets};
 use serde_json::Value;
 use std::time::Duration;
 use voiden_ls_format::{Problem, Span};
+use voiden_ls_project::Environment;
 use voiden_ls_script::Log;
 
 #[derive(Clone, Debug, Default)]
@@ -59,6 +60,24 @@ impl Outcome {
     pub fn has_unexpected_status(&self) -> bool {
         self.response.as_ref().is_some_and(|response| !(200..400).contains(&response.status))
             && !self.checks.iter().any(|check| check.tests_status)
+    }
+
+    /// For a stranger's eyes: also masks what was sent in a credential header, and each variable whose name hints at one.
+    #[must_use]
+    pub fn with_credentials_hidden(mut self, environment: &Environment) -> Self {
+        const HINTS: [&str; 6] = ["key", "pass", "cred", "auth", "secret", "token"];
+        let suspects =
+            environment.variables.iter().filter(|(name, _)| HINTS.iter().any(|it| name.to_lowercase().contains(it)));
+        suspects.for_each(|(_, variable)| self.secrets.add_credential(&variable.value));
+        for (name, value) in self.request.iter().flat_map(|request| &request.headers) {
+            if self.secrets.is_credential_header(name) {
+                value
+                    .split(';')
+                    .filter_map(|part| part.trim().splitn(2, [' ', '=']).last())
+                    .for_each(|it| self.secrets.add_credential(it));
+            }
+        }
+        self
     }
 
     pub fn add_problem(&mut self, problem: Problem) {

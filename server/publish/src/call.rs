@@ -74,7 +74,8 @@ impl Tool {
         let mut batch = caller.batch(options);
         batch.reload_captures(&target.view);
         let run = batch.run(&target.view, target.index).await;
-        let mut result = run.outcome.report(Presentation { reveal_secrets: false, body_limit: Some(body_limit) });
+        let outcome = run.outcome.clone().with_credentials_hidden(&target.view.environment);
+        let mut result = outcome.report(Presentation { reveal_secrets: false, body_limit: Some(body_limit) });
         // Masking knows only declared secrets, and what was sent may hold others.
         result.request_headers.clear();
         result.request_body = None;

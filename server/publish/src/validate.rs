@@ -6,7 +6,7 @@ use crate::read::invalid;
 use std::collections::HashSet;
 use voiden_ls_engine::arguments::{self, Use};
 use voiden_ls_engine::{Captured, Plan, Scope};
-use voiden_ls_format::template::Source;
+use voiden_ls_format::template::{Source, captured_name};
 use voiden_ls_format::{Code, Problem, Severity, Span, quoted_list};
 
 const MUTATING_METHODS: [&str; 4] = ["POST", "PUT", "PATCH", "DELETE"];
@@ -22,6 +22,7 @@ pub(crate) fn request(tool: &mut Tool, block: Span) {
         found.extend(unsendable(tool, target, &plan));
         found.extend(tool.definition.params.iter().filter_map(|it| parameter(it, &uses, &plan, target, &scope)));
         found.extend(unresolved(tool, target, &uses, &mut scope));
+        found.extend(captured_only_to_verify(tool, &uses));
         found.extend(read_only(tool, &plan));
         found.extend(stitch(tool, target));
     }
@@ -102,6 +103,29 @@ fn unresolved(tool: &Tool, target: &Target, uses: &[Use<'_>], scope: &mut Scope<
         problems.push(problem.with_help(format!("bind it in a `toolparams` row, or else {help}")));
     }
     problems
+}
+
+/// Verification would pass, and then every call fail.
+fn captured_only_to_verify(tool: &Tool, uses: &[Use<'_>]) -> Option<Problem> {
+    let unpublished = tool.proofs.iter().map(Target::section).filter(|it| it.blocks_of("tool").next().is_none());
+    let is_needed = |name: &str| {
+        uses.iter().any(|it| {
+            it.needs_value && matches!(it.reference.source(), Source::Captured(path) if captured_name(path) == name)
+        })
+    };
+    let name = unpublished
+        .flat_map(|section| Plan::read(section).captures)
+        .map(|row| row.key.value)
+        .find(|it| is_needed(it))?;
+    let problem = invalid(
+        tool.definition.name_span,
+        format!("only a verification row captures `{name}`, and a call does not see that"),
+    );
+    Some(
+        problem
+            .with_severity(Severity::Warning)
+            .with_help("publish that section too, or take the value from the environment"),
+    )
 }
 
 fn read_only(tool: &Tool, plan: &Plan) -> Option<Problem> {

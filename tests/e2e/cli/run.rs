@@ -85,6 +85,8 @@ fn what_cannot_start_exits_2_and_sends_nothing() {
         (&["a.void", "--shard", "3/2"], "such as `2/3`"),
         (&["a.void", "--jobs", "0"], "--jobs"),
         (&["a.void", "--retry-any-method"], "--retry <N>"),
+        (&["--junit", "a.void", "a.void"], "would replace that"),
+        (&["a.void", "--csv", "r", "--junit", "r"], "two reports"),
         (&["a.void", "--dry-run", "--record"], "cannot be used with"),
     ] {
         assert_refused(&sandbox, &[&["run"], arguments].concat(), message);

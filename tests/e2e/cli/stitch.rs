@@ -90,11 +90,21 @@ fn data_files_are_read_as_they_are_really_saved() {
 }
 
 #[test]
+fn a_comma_in_a_semicolon_header_is_text_and_an_idle_pattern_is_named() {
+    let api = status_api();
+    let sandbox = project(&api, "include: '[\"a.void\", \"tpyo/*\"]'\ndataSource: d.csv", &[("a.void", "/x{{A}}")]);
+    sandbox.write("d.csv", "A;Price, net, EUR\r\n1;3,5\r\n");
+    assert_has(run(&sandbox, &[]).stderr, "`tpyo/*` matches no file");
+    assert_eq!(api.targets(), ["/x1"]);
+}
+
+#[test]
 fn a_wrong_block_or_data_file_is_explained_and_nothing_is_sent() {
     let api = status_api();
     for (attrs, data, message) in [
         ("include: 'a.void'", &b""[..], "`include` is not a JSON list"),
         ("include: '[\"z/*\"]'", b"", "leave no file with a request"),
+        ("dataSorce: d.csv", b"", "did you mean `dataSource`"),
         ("parallel: maybe", b"", "neither `true` nor `false`"),
         ("environment: qa", b"", "there is no environment `qa`"),
         ("dataSource: gone.csv", b"", "`gone.csv`, which does not exist"),

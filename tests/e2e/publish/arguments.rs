@@ -33,11 +33,33 @@ fn an_argument_is_escaped_for_its_place_and_never_expanded() {
 }
 
 #[test]
+fn a_caller_sees_no_credential_whatever_its_variable_is_called() {
+    let api = Api::echo();
+    let request = section("A", "GET", &api.url("/bot{{BOT_KEY}}"))
+        + &headers(&[["Authorization", "Bearer {{WHO}}"], ["X-Partner", "{{PARTNER_PASS}}"]])
+        + &assertions(&[["requestHeader.X-Partner", "exists", ""]]);
+    let environment = "BOT_KEY=hush-one\nWHO=hush-two\nPARTNER_PASS=hush-three\n";
+    let sandbox = Sandbox::with(&[(".env", environment), (FILE, &(request + &tool("name: a", &[], &[])))]);
+    let mut agent = publish(&sandbox, &[]);
+    eventually("a tool", || tools(&mut agent).pop());
+    assert_lacks(agent.ok("a", &json!({})), "hush-");
+    assert_eq!(api.targets(), ["/bothush-one"]);
+}
+
+#[test]
+fn a_variable_that_only_a_verification_row_captures_is_a_warning() {
+    let login = section("Login", "POST", "http://h") + &captures(&[["token", "{{$res.body.token}}"]]);
+    let request = section("A", "GET", "http://h") + &auth("bearer", &[["token", "{{process.token}}"]]);
+    let text = login + &request + &tool("name: a", &[], &["sectionLabel: Login, role: auth-check"]);
+    assert_has(Sandbox::new().check(&text, &[]).concat(), "only a verification row captures `token`");
+}
+
+#[test]
 fn xml_yaml_and_scripts_keep_an_argument_as_text() {
     let api = Api::echo();
     let script = "voiden.request.body = voiden.env.get('v');";
     for (part, expected) in [
-        (body("xml_body", "<a>{{v}}</a>"), "<a>&lt;b&gt;\n&quot;{{TOKEN}}</a>"),
+        (body("xml_body", "<a>{{v}}</a>"), "<a>&lt;b&gt;&#10;&quot;{{TOKEN}}</a>"),
         (body("yml_body", "a: {{v}}"), r#"a: "<b>\n\"{{TOKEN}}""#),
         (body("pre_script", script), "<b>\n\"{{TOKEN}}"),
     ] {

@@ -3,11 +3,13 @@
 use super::{FORMATS, Format, Summary};
 use crate::output;
 use anyhow::Context;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use voiden_ls_workspace::Spool;
+use voiden_ls_workspace::{Spool, is_void_file};
 
 #[derive(Default)]
 pub(crate) struct Exports(Vec<(&'static Format, PathBuf)>);
@@ -23,7 +25,7 @@ impl Args for Exports {
             Arg::new(format.flag)
                 .long(format.flag)
                 .value_name("PATH")
-                .value_parser(value_parser!(PathBuf))
+                .value_parser(PathBufValueParser::new().try_map(report_path))
                 .help(format.help)
         };
         command.args(FORMATS.iter().map(flag))
@@ -37,7 +39,16 @@ impl Args for Exports {
 impl FromArgMatches for Exports {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let chosen = |format: &'static Format| Some((format, matches.get_one::<PathBuf>(format.flag)?.clone()));
-        Ok(Self(FORMATS.iter().filter_map(chosen).collect()))
+        let all: Vec<_> = FORMATS.iter().filter_map(chosen).collect();
+        let is_shared =
+            |path: &&PathBuf| all.iter().filter(|(format, other)| file_for(other, format) == **path).count() > 1;
+        match all.iter().map(|(_, path)| path).find(is_shared) {
+            Some(path) => Err(clap::Error::raw(
+                ErrorKind::ArgumentConflict,
+                format!("two reports would be written to `{}`\n", path.display()),
+            )),
+            None => Ok(Self(all)),
+        }
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -63,6 +74,11 @@ impl Exports {
         };
         self.0.iter().map(export).collect()
     }
+}
+
+/// In `--junit api/*.void`, the flag takes the first file for its value.
+fn report_path(path: PathBuf) -> Result<PathBuf, &'static str> {
+    if is_void_file(&path) { Err("the report would replace that `.void` file; name a file for it") } else { Ok(path) }
 }
 
 /// A folder gets a file that is named after the time.

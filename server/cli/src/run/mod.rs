@@ -54,7 +54,7 @@ pub(crate) struct Run {
     #[arg(long = "fail-on-error")]
     _fail_on_error: bool,
     /// Print each request as it would be sent; send nothing and run no script
-    #[arg(long, conflicts_with_all = ["record", "compare", "mail", "mail_to"])]
+    #[arg(long, conflicts_with_all = ["record", "compare", "mail", "mail_to", "junit"])]
     dry_run: bool,
     /// The time allowed for each request that sets none itself, such as 30s or 500ms [default: 300s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]

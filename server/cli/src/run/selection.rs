@@ -1,6 +1,6 @@
 //! Which files and sections `--shard` and `--section` leave. It is settled before anything is sent.
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -83,6 +83,7 @@ fn choose_sections(targets: &mut Vec<Target>, names: &[String], session: &Sessio
         labels.truncate(MAX_OFFERED);
     }
     if let Some(name) = names.iter().find(|name| !found.contains(name)) {
+        ensure!(!labels.is_empty(), "no section has the request uid `{name}`, and none has a label");
         bail!("no section has the label or request uid `{name}`; among the labels are {}", quoted_list(labels));
     }
     targets.retain(|target| target.sections.is_some());

@@ -7,7 +7,8 @@ use encoding_rs::UTF_8;
 use std::collections::HashSet;
 use voiden_ls_format::yaml;
 
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
+/// The first that the header holds. A comma is last, since the others' files leave one in a name unquoted.
+const DELIMITERS: [char; 3] = ['\t', ';', ','];
 
 /// An error continues a sentence about the attribute.
 pub(super) fn read(session: &Session, view: &View, written: &str) -> Result<Vec<Scenario>, String> {
@@ -68,10 +69,10 @@ fn rows_of(text: &str) -> Result<Vec<(u64, Vec<String>)>, String> {
     let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let declared = first_line.strip_prefix("sep=").and_then(|rest| rest.chars().next()).filter(char::is_ascii);
     let unquoted: String = first_line.split('"').step_by(2).collect();
-    let commonest = DELIMITERS.into_iter().rev().max_by_key(|delimiter| unquoted.matches(*delimiter).count());
+    let in_header = DELIMITERS.into_iter().find(|delimiter| unquoted.contains(*delimiter));
 
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(declared.or(commonest).map_or(b',', |it| it as u8));
+    builder.delimiter(declared.or(in_header).map_or(b',', |it| it as u8));
     let reader = builder.has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
     let mut rows = Vec::new();
     for record in reader.into_records().skip(usize::from(declared.is_some())) {

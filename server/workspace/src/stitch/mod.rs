@@ -11,7 +11,7 @@ use scenario::Scenario;
 use serde_json::Value;
 use std::path::PathBuf;
 use std::time::Duration;
-use voiden_ls_format::{Code, Node, Problem, Span};
+use voiden_ls_format::{Code, Node, Problem, Span, closest};
 use voiden_ls_project::{Profiles, Section};
 
 pub struct Stitch {
@@ -37,7 +37,8 @@ impl Stitch {
     /// Absent for any other section.
     pub fn read(session: &Session, view: &View, section: &Section) -> Option<Self> {
         let node = block_of(section)?;
-        let mut attrs = Attributes { node, problems: Vec::new() };
+        let mut attrs = Attributes { node, problems: misspelt_attributes(node).collect() };
+        attrs.problems.extend(idle_patterns(view, node));
         let mut patterns = |name| attrs.texts(name).iter().map(|it| Pattern::new(it)).collect();
         let (include, exclude) = (patterns("include"), patterns("exclude"));
         let mut scenarios = attrs.get("scenarios", |value| scenario::read_list(&json_list(value)?));
@@ -78,6 +79,27 @@ impl Stitch {
         });
         Ok(files)
     }
+}
+
+fn misspelt_attributes(node: &Node) -> impl Iterator<Item = Problem> {
+    let known = node.block_type.map(|it| it.attrs).unwrap_or_default();
+    node.attrs.entries().iter().filter_map(|(key, _)| {
+        let meant = closest(&key.value, known.iter().copied()).filter(|name| *name != key.value)?;
+        let problem =
+            Problem::error(Code::InvalidStitch, key.span, format!("`{}` is not an attribute of a stitch", key.value));
+        Some(problem.with_respelling(key.span, meant))
+    })
+}
+
+/// The entries of `include` that match no file.
+fn idle_patterns(view: &View, node: &Node) -> Vec<Problem> {
+    let (mut patterns, project) = (Attributes { node, problems: Vec::new() }.texts("include"), view.project());
+    for file in void_files_in(&project.root, false).unwrap_or_default() {
+        patterns.retain(|pattern| !Pattern::new(pattern).matches(&project.name_of(&file)));
+    }
+    let span = node.attrs.get("include").map_or(node.kind.span, |it| it.span);
+    let idle = |pattern: String| Problem::warning(Code::InvalidStitch, span, format!("`{pattern}` matches no file"));
+    patterns.into_iter().map(|pattern| idle(pattern).with_help("patterns start at the project root")).collect()
 }
 
 /// Voiden sorts as a dictionary does: punctuation, digits, then letters, with case only as a tie-break.
