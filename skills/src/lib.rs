@@ -25,18 +25,28 @@ pub struct Guide {
 }
 
 /// A skill's `SKILL.md` comes after the pages that it names.
-pub fn guides(is_enabled: impl Fn(&str) -> bool) -> Vec<Guide> {
+/// `installed` has the id and the text of each third-party plugin's own guide.
+pub fn guides(is_enabled: impl Fn(&str) -> bool, installed: &[(String, String)]) -> Vec<Guide> {
     let [workflow, authoring] = SKILLS;
     let mut authoring_text = include_str!("../voiden-ls-authoring/SKILL.md").to_owned();
     let mut guides = Vec::new();
-    for (id, text) in PLUGIN_GUIDES.iter().filter(|(id, _)| is_enabled(id)) {
-        let guide = guide(format!("{authoring}/plugins/{id}.md"), (*text).to_owned(), "Read this for ");
+    let installed = installed.iter().map(|(id, text)| (id.as_str(), text.as_str()));
+    for (id, text) in PLUGIN_GUIDES.iter().copied().chain(installed).filter(|(id, _)| is_enabled(id)) {
+        let mut guide = guide(page_of(id), text.to_owned(), "Read this for ");
+        if guide.summary.is_empty() {
+            guide.summary = format!("the blocks of the plugin `{id}`.");
+        }
         authoring_text += &format!("- `plugins/{id}.md`: {}\n", guide.summary);
         guides.push(guide);
     }
     let skills = [(authoring, authoring_text), (workflow, include_str!("../voiden-ls/SKILL.md").to_owned())];
     guides.extend(skills.map(|(name, text)| guide(format!("{name}/SKILL.md"), text, "description: ")));
     guides
+}
+
+/// The path of a plugin's guide.
+pub fn page_of(plugin: &str) -> String {
+    format!("{}/plugins/{plugin}.md", SKILLS[1])
 }
 
 fn guide(path: String, text: String, summary_lead: &str) -> Guide {

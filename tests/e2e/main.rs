@@ -11,6 +11,8 @@ mod cli;
 
 mod editor;
 
+mod plugins;
+
 mod project;
 
 mod publish;

@@ -11,6 +11,7 @@ mod opened;
 mod peer;
 pub(crate) mod proxy;
 pub(crate) mod publisher;
+pub(crate) mod registry;
 mod sandbox;
 pub(crate) mod tls;
 pub(crate) mod void;

@@ -12,6 +12,8 @@ pub(crate) struct Sandbox {
     pub(crate) home: PathBuf,
     /// The project, and the working directory of every command.
     pub(crate) root: PathBuf,
+    /// Added to the environment of every command.
+    pub(crate) variables: Vec<(&'static str, String)>,
 }
 
 #[derive(Debug)]
@@ -26,7 +28,7 @@ impl Sandbox {
         let folder = TempDir::new().unwrap();
         let [home, root] = ["home", "project"].map(|name| folder.path().canonicalize().unwrap().join(name));
         [&home, &root].into_iter().for_each(|path| fs::create_dir(path).unwrap());
-        Self { _folder: folder, home, root }
+        Self { _folder: folder, home, root, variables: Vec::new() }
     }
 
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
@@ -54,6 +56,7 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_voiden-ls"));
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command.env_clear().env("HOME", &self.home).env("PATH", std::env::var_os("PATH").unwrap());
+        command.envs(self.variables.iter().cloned());
         command
     }
 

@@ -83,7 +83,7 @@ enum Command {
     Publish(Box<publish::Publish>),
     /// Run the examples against a small built-in API
     Demo(demo::Demo),
-    /// List, enable and disable the built-in plugins
+    /// List, install, update, enable and disable plugins
     #[command(subcommand)]
     Plugin(plugin::Plugin),
     /// Look at or stop the process that editors and agents share

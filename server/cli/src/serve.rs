@@ -74,13 +74,16 @@ struct ServerFlags {
     /// Offer an agent no tool that writes a file
     #[arg(long)]
     read_only: bool,
+    /// Let an agent install and update third-party plugins, which run with your rights
+    #[arg(long)]
+    allow_plugin_install: bool,
     #[command(flatten)]
     run: RunFlags,
 }
 
 #[derive(Args, Default)]
 pub(crate) struct RunFlags {
-    /// Let scripts run in Node, Python and bash, with your rights
+    /// Let scripts and third-party plugins run in Node, Python and bash, with your rights
     #[arg(long)]
     allow_scripts: bool,
     /// Send only to this host, host:port or *.domain; may be repeated
@@ -187,6 +190,7 @@ impl ServerFlags {
     fn agent(&self, root: Option<PathBuf>) -> anyhow::Result<Client> {
         let mut client = self.run.agent(root)?;
         client.settings.read_only = self.read_only;
+        client.settings.allow_plugin_install = self.allow_plugin_install;
         Ok(client)
     }
 

@@ -63,7 +63,7 @@ pub(crate) fn project(run: &RunFlags, path: Option<PathBuf>) -> anyhow::Result<P
 /// What would keep every tool from working has to stop the command, and not look like a project without tools.
 pub(crate) fn check_setup(project: &Project) -> anyhow::Result<()> {
     let (session, id) = (project.session(), MCP_TOOL.id);
-    let is_disabled = session.workspace.state.disabled_plugins()?.contains(id);
+    let is_disabled = !session.workspace.state.plugins()?.is_enabled(id);
     ensure!(!is_disabled, "the plugin `{id}` is disabled; run `voiden-ls plugin enable {id}`");
     let main = session.main_project().unwrap_or_else(|_| session.project_in(project.root()));
     session.environment_in(&main, &main.root).faults.first().map_or(Ok(()), |fault| bail!("{fault}"))

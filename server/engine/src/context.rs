@@ -1,10 +1,11 @@
 use crate::arguments::Arguments;
 use crate::auth::Token;
+use crate::plugins::Loading;
 use crate::{AllowedHosts, Captured, CookieJar, Faker, OsEnvironment};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use std::time::Duration;
-use voiden_ls_project::{Environment, Files, Sources};
+use voiden_ls_project::{Environment, Files, Section, Sources};
 
 /// All that a run takes from its surroundings.
 #[derive(Clone, Copy)]
@@ -30,6 +31,11 @@ pub struct Context<'a> {
 pub trait Caller: Send + Sync {
     /// May a script run in `interpreter`, with the user's rights? A refusal says how to allow it.
     fn allow_scripts<'a>(&'a self, interpreter: &'a str) -> BoxFuture<'a, Result<(), String>>;
+
+    /// The third-party plugins that take part in this section, if there are any.
+    fn plugins<'a>(&'a self, _section: &'a Section) -> Option<Loading<'a>> {
+        None
+    }
 
     /// The OAuth 2 token that was last kept under `key`.
     fn kept_token(&self, key: &str) -> Result<Option<Token>, String>;

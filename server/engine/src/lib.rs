@@ -16,6 +16,7 @@ mod json_text;
 mod outcome;
 mod payload;
 pub mod plan;
+pub mod plugins;
 mod report;
 mod request;
 mod response;
@@ -27,7 +28,7 @@ pub mod value_path;
 
 pub use context::{Caller, Context};
 pub use group::Group;
-pub use http::{AllowedHosts, CookieJar};
+pub use http::{AllowedHosts, CookieJar, download};
 pub use outcome::{Check, Outcome};
 pub use plan::Plan;
 pub use report::{Presentation, ReportEntry, RunResult};

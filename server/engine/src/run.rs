@@ -4,6 +4,7 @@ use crate::auth::{PENDING, Scheme, Turns, token_variables_in};
 use crate::exchange::Exchange;
 use crate::http::{Clients, Wire};
 use crate::plan::Plan;
+use crate::plugins::{self, PluginHost, Step};
 use crate::request::{self, Request};
 use crate::{Captured, Context, Outcome, Response, Scope, captures, scripts};
 use serde_json::Value;
@@ -25,6 +26,7 @@ pub(crate) struct Run<'a> {
     pub(crate) plan: Plan,
     pub(crate) scope: Scope<'a>,
     pub(crate) outcome: Outcome,
+    pub(crate) plugins: Option<Box<dyn PluginHost>>,
 }
 
 impl Engine {
@@ -33,8 +35,9 @@ impl Engine {
         let started = Instant::now();
         let mut run = Run::start(section, context);
         if !run.has_failed() {
-            let stopped_by = self.exchange(&mut run).await.err().unwrap_or_default();
+            let stopped_by = self.exchange(&mut run, section).await.err().unwrap_or_default();
             run.outcome.problems.extend(stopped_by);
+            plugins::finish(&mut run).await;
         }
         if run.outcome.response.is_none() {
             // Later sections must not go on with what an earlier run captured.
@@ -62,9 +65,12 @@ impl Engine {
         Outcome { is_dry_run: true, ..run.finish(section) }
     }
 
-    async fn exchange(&self, run: &mut Run<'_>) -> Result<(), Vec<Problem>> {
+    async fn exchange(&self, run: &mut Run<'_>, section: &Section) -> Result<(), Vec<Problem>> {
+        plugins::start(run, section).await?;
         scripts::run_before(run).await.map_err(|problem| vec![problem])?;
+        plugins::before(run, Step::BeforeSend).await?;
         let (request, mut response) = self.send(run).await?;
+        plugins::before_checks(run, &request, &mut response).await;
 
         let exchange = Exchange { request: &request, response: &response };
         for row in run.plan.captures.clone() {
@@ -132,6 +138,7 @@ impl<'a> Run<'a> {
             context,
             plan,
             outcome,
+            plugins: None,
         }
     }
 

@@ -192,6 +192,10 @@ pub static BLOCK_TYPES: &[BlockType] = &[
     block("fileLink", Prose, "A file, by its path from the project root.").attrs(&["filePath", "filename"]),
 ];
 
+/// What the blocks of an installed plugin count as, once a section is resolved.
+pub static PLUGIN_REQUEST: BlockType = block("plugin request", Request, "A request that an installed plugin builds.");
+pub static PLUGIN_PART: BlockType = block("plugin block", Part, "A block that an installed plugin reads.");
+
 pub fn block_type(name: &str) -> Option<&'static BlockType> {
     BLOCK_TYPES.iter().find(|it| it.name == name)
 }

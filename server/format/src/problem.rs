@@ -44,6 +44,7 @@ codes! {
     NestedBlock = "nested-block",
     NonportableFence = "nonportable-fence",
     PluginDisabled = "plugin-disabled",
+    PluginFailed = "plugin-failed",
     PluginIncompatible = "plugin-incompatible",
     PluginNotInstalled = "plugin-not-installed",
     PluginTooOld = "plugin-too-old",

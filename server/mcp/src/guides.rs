@@ -8,9 +8,10 @@ use voiden_ls_workspace::Session;
 const MARKDOWN: &str = "text/markdown";
 
 fn guides(session: &Session) -> Result<impl Iterator<Item = (String, Guide)>, ErrorData> {
-    let disabled = session.workspace.state.disabled_plugins();
-    let disabled = disabled.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-    let guides = voiden_ls_skills::guides(|id| !disabled.contains(id)).into_iter().rev();
+    let state = &session.workspace.state;
+    let plugins = state.plugins().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+    let guides =
+        voiden_ls_skills::guides(|id| plugins.is_enabled(id), &state.plugin_store().guides(&plugins)).into_iter().rev();
     Ok(guides.map(|guide| (format!("skill://{}", guide.path), guide)))
 }
 

@@ -1,10 +1,26 @@
 //! The version gate: may a block run, given the plugin and version that it was saved with?
 
+use crate::{InstalledPlugin, PLUGIN_LOCK_FILE};
 use semver::{Prerelease, Version};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use voiden_ls_format::catalog::{self, Plugin};
-use voiden_ls_format::{Code, Node, Problem, Severity, Text, TextEdit};
+use voiden_ls_format::catalog;
+use voiden_ls_format::{Code, Node, Problem, Severity, Span, Text, TextEdit};
+
+/// Published plugins that have no runner, and do nothing to a request in the app either.
+const DESKTOP_ONLY: [&str; 11] = [
+    "apyhub-explorer",
+    "blueprints",
+    "bruno-importer",
+    "insomnia-importer",
+    "md-preview",
+    "openapi-import",
+    "postman-import",
+    "request-list",
+    "theme-creator",
+    "type-generator",
+    "voiden-mock-server",
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,6 +38,10 @@ pub enum GateMode {
 pub struct Gate {
     pub mode: GateMode,
     pub disabled: BTreeSet<String>,
+    /// Third-party plugins in load order, the disabled ones too.
+    pub installed: Vec<InstalledPlugin>,
+    /// The ids and versions that the project's lock file names in vain.
+    pub missing: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,39 +53,82 @@ enum Mismatch {
 }
 
 impl Gate {
-    pub fn active_plugins(&self) -> Vec<&'static str> {
-        catalog::PLUGINS.iter().map(|plugin| plugin.id).filter(|id| !self.disabled.contains(*id)).collect()
+    pub fn active_plugins(&self) -> Vec<String> {
+        let built_in = catalog::PLUGINS.iter().map(|plugin| plugin.id).filter(|id| !self.disabled.contains(*id));
+        built_in.map(str::to_owned).chain(self.runners().map(|plugin| plugin.id.clone())).collect()
+    }
+
+    /// The third-party plugins that take part in a run.
+    pub fn runners(&self) -> impl Iterator<Item = &InstalledPlugin> {
+        self.installed.iter().filter(|plugin| !self.disabled.contains(&plugin.id))
+    }
+
+    pub(crate) fn owner_of(&self, block: &Node) -> Option<&InstalledPlugin> {
+        self.runners().chain(&self.installed).find(|plugin| plugin.owns(block))
+    }
+
+    /// Its plugin only adds to the desktop app's interface, so no request can depend on it.
+    pub(crate) fn is_for_desktop(&self, block: &Node) -> bool {
+        let is_listed = |id: Text| DESKTOP_ONLY.contains(&id.value.as_str()) && self.version_of(&id.value).is_none();
+        self.mode != GateMode::Strict && block.attr("pluginId").is_some_and(is_listed)
+    }
+
+    fn version_of(&self, id: &str) -> Option<&str> {
+        let installed = || self.installed.iter().find(|plugin| plugin.id == id).map(|plugin| plugin.version.as_str());
+        catalog::plugin(id).map(|plugin| plugin.version).or_else(installed)
     }
 
     pub(crate) fn check(&self, block: &Node) -> Option<Problem> {
         let stamp = block.attr("pluginId").zip(block.attr("pluginVersion"));
         // Without its owner a block cannot do its work, so this holds with no stamp and in every mode.
-        let owner = block.block_type.filter(|it| it.role.affects_request()).and_then(|it| it.owner);
-        if let Some(owner) = owner.filter(|owner| self.disabled.contains(owner.id)) {
-            return Some(disabled(owner.id, stamp.as_ref().map_or(&block.kind, |(id, _)| id)));
+        let owner = block.block_type.filter(|it| it.role.affects_request()).and_then(|it| it.owner).map(|it| it.id);
+        let owner = owner.or_else(|| Some(&self.owner_of(block)?.id));
+        if let Some(owner) = owner.filter(|owner| self.disabled.contains(*owner)) {
+            return Some(disabled(owner, stamp.as_ref().map_or(&block.kind, |(id, _)| id)));
         }
         let (id, declared) = stamp?;
-        let problem = match catalog::plugin(&id.value) {
+        Some(self.in_mode(match self.version_of(&id.value) {
+            None if self.is_for_desktop(block) => for_desktop(block, &id),
             None => not_installed(block, &id, &declared),
-            Some(plugin) if self.disabled.contains(plugin.id) => disabled(plugin.id, &id),
-            Some(plugin) => self.mismatch(block, plugin, &declared)?,
-        };
-        Some(if self.mode == GateMode::Warn { problem.with_severity(Severity::Warning) } else { problem })
+            Some(_) if self.disabled.contains(&id.value) => disabled(&id.value, &id),
+            Some(version) => self.mismatch(block, &id.value, version, &declared)?,
+        }))
     }
 
-    fn mismatch(&self, block: &Node, plugin: &Plugin, declared: &Text) -> Option<Problem> {
-        let mismatch = classify(&declared.value, plugin.version)?;
-        let Plugin { id, version } = plugin;
-        let update = format!("update voiden-ls, or stamp the block {version} if it uses nothing newer");
+    /// A locked plugin may act on every request, so none is sent without it.
+    pub(crate) fn check_lock_file(&self, head: Span) -> impl Iterator<Item = Problem> {
+        self.missing.iter().map(move |(id, version)| {
+            let message = format!("`{PLUGIN_LOCK_FILE}` names the plugin `{id}` {version}, which is not installed");
+            let help = "run `voiden-ls plugin install` in this project, if you trust that plugin";
+            self.in_mode(Problem::error(Code::PluginNotInstalled, head, message).with_help(help))
+        })
+    }
+
+    fn in_mode(&self, problem: Problem) -> Problem {
+        if self.mode == GateMode::Warn { problem.with_severity(Severity::Warning) } else { problem }
+    }
+
+    fn mismatch(&self, block: &Node, id: &str, version: &str, declared: &Text) -> Option<Problem> {
+        let mismatch = classify(&declared.value, version)?;
+        let is_built_in = catalog::plugin(id).is_some();
+        let install = format!("run `voiden-ls plugin install {id}@{}`", declared.value);
+        let remedy = |for_built_in| if is_built_in { for_built_in } else { install.as_str() };
         let (code, relation, help) = match mismatch {
-            Mismatch::NewerPatch | Mismatch::TooOld => (Code::PluginTooOld, "voiden-ls has the older", update),
+            Mismatch::NewerPatch | Mismatch::TooOld => (
+                Code::PluginTooOld,
+                "voiden-ls has the older",
+                format!("{}, or stamp the block {version} if it uses nothing newer", remedy("update voiden-ls")),
+            ),
             Mismatch::NotAVersion => {
                 (Code::PluginIncompatible, "that is no version to compare with", format!("stamp it {version}"))
             }
             Mismatch::IncompatibleNewer => (
                 Code::PluginIncompatible,
                 "voiden-ls has the incompatible",
-                format!("save the file again in the Voiden app, or check the block and stamp it {version}"),
+                format!(
+                    "{}, or check the block and stamp it {version}",
+                    remedy("save the file again in the Voiden app")
+                ),
             ),
         };
         let message = format!(
@@ -74,10 +137,16 @@ impl Gate {
         );
         let problem = Problem::error(code, declared.span, message)
             .with_help(help)
-            .with_fix(format!("Stamp it {version}"), [TextEdit::replace(declared.span, *version)]);
-        let is_tolerated = mismatch == Mismatch::NewerPatch && self.mode == GateMode::Default;
+            .with_fix(format!("Stamp it {version}"), [TextEdit::replace(declared.span, version)]);
+        let is_tolerated = is_built_in && mismatch == Mismatch::NewerPatch && self.mode == GateMode::Default;
         Some(if is_tolerated { problem.with_severity(Severity::Warning) } else { problem })
     }
+}
+
+fn for_desktop(block: &Node, id: &Text) -> Problem {
+    let message =
+        format!("this `{}` block is from `{}`, which works only in the Voiden app", block.kind.value, id.value);
+    Problem::warning(Code::PluginNotInstalled, id.span, message).with_help("the section runs without that plugin")
 }
 
 fn disabled(id: &str, place: &Text) -> Problem {
@@ -88,9 +157,14 @@ fn disabled(id: &str, place: &Text) -> Problem {
 fn not_installed(block: &Node, id: &Text, declared: &Text) -> Problem {
     let (kind, plugin, version) = (&block.kind.value, &id.value, &declared.value);
     let message = format!("this `{kind}` block needs the plugin `{plugin}` {version}, which is not installed");
-    Problem::error(Code::PluginNotInstalled, id.span, message).with_help(
-        "voiden-ls runs only Voiden's core plugins: remove the block, or run without it by `--version-gate warn`",
-    )
+    Problem::error(Code::PluginNotInstalled, id.span, message).with_help(format!(
+        "run `voiden-ls plugin install {plugin}`, or run without the block by `--version-gate warn`"
+    ))
+}
+
+/// Whether a block that was saved with `declared` may run on `installed`.
+pub fn satisfies(installed: &str, declared: &str) -> bool {
+    classify(declared, installed).is_none()
 }
 
 /// Voiden's classifier. Unlike a caret range, it accepts a newer prerelease.
@@ -98,7 +172,9 @@ fn classify(declared: &str, installed: &str) -> Option<Mismatch> {
     if declared == installed {
         return None;
     }
-    let Some((declared, installed)) = parse(declared).zip(parse(installed)) else { return Some(Mismatch::NotAVersion) };
+    let Some((declared, installed)) = parse_version(declared).zip(parse_version(installed)) else {
+        return Some(Mismatch::NotAVersion);
+    };
     let same_minor = (declared.major, declared.minor) == (installed.major, installed.minor);
     if installed < declared {
         return Some(if same_minor { Mismatch::NewerPatch } else { Mismatch::TooOld });
@@ -112,7 +188,7 @@ fn classify(declared: &str, installed: &str) -> Option<Mismatch> {
 }
 
 /// Looser than SemVer, as Voiden is: a leading `v`, leading zeros, and anything after a `+`.
-fn parse(text: &str) -> Option<Version> {
+pub fn parse_version(text: &str) -> Option<Version> {
     let text = text.trim();
     let text = text.strip_prefix('v').unwrap_or(text).split('+').next()?;
     let (numbers, prerelease) = text.split_once('-').unwrap_or((text, ""));

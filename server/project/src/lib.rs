@@ -6,6 +6,7 @@ pub mod env_file;
 mod environment;
 mod files;
 mod gate;
+mod installed;
 mod links;
 mod profile;
 mod profiles;
@@ -15,7 +16,8 @@ mod sources;
 
 pub use environment::{Environment, Origin, Variable, has_secret_name};
 pub use files::{FileError, Files};
-pub use gate::{Gate, GateMode};
+pub use gate::{Gate, GateMode, parse_version, satisfies};
+pub use installed::{Container, InstalledPlugin, PLUGIN_LOCK_FILE};
 pub use profile::Profile;
 pub use profiles::{Profiles, Selection, SelectionError};
 pub use project::{INHERITED_FILE, Project};

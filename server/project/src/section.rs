@@ -1,5 +1,6 @@
 //! Splits a document into sections, each with its linked and inherited blocks and the verdict of the version gate.
 
+use crate::installed::retyped;
 use crate::links::{Expander, Item, imported};
 use crate::{FileError, Files, Gate, INHERITED_FILE, Project, Sources};
 use std::collections::HashMap;
@@ -31,6 +32,8 @@ pub struct Section {
     pub problems: Vec<Problem>,
     /// Real files repeat labels and uids. This counts the earlier sections that share both.
     pub twin_number: usize,
+    /// The method and URL, where the request is a block of an installed plugin.
+    pub plugin_address: Option<(Text, Text)>,
     /// Something here could not be read, and may be the request.
     may_hide_request: bool,
 }
@@ -84,11 +87,13 @@ impl Section {
     }
 
     fn push(&mut self, mut item: Item, sources: &Sources, gate: &Gate) {
+        self.adopt(&mut item, gate);
         self.may_hide_request |= item.node.as_ref().map_or(item.problems.iter().any(Problem::is_error), |node| {
             let may_be_request =
                 || catalog::closest_block_type(&node.kind.value).is_some_and(|it| it.role == Role::Request);
             let holds_request = node.descendants().skip(1).any(|node| node.role() == Some(Role::Request));
-            holds_request || (node.role().is_none() && (node.attr("pluginId").is_some() || may_be_request()))
+            let is_of_plugin = node.attr("pluginId").is_some() && !gate.is_for_desktop(node);
+            holds_request || (node.role().is_none() && (is_of_plugin || may_be_request()))
         });
         self.problems.append(&mut item.problems);
         if let Some(node) = item.node.filter(|_| !item.is_separator) {
@@ -100,6 +105,28 @@ impl Section {
             }
             let is_imported = !sources.is_own(node.span) || node.attr("importedFrom").is_some();
             self.blocks.push(SectionBlock { node, is_imported });
+        }
+    }
+
+    /// Gives a block of an installed plugin its role.
+    fn adopt(&mut self, item: &mut Item, gate: &Gate) {
+        let Some((node, plugin)) = item.node.as_deref().and_then(|node| Some((node, gate.owner_of(node)?))) else {
+            return;
+        };
+        let container = plugin.container_of(node);
+        if self.request().is_none_or(is_http) {
+            self.plugin_address = container.map(|container| container.method_and_url(node));
+        }
+        item.problems.retain(|problem| problem.code != Code::UnknownBlock);
+        item.node =
+            Some(retyped(node, if container.is_some() { &catalog::PLUGIN_REQUEST } else { &catalog::PLUGIN_PART }));
+    }
+
+    /// Without any other request, a block of a plugin that builds requests is taken for one.
+    fn find_plugin_request(&mut self, gate: &Gate) {
+        let builds = |block: &SectionBlock| gate.owner_of(&block.node).is_some_and(|it| it.builds_from_any_block());
+        if let Some(index) = self.blocks.iter().position(builds).filter(|_| self.request().is_none()) {
+            self.blocks[index].node = retyped(&self.blocks[index].node, &catalog::PLUGIN_REQUEST);
         }
     }
 
@@ -163,6 +190,7 @@ pub fn resolve(path: &Path, document: &Arc<Document>, project: Project, files: &
         }
     }
     sections.retain(|section| !section.blocks.is_empty() || !section.problems.is_empty());
+    sections.iter_mut().for_each(|section| section.find_plugin_request(gate));
 
     let mut twins: HashMap<_, usize> = HashMap::new();
     for section in &mut sections {
@@ -173,6 +201,7 @@ pub fn resolve(path: &Path, document: &Arc<Document>, project: Project, files: &
     let mut sources = expander.sources;
     let inherited = inherited_blocks(&mut sources, files);
     for section in sections.iter_mut().filter(|section| section.request().is_some()) {
+        section.problems.extend(gate.check_lock_file(section.head));
         match &inherited {
             Ok(blocks) => section.inherit(blocks, &sources, gate),
             Err(message) => section.problems.push(Problem::error(Code::UnreadableFile, section.head, message)),

@@ -3,7 +3,7 @@
 //! The child gets a private directory with its prelude, the script and the input, and appends its events to a
 //! journal there. That leaves its standard streams to the script, and keeps user text off the command line.
 
-mod process;
+pub(crate) mod process;
 mod shell;
 
 use std::io;

@@ -17,6 +17,7 @@ mod script;
 mod view;
 mod workers;
 
+pub use child::process::Group;
 pub use limits::DEFAULT_TIME_LIMIT;
 pub use model::{Assertion, Effects, Host, Input, Log, NeedsTrust, Pair, Request, Response, ScriptError};
 pub use pattern::pattern_is_found;

@@ -12,6 +12,7 @@ mod entry;
 mod files;
 mod ledger;
 mod observer;
+mod plugins;
 mod private_values;
 mod record;
 mod retry;
@@ -46,6 +47,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use tokio::sync::watch::{Receiver, Sender};
 use voiden_ls_engine::{CookieJar, Engine};
+use voiden_ls_plugins::Hosts;
 
 /// An agent gets at most this many characters of a body, and a recorded block holds as many.
 pub const BODY_LIMIT: usize = 20_000;
@@ -58,6 +60,7 @@ pub struct Workspace {
     store: store::Store,
     ledger: ledger::Ledger,
     engine: Engine,
+    plugin_hosts: Hosts,
     cookie_jars: Mutex<HashMap<Scope, Arc<CookieJar>>>,
     changes: Sender<()>,
 }
@@ -69,6 +72,7 @@ impl Workspace {
             store: store::Store::default(),
             ledger: ledger::Ledger::default(),
             engine: Engine::default(),
+            plugin_hosts: Hosts::default(),
             cookie_jars: Mutex::default(),
             changes: Sender::new(()),
         })

@@ -12,9 +12,10 @@ use std::time::Duration;
 use uuid::Uuid;
 use voiden_ls_engine::arguments::Arguments;
 use voiden_ls_engine::auth::Token;
+use voiden_ls_engine::plugins::Loading;
 use voiden_ls_engine::{AllowedHosts, Caller, Captured, Context, Engine, Faker, Outcome, Plan};
 use voiden_ls_format::{Code, Problem, catalog};
-use voiden_ls_project::{Environment, Files};
+use voiden_ls_project::{Environment, Files, Section};
 
 const ASK_FOR_LOGIN: &str =
     "ask the person to run this section once, in their editor or with `voiden-ls run`, and then try again";
@@ -195,7 +196,7 @@ impl Batch<'_> {
             timeout: options.timeout,
             faker: (!view.gate.disabled.contains(catalog::FAKER.id)).then_some(faker),
             cookie_jar: &cookie_jar,
-            caller: &InProject { session, root: &view.project().root, logins },
+            caller: &InProject { session, view, root: &view.project().root, logins },
         };
         let section = &view.sections[index];
         if options.dry_run {
@@ -226,6 +227,7 @@ impl Batch<'_> {
 
 struct InProject<'a> {
     session: &'a Session,
+    view: &'a View,
     root: &'a Path,
     logins: &'a Mutex<Logins>,
 }
@@ -254,6 +256,10 @@ impl Caller for InProject<'_> {
                 }
             }
         })
+    }
+
+    fn plugins<'a>(&'a self, section: &'a Section) -> Option<Loading<'a>> {
+        self.session.load_plugins(self.view, section, self)
     }
 
     fn kept_token(&self, key: &str) -> Result<Option<Token>, String> {

@@ -55,6 +55,8 @@ pub struct Settings {
     #[serde(skip_serializing_if = "is_default")]
     pub allow_scripts: bool,
     #[serde(skip_serializing_if = "is_default")]
+    pub allow_plugin_install: bool,
+    #[serde(skip_serializing_if = "is_default")]
     pub allowed_hosts: Vec<String>,
     /// A `.env` file to lay over every environment.
     #[serde(skip_serializing_if = "is_default")]

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_engine::Captured;
 use voiden_ls_format::{Block, Document, Node};
+use voiden_ls_plugins::LockFile;
 use voiden_ls_project::{Environment, FileError, Gate, Origin, Profiles, Project, Resolved, Section, Sources, resolve};
 
 pub struct View {
@@ -56,8 +57,9 @@ impl Session {
         let captures = self.captures(&scope);
         let mut doubt = |error: StateError| environment.doubts.push(error.to_string());
         let captures = captures.map_err(&mut doubt).unwrap_or_default();
-        let gate =
-            Gate { mode: settings.version_gate, disabled: state.disabled_plugins().map_err(doubt).unwrap_or_default() };
+        let plugins = state.plugins().map_err(doubt).unwrap_or_default();
+        let lock = LockFile::read(&project.root, self).map_err(|fault| environment.faults.push(fault));
+        let gate = plugins.gate(settings.version_gate, &lock.unwrap_or_default());
 
         let Resolved { sources, sections } = resolve(path, document, project, self, &gate);
         View { sources, sections, source, gate, environment, captures }

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_format::Node;
+use voiden_ls_project::PLUGIN_LOCK_FILE;
 
 /// Single folders, never a tree: a project may hold a hundred thousand that have nothing to do with it.
 pub struct Watcher {
@@ -53,7 +54,7 @@ impl Watcher {
 /// Whether the content of such a file can matter. Of an upload, only its being there does.
 fn is_read(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    is_void_file(path) || name.contains(".env") || name.ends_with(".yaml")
+    is_void_file(path) || name.contains(".env") || name.ends_with(".yaml") || path.ends_with(PLUGIN_LOCK_FILE)
 }
 
 impl Session {

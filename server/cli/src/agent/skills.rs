@@ -6,11 +6,12 @@ use voiden_ls_skills::{Guide, SKILLS};
 
 /// Each guide with its name in the project. Those of disabled plugins have no text, and so no file.
 fn wanted(files: &ProjectFiles, host: &Host) -> anyhow::Result<Vec<(String, String)>> {
-    let disabled = files.state.disabled_plugins()?;
-    let mut guides = voiden_ls_skills::guides(|id| !disabled.contains(id));
-    let mut dropped = voiden_ls_skills::guides(|_| true);
-    dropped.retain(|guide| guides.iter().all(|kept| kept.path != guide.path));
-    guides.extend(dropped.into_iter().map(|guide| Guide { text: String::new(), ..guide }));
+    let plugins = files.state.plugins()?;
+    let mut guides =
+        voiden_ls_skills::guides(|id| plugins.is_enabled(id), &files.state.plugin_store().guides(&plugins));
+    let mut dropped: Vec<String> = plugins.ids().map(voiden_ls_skills::page_of).collect();
+    dropped.retain(|path| guides.iter().all(|kept| kept.path != *path));
+    guides.extend(dropped.into_iter().map(|path| Guide { path, summary: String::new(), text: String::new() }));
     Ok(guides.into_iter().map(|guide| (format!("{}/{}", host.skills, guide.path), guide.text)).collect())
 }
 

@@ -63,7 +63,7 @@ pub(crate) struct Summary {
     pub(crate) failed: usize,
     pub(crate) duration: Duration,
     /// Absent for the history, which spans many runs.
-    pub(crate) active_plugins: Option<Vec<&'static str>>,
+    pub(crate) active_plugins: Option<Vec<String>>,
     pub(crate) stop: Option<Stop>,
     pub(crate) reveals_secrets: bool,
     /// Files are named from here.

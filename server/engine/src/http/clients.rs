@@ -84,6 +84,16 @@ impl Client {
     }
 }
 
+pub(super) fn client_for_download(url: &url::Url, environment: &OsEnvironment) -> Result<reqwest::Client, Failure> {
+    let proxy = Proxy::for_url(url, environment)?;
+    let tls = needs_tls(url, proxy.as_ref()).then(|| Tls::new(false, Default::default(), environment)).transpose()?;
+    Transport { tls, proxy, version: HttpVersion::Negotiated, lower_case_names: false }.build(false)
+}
+
+fn needs_tls(url: &url::Url, proxy: Option<&Proxy>) -> bool {
+    url.scheme() == "https" || proxy.is_some_and(|it| it.url.scheme() == "https")
+}
+
 /// The first of a variable's two spellings that is set, with its value.
 pub(super) fn variable<'a>(environment: &'a OsEnvironment, name: &str) -> Option<(&'a String, &'a String)> {
     let find = |name: String| environment.get_key_value(&name).filter(|(_, value)| !value.is_empty());
@@ -93,9 +103,8 @@ pub(super) fn variable<'a>(environment: &'a OsEnvironment, name: &str) -> Option
 impl Transport {
     fn of(request: &Request, context: &Context<'_>) -> Result<Self, Failure> {
         let proxy = Proxy::for_url(&request.url, context.os_environment)?;
-        let needs_tls = request.url.scheme() == "https" || proxy.as_ref().is_some_and(|it| it.url.scheme() == "https");
         Ok(Self {
-            tls: needs_tls.then(|| Tls::of(request, context)).transpose()?,
+            tls: needs_tls(&request.url, proxy.as_ref()).then(|| Tls::of(request, context)).transpose()?,
             proxy,
             version: version_for(request)?,
             lower_case_names: has_lower_case_names(request),

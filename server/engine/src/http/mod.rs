@@ -4,6 +4,7 @@ mod allowed_hosts;
 mod certificates;
 mod clients;
 mod cookies;
+mod download;
 mod failure;
 mod identity;
 mod localhost;
@@ -16,6 +17,7 @@ mod tls;
 pub use allowed_hosts::AllowedHosts;
 pub(crate) use clients::Clients;
 pub use cookies::CookieJar;
+pub use download::download;
 pub(crate) use failure::{Failure, address};
 
 use crate::auth::Scheme;

@@ -4,9 +4,9 @@ use super::Failure;
 use super::certificates::{self, Material};
 use super::clients::variable;
 use super::identity::{CredentialFile, Identity};
-use crate::Context;
 use crate::plan::HttpVersion;
 use crate::request::Request;
+use crate::{Context, OsEnvironment};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
@@ -28,16 +28,24 @@ pub(super) struct Tls {
 
 impl Tls {
     pub(super) fn of(request: &Request, context: &Context<'_>) -> Result<Self, Failure> {
-        let skip_verification = request.options.skip_tls_verification;
-        let Material { authority, identity } = match request.url.scheme() {
+        let material = match request.url.scheme() {
             "https" => certificates::material_for(request, context)?,
             _ => Material::default(),
         };
+        Self::new(request.options.skip_tls_verification, material, context.os_environment)
+    }
+
+    pub(super) fn new(
+        skip_verification: bool,
+        material: Material,
+        environment: &OsEnvironment,
+    ) -> Result<Self, Failure> {
+        let Material { authority, identity } = material;
         let read = |(name, path): (&String, &String)| match std::fs::read(path) {
             Ok(bytes) => Ok(CredentialFile { name: path.clone(), bytes }),
             Err(error) => Err(Failure::new(format!("`{path}` cannot be read: {error}"), format!("check `{name}`"))),
         };
-        let named = AUTHORITY_VARIABLES.iter().filter_map(|name| variable(context.os_environment, name));
+        let named = AUTHORITY_VARIABLES.iter().filter_map(|name| variable(environment, name));
         let authorities =
             named.filter(|_| !skip_verification).map(read).chain(authority.map(Ok)).collect::<Result<_, _>>()?;
         Ok(Self { skip_verification, authorities, identity })

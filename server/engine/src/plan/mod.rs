@@ -54,7 +54,8 @@ impl Plan {
         let [headers, query, path, cookies, options, captures] =
             ["headers-table", "query-table", "path-table", "cookies-table", "options-table", "runtime-variables"]
                 .map(&mut table);
-        let (method, url) = section.request().map(method_and_url).unwrap_or_default();
+        let (method, url) =
+            section.plugin_address.clone().or_else(|| section.request().map(method_and_url)).unwrap_or_default();
         let mut plan = Self {
             body: Body::choose(section, &headers, &mut problems),
             auth: Auth::choose(section, &mut problems),

@@ -1,6 +1,5 @@
 //! The request as a script sees it, and how its edits come back into the plan.
 
-use super::ScriptBlock;
 use crate::auth::Credential;
 use crate::plan::{Body, Pair, Plan, place_for};
 use crate::scope::Place;
@@ -8,7 +7,7 @@ use crate::value_path::{self, Matching};
 use crate::{Captured, Scope, json_text};
 use std::collections::BTreeSet;
 use voiden_ls_format::template::{self, Source};
-use voiden_ls_format::{Code, Problem, Text};
+use voiden_ls_format::{Code, Problem, Span, Text};
 use voiden_ls_script as script;
 
 /// Adds the `auth` block's header or parameter as a row, which a script can read, change or remove.
@@ -25,7 +24,7 @@ pub(super) fn show_credential(credential: Credential, plan: &mut Plan, scope: &m
     row
 }
 
-pub(super) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::Request {
+pub(crate) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::Request {
     let [headers, query, path] = [&plan.headers, &plan.query, &plan.path].map(|rows| {
         let mut fill = |text| scope.fill_for_script(text, Place::Plain);
         rows.iter().map(|row| script::Pair { key: fill(&row.key), value: fill(&row.value), enabled: true }).collect()
@@ -48,16 +47,18 @@ pub(super) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::
 }
 
 /// Writes a script's edits into a plan. What it left alone keeps its template.
-pub(super) struct Edits<'a, 'scope> {
-    pub(super) scope: &'a mut Scope<'scope>,
-    pub(super) block: &'a ScriptBlock,
+pub(crate) struct Edits<'a, 'scope> {
+    pub(crate) scope: &'a mut Scope<'scope>,
+    /// Where the script is, and its text.
+    pub(crate) span: Span,
+    pub(crate) source: &'a str,
     /// The variables as they were when the request was shown to the script.
-    pub(super) shown_variables: &'a Captured,
-    pub(super) warnings: &'a mut Vec<Problem>,
+    pub(crate) shown_variables: &'a Captured,
+    pub(crate) warnings: &'a mut Vec<Problem>,
 }
 
 impl Edits<'_, '_> {
-    pub(super) fn apply(&mut self, plan: &mut Plan, shown: &script::Request, edited: script::Request) {
+    pub(crate) fn apply(&mut self, plan: &mut Plan, shown: &script::Request, edited: script::Request) {
         plan.method.value = edited.method.trim().to_uppercase();
         if edited.url != shown.url {
             plan.url = self.rewritten(Some(&plan.url), edited.url);
@@ -96,11 +97,11 @@ impl Edits<'_, '_> {
     }
 
     /// A script may write `{{NAME}}`, but one that it merely copied from captured data stays text.
-    fn rewritten(&mut self, original: Option<&Text>, value: String) -> Text {
-        let text = Text::new(value, original.map_or(self.block.span, |original| original.span));
+    pub(crate) fn rewritten(&mut self, original: Option<&Text>, value: String) -> Text {
+        let text = Text::new(value, original.map_or(self.span, |original| original.span));
         let authored = original.map_or("", |original| &original.value);
         let intended: BTreeSet<&str> =
-            template::references(authored).chain(template::references(self.block.source())).map(|it| it.name).collect();
+            template::references(authored).chain(template::references(self.source)).map(|it| it.name).collect();
         for reference in template::references(&text.value).filter(|reference| !intended.contains(reference.name)) {
             let is_data = self
                 .scope

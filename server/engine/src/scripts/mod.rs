@@ -4,10 +4,11 @@ mod block;
 mod edits;
 
 pub use block::ScriptBlock;
+pub(crate) use edits::{Edits, request_for_script};
 
 use crate::run::Run;
 use crate::{Check, Response};
-use edits::{Edits, request_for_script, show_credential};
+use edits::show_credential;
 use voiden_ls_format::{Code, Problem};
 use voiden_ls_script::{self as script, Effects, Host, Input, Language, NeedsTrust};
 
@@ -30,7 +31,13 @@ pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
         return Err(Problem::error(Code::ScriptFailed, block.line_span(None, run.context.sources), message));
     }
     let warnings = &mut run.outcome.problems;
-    let mut edits = Edits { scope: &mut run.scope, block: &block, shown_variables: &shown_variables, warnings };
+    let mut edits = Edits {
+        scope: &mut run.scope,
+        span: block.span,
+        source: block.source(),
+        shown_variables: &shown_variables,
+        warnings,
+    };
     edits.apply(&mut plan, &shown, effects.request);
     // An untouched credential is made again later, from the variables as the script left them.
     if let Some(auth_row) = auth_row {

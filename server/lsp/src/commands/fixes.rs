@@ -19,7 +19,7 @@ pub(super) fn enable_plugin(call: &Call<'_>) -> Answer {
     let Call { connection, view, .. } = call;
     let id = ide::disabled_plugin_on(&connection.session, view, call.line().ok_or(NO_LINE)?);
     let id = id.ok_or("nothing on that line needs a disabled plugin")?;
-    connection.session.workspace.state.set_plugin_enabled(&id, true)?;
+    connection.session.plugin_manager()?.set_enabled(&id, true)?;
     connection.refresh_all();
     call.tell(MessageType::INFO, format!("{id} is enabled."));
     Ok(json!({ "enabled": id }))

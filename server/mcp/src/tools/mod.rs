@@ -6,6 +6,7 @@ mod documents;
 mod environments;
 mod list_requests;
 mod list_void_files;
+mod plugins;
 mod read_result;
 mod run_request;
 pub(crate) mod schema;
@@ -36,6 +37,9 @@ pub(crate) static TOOLS: &[Entry] = &[
     entry::<documents::EditDocument>(),
     entry::<add_request::AddRequest>(),
     entry::<read_result::ReadResult>(),
+    entry::<plugins::ListPlugins>(),
+    entry::<plugins::InstallPlugin>(),
+    entry::<plugins::UpdatePlugin>(),
 ];
 
 trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
@@ -56,6 +60,8 @@ enum Effect {
     /// Adds to a file, or replaces what the same tool wrote before.
     Adds,
     Rewrites,
+    /// Downloads code, and runs it once.
+    Installs,
     /// Whatever the API does with the request.
     Sends,
 }
@@ -111,7 +117,7 @@ impl Reply {
 
 impl Entry {
     pub(crate) fn writes(&self) -> bool {
-        matches!(self.effect, Effect::Adds | Effect::Rewrites)
+        matches!(self.effect, Effect::Adds | Effect::Rewrites | Effect::Installs)
     }
 
     pub(crate) fn leaves_state(&self) -> bool {
@@ -129,7 +135,7 @@ const fn entry<T: Tool>() -> Entry {
 }
 
 fn describe<T: Tool>() -> rmcp::model::Tool {
-    let sends = T::EFFECT == Effect::Sends;
+    let sends = matches!(T::EFFECT, Effect::Sends | Effect::Installs);
     let annotations = ToolAnnotations::new()
         .read_only(T::EFFECT == Effect::Reads)
         .destructive(sends || T::EFFECT == Effect::Rewrites)

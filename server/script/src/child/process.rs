@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio::process::Command;
+use tokio::process::{ChildStdin, ChildStdout, Command};
 use tokio::time::{sleep, timeout};
 
 use crate::limits::{OUTPUT_BYTES, REPORT_BYTES};
@@ -29,7 +29,30 @@ pub(super) struct Finished {
 }
 
 /// Kills the whole group when dropped, which also covers a cancelled run.
-struct Group(Box<dyn ChildWrapper>);
+pub struct Group(Box<dyn ChildWrapper>);
+
+impl Group {
+    pub fn spawn(command: Command) -> io::Result<Self> {
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::JobObject);
+        let group = Self(command.spawn()?);
+        #[cfg(target_os = "linux")]
+        limit_memory(group.0.id());
+        Ok(group)
+    }
+
+    /// The leader's input and output, the first time that they are asked for.
+    pub fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout)> {
+        self.0.stdin().take().zip(self.0.stdout().take())
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        matches!(self.0.inner_mut().try_wait(), Ok(None))
+    }
+}
 
 impl Drop for Group {
     fn drop(&mut self) {
@@ -40,14 +63,7 @@ impl Drop for Group {
 
 pub(super) async fn run(mut command: Command, journal: &Path, time_limit: Duration) -> io::Result<Finished> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::tokio::ProcessGroup::leader());
-    #[cfg(windows)]
-    command.wrap(process_wrap::tokio::JobObject);
-    let mut group = Group(command.spawn()?);
-    #[cfg(target_os = "linux")]
-    limit_memory(group.0.id());
+    let mut group = Group::spawn(command)?;
 
     let mut stdout = Capture { pipe: group.0.stdout().take(), kept: Vec::new() };
     let mut stderr = Capture { pipe: group.0.stderr().take(), kept: Vec::new() };

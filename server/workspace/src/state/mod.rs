@@ -3,6 +3,7 @@
 mod captures;
 mod file;
 mod history;
+mod plugins;
 mod preferences;
 mod tokens;
 

@@ -1,0 +1,192 @@
+//! Where third-party plugins get their turns in a run. How their code is run is the [`PluginHost`]'s business.
+
+mod state;
+
+pub use state::RequestState;
+
+use crate::request::Request;
+use crate::run::Run;
+use crate::{Check, Response, json_text};
+use futures_util::future::BoxFuture;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use voiden_ls_format::{Code, Problem, Span};
+use voiden_ls_project::{Origin, Section};
+use voiden_ls_script::Log;
+
+/// The turns, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Step {
+    Build,
+    BeforeScript,
+    BeforeSend,
+    BeforeChecks,
+    Finish,
+}
+
+/// The loaded plugins, for the length of one section.
+pub trait PluginHost: Send + Sync {
+    fn has_hooks(&self, step: Step) -> bool;
+
+    /// The section, as plugins see it.
+    fn blocks(&self) -> &Value;
+
+    /// Where to show what this plugin reports.
+    fn place(&self, plugin: &str) -> Span;
+
+    /// What was reported before a failure stays in `effects`. After a failure there are no more hooks.
+    fn call<'a>(&'a mut self, message: &'a Value, effects: &'a mut Effects) -> BoxFuture<'a, Result<(), Problem>>;
+}
+
+pub type Loading<'a> = BoxFuture<'a, Result<Box<dyn PluginHost>, Problem>>;
+
+#[derive(Default)]
+pub struct Effects {
+    pub entries: Vec<Entry>,
+    pub changes: Changes,
+}
+
+/// An assertion if it has `passed`, and otherwise a line of the log.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Entry {
+    pub passed: Option<bool>,
+    plugin: String,
+    message: String,
+    level: String,
+    actual: Option<Value>,
+    expected: Option<Value>,
+    operator: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Changes {
+    request: Option<RequestState>,
+    stopped: Option<Stop>,
+    /// Null unsets one.
+    variables: Vec<(String, Value)>,
+    status: Option<u16>,
+    status_text: Option<String>,
+    body: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Stop {
+    plugin: String,
+    what: String,
+}
+
+impl Entry {
+    pub fn log(message: &str) -> Self {
+        Self { message: message.to_owned(), level: "log".to_owned(), ..Self::default() }
+    }
+}
+
+/// Loads the plugins, if there are any, and gives them their turns up to the pre script.
+pub(crate) async fn start(run: &mut Run<'_>, section: &Section) -> Result<(), Vec<Problem>> {
+    let Some(loading) = run.context.caller.plugins(section) else { return Ok(()) };
+    let host = loading.await.map_err(|problem| vec![problem])?;
+    let blocks = host.blocks().clone();
+    run.plugins = Some(host);
+    // A command line has all of the system's variables, of which a plugin gets those that the section names.
+    let text = blocks.to_string();
+    let variables = run.context.environment.variables.iter();
+    let shown = variables.filter(|(name, it)| !matches!(it.origin, Origin::OperatingSystem) || names(&text, name));
+    let environment: Map<_, _> =
+        shown.map(|(name, _)| (name.clone(), run.scope.environment_text(name).into())).collect();
+    edit_request(run, json!({ "step": Step::Build, "blocks": blocks, "environment": environment })).await?;
+    before(run, Step::BeforeScript).await
+}
+
+fn names(text: &str, variable: &str) -> bool {
+    let is_boundary = |c: char| !c.is_alphanumeric() && c != '_';
+    text.split(is_boundary).any(|word| word == variable)
+}
+
+/// A turn at the request, before it is sent.
+pub(crate) async fn before(run: &mut Run<'_>, step: Step) -> Result<(), Vec<Problem>> {
+    if has_hooks(run, step) { edit_request(run, json!({ "step": step })).await } else { Ok(()) }
+}
+
+/// A failure here fails the section, but its response is still checked and shown.
+pub(crate) async fn before_checks(run: &mut Run<'_>, request: &Request, response: &mut Response) {
+    if has_hooks(run, Step::BeforeChecks) {
+        let message = json!({ "step": Step::BeforeChecks, "response": state::response(Some(request), response) });
+        edit_response(run, message, Some(response)).await;
+    }
+}
+
+/// The last turn, which also comes when nothing was sent or nothing came back.
+pub(crate) async fn finish(run: &mut Run<'_>) {
+    if has_hooks(run, Step::Finish) {
+        let mut response = run.outcome.response.take();
+        let shown = response.as_ref().map(|response| state::response(run.outcome.request.as_ref(), response));
+        let error = run.outcome.problems.iter().find(|it| it.is_error()).map(|it| &it.message);
+        let message = json!({ "step": Step::Finish, "response": shown, "error": error });
+        edit_response(run, message, response.as_mut()).await;
+        run.outcome.response = response;
+    }
+    run.plugins = None;
+}
+
+fn has_hooks(run: &Run<'_>, step: Step) -> bool {
+    run.plugins.as_ref().is_some_and(|host| host.has_hooks(step))
+}
+
+async fn edit_request(run: &mut Run<'_>, mut message: Value) -> Result<(), Vec<Problem>> {
+    let shown = RequestState::of(run);
+    let shown_variables = run.scope.captured.clone();
+    message["request"] = json!(shown);
+    let changes = call(run, message, None).await.map_err(|problem| vec![problem])?;
+    if let Some(edited) = changes.request.filter(|edited| *edited != shown) {
+        edited.apply(&shown, &shown_variables, run);
+    }
+    Ok(())
+}
+
+async fn edit_response(run: &mut Run<'_>, message: Value, response: Option<&mut Response>) {
+    match (call(run, message, response.as_ref().map(|it| it.status)).await, response) {
+        (Ok(Changes { status, status_text, body, .. }), Some(response)) => {
+            response.status = status.unwrap_or(response.status);
+            response.status_text = status_text.unwrap_or_else(|| response.status_text.clone());
+            body.into_iter().for_each(|body| response.set_text(body));
+        }
+        (Ok(_), None) => {}
+        (Err(problem), _) => run.outcome.problems.push(problem),
+    }
+}
+
+/// Takes over the logs, assertions and variables, and leaves the other changes to the caller.
+async fn call(run: &mut Run<'_>, mut message: Value, status: Option<u16>) -> Result<Changes, Problem> {
+    let Some(host) = &mut run.plugins else { return Ok(Changes::default()) };
+    message["variables"] = run.scope.captured.clone().into_owned().into();
+    let mut effects = Effects::default();
+    let ending = host.call(&message, &mut effects).await;
+    let Effects { entries, mut changes } = effects;
+    let status = status.map(|status| status.to_string());
+    for Entry { passed, plugin, message, level, actual, expected, operator } in entries {
+        let Some(passed) = passed else {
+            run.outcome.logs.push(Log { level, message });
+            continue;
+        };
+        let has_no_values = actual.is_none() && expected.is_none();
+        run.outcome.checks.push(Check {
+            span: host.place(&plugin),
+            tests_status: status.is_some() && actual.as_ref().map(json_text::plain) == status,
+            reason: (!passed && has_no_values).then(|| format!("the plugin `{plugin}` found that it does not hold")),
+            message,
+            passed,
+            actual,
+            expected,
+            operator,
+            ..Check::default()
+        });
+    }
+    let stopped = changes.stopped.take().map(|Stop { plugin, what }| {
+        Problem::error(Code::PluginFailed, host.place(&plugin), format!("the plugin `{plugin}` {what}"))
+    });
+    changes.variables.drain(..).for_each(|(name, value)| run.capture(name, Some(value).filter(|it| !it.is_null())));
+    ending.and(stopped.map_or(Ok(changes), Err))
+}
