@@ -73,6 +73,10 @@ impl Manager<'_> {
         ids.iter().try_for_each(|id| require(&inventory, id))?;
         let chosen = inventory.ids().filter(|id| ids.is_empty() || ids.iter().any(|it| it == id));
         let releases: Vec<_> = chosen.filter_map(|id| inventory.release(id, &LockFile::default())).collect();
+        let is_locked = |id: &&String| inventory.records.get(*id).is_some_and(|record| !record.locked.is_empty());
+        warnings.extend(ids.iter().filter(is_locked).map(|id| {
+            format!("a project that locks `{id}` keeps its version until `voiden-ls plugin install --project {id}`")
+        }));
         let index = match releases.iter().any(|release| release.folder.is_none()) {
             true => Some(self.registry().refreshed(warnings).await?),
             false => None,
@@ -92,9 +96,12 @@ impl Manager<'_> {
                     None => Err("the registry no longer lists it".to_owned()),
                 },
             };
-            let found = found.map_err(|error| warnings.push(format!("`{id}` cannot be updated: {error}")));
+            let found = found.map_err(|error| format!("`{id}` cannot be updated: {error}"));
+            // One that was asked for by name fails; among all, it must not hold up the others.
+            let found =
+                if ids.is_empty() { found.map_err(|error| warnings.push(error)).ok().flatten() } else { found? };
             let is_local = release.folder.is_some();
-            updates.extend(found.ok().flatten().map(|(to, target)| Update {
+            updates.extend(found.map(|(to, target)| Update {
                 id: id.clone(),
                 from: version.clone(),
                 to,

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_engine::Captured;
 use voiden_ls_format::{Block, Document, Node};
-use voiden_ls_plugins::LockFile;
+use voiden_ls_plugins::{Inventory, LockFile};
 use voiden_ls_project::{Environment, FileError, Gate, Origin, Profiles, Project, Resolved, Section, Sources, resolve};
 
 pub struct View {
@@ -55,9 +55,14 @@ impl Session {
 
         let scope = (project.root.clone(), environment.key());
         let captures = self.captures(&scope);
-        let mut doubt = |error: StateError| environment.doubts.push(error.to_string());
-        let captures = captures.map_err(&mut doubt).unwrap_or_default();
-        let plugins = state.plugins().map_err(doubt).unwrap_or_default();
+        let captures =
+            captures.map_err(|error: StateError| environment.doubts.push(error.to_string())).unwrap_or_default();
+        let plugins = state.plugins().unwrap_or_else(|error| {
+            // Without an installed plugin, a request might go out unsigned.
+            let is_grave = state.plugin_store().folder.exists();
+            if is_grave { &mut environment.faults } else { &mut environment.doubts }.push(error.to_string());
+            Inventory::default()
+        });
         let lock = LockFile::read(&project.root, self).map_err(|fault| environment.faults.push(fault));
         let gate = plugins.gate(settings.version_gate, &lock.unwrap_or_default());
 

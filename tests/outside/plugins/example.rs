@@ -33,7 +33,7 @@ fn installing_the_example_takes_an_open_file_from_not_installed_to_a_passing_run
     editor.picks = Some("Trust this project");
     let result = editor.run(FILE, "any");
     assert_has(&result, "\"success\":true");
-    assert_has(&result, "the server accepts the signature");
+    assert_has(&result, "· 1/1");
 
     sandbox.plugin("disable request-signer");
     editor.diagnostics_when(FILE, |all| each(all, "code") == ["plugin-disabled"]);

@@ -91,6 +91,16 @@ fn altered_bytes_are_refused_on_disk_and_in_a_release() {
 }
 
 #[test]
+fn nothing_is_sent_while_the_inventory_of_installed_plugins_is_damaged() {
+    let ((_registry, sandbox), api) = (published(), Api::echo());
+    sandbox.plugin("install tag");
+    std::fs::write(sandbox.state().join("plugins.json"), "{").unwrap();
+    sandbox.write(FILE, section("A", "GET", &api.url("/")));
+    assert_has(sandbox.agent().refused("run_request", &section_of(FILE, "A")), "is damaged");
+    assert_eq!(api.targets(), [""; 0]);
+}
+
+#[test]
 fn installs_at_once_leave_each_plugin_whole() {
     let (registry, sandbox) = published();
     registry.publish("other", "1.0.0", &runner(""));
@@ -126,6 +136,8 @@ fn a_folder_is_copied_and_read_again_by_an_update() {
     assert_eq!(tag_in(&sandbox, "."), "old");
     sandbox.plugin("update mine");
     assert_eq!((tag_in(&sandbox, ".").as_str(), registry.api.targets().len()), ("new", 0));
+    std::fs::remove_dir_all(sandbox.root.join("mine")).unwrap();
+    assert_has(sandbox.plugin_refused("update mine"), "has no `manifest.json`");
 }
 
 #[test]

@@ -79,5 +79,10 @@ async function answer(message) {
 for (const level of ["log", "info", "debug", "warn", "error"]) {
   console[level] = (...values) => tell({ level, message: util.format(...values) });
 }
+process.stderr.write = (text, ...rest) => {
+  tell({ level: "error", message: String(text).trimEnd() });
+  rest.find((it) => typeof it === "function")?.();
+  return true;
+};
 process.on("uncaughtException", fail).on("unhandledRejection", fail);
 lines.on("line", (line) => answer(JSON.parse(line)).catch(fail)).on("close", () => process.exit());

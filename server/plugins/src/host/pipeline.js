@@ -146,7 +146,11 @@ class Pipeline {
     state.elapsedTime = state.durationMs = state.timing?.duration ?? 0;
     state.size = state.bytesContent;
 
-    const shown = () => ({ status: Number(state.status), statusText: asText(state.statusText), body: bodyText(state.body) });
+    const shown = () => ({
+      status: Number(state.status),
+      statusText: asText(state.statusText),
+      body: bodyText(state.body),
+    });
     const before = shown();
     if (arrived) {
       const argument = { requestState, responseState: state, metadata: requestState.metadata };
