@@ -45,6 +45,7 @@ fn a_failure_after_sending_keeps_the_response_and_what_was_logged() {
         let result = sandbox.run_one(&get(&api.url("/")));
         assert_eq!((&result["success"], &result["status"]), (&json!(false), &json!(200)));
         assert_has(&result["error"], "the plugin `late` failed");
+        assert_eq!(sandbox.cli(&["run", "test.void"]).code, 1);
         assert_eq!(result["reportEntries"], json!([{ "type": "log", "message": "so far", "level": "warn" }]));
     }
 }

@@ -82,7 +82,8 @@ impl<'a> Collector<'a> {
             history.add(view.scope(), cut.as_ref().unwrap_or(&entry));
         }
         state.summary.active_plugins.get_or_insert_with(|| view.gate.active_plugins());
-        state.refused += usize::from(entry.findings.iter().any(|it| it.is_error() && it.code.starts_with("plugin-")));
+        let is_refusal = |code: &str| code.starts_with("plugin-") && code != "plugin-failed";
+        state.refused += usize::from(entry.findings.iter().any(|it| it.is_error() && is_refusal(&it.code)));
         state.unrecorded +=
             usize::from(compare && run.outcome.response.is_some() && view.recorded(&view.sections[index]).is_none());
         self.tally(&mut state.summary, &entry);
