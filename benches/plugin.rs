@@ -8,7 +8,7 @@ use support::registry::*;
 use support::void::*;
 use support::*;
 
-const RUNS: usize = 1000;
+const RUNS: usize = if cfg!(debug_assertions) { 100 } else { 1000 };
 const ONE_HOOK: &str = "hook('pre-send', (it) => it.requestState.headers.push({ key: 'X-Plugin', value: '1' }));";
 const TWO_MORE: &str = "hook('request-compilation', (it) => it.addQueryParam('a', '1'));
     hook('post-processing', (it) => context.report.add({ type: 'assertion', passed: it.responseState.body.id === 41 }));";
