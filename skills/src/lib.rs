@@ -13,7 +13,10 @@ const PLUGIN_GUIDES: &[(&str, &str)] = plugin_guides![
     "simple-assertions",
     "voiden-scripting",
     "voiden-faker",
-    "voiden-mcp-tool"
+    "voiden-mcp-tool",
+    "voiden-graphql",
+    "voiden-sockets-grpcs",
+    "voiden-mcp-client"
 ];
 
 pub struct Guide {

@@ -13,6 +13,8 @@ mod editor;
 
 mod project;
 
+mod protocols;
+
 mod publish;
 
 mod requests;

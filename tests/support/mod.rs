@@ -12,6 +12,7 @@ mod peer;
 pub(crate) mod proxy;
 pub(crate) mod publisher;
 mod sandbox;
+pub(crate) mod streams;
 pub(crate) mod tls;
 pub(crate) mod void;
 

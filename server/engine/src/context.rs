@@ -41,4 +41,12 @@ pub trait Caller: Send + Sync {
 
     /// Shows the person a provider's login page. It may last as long as their browser does.
     fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, Result<(), String>>;
+
+    /// Has the person asked to log in to MCP servers that demand it?
+    fn wants_login(&self) -> bool {
+        false
+    }
+
+    /// Hears what a stream has just brought. The line is only made if someone is watching.
+    fn show_progress(&self, _line: &dyn Fn() -> String) {}
 }

@@ -9,6 +9,9 @@ impl Outcome {
     pub fn as_curl(&self, reveal_secrets: bool) -> Result<String, String> {
         let request =
             self.request.as_ref().ok_or_else(|| self.report(Presentation::default()).error.unwrap_or_default())?;
+        if !matches!(self.protocol, "rest" | "graphql") || !request.payload.messages.is_empty() {
+            return Err("this is more than one HTTP request, so `curl` cannot make it".to_owned());
+        }
         let (mask, payload, options) = (self.mask(reveal_secrets), &request.payload, &request.options);
         let option = |name: &str, value: &str| format!("{name} {}", quoted(value));
 

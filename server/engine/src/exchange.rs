@@ -97,7 +97,7 @@ impl<'a> Exchange<'a> {
             "body" if path.trim_start_matches('.') == "length" && response.text().is_none() => {
                 return Some(Cow::Owned(response.body.len().into()));
             }
-            "body" => return value_path::find(response.value(), path, matching),
+            "body" => return response.find(path, matching),
             "headers" => return self.in_response_headers(path, matching).map(Cow::Owned),
             "requestMeta" => {
                 return split_first(path).and_then(|(root, path)| self.in_request(root, path)).map(Cow::Owned);
@@ -109,7 +109,7 @@ impl<'a> Exchange<'a> {
             "size" | "bytesContent" => response.body.len().into(),
             "contentType" => response.content_type().into(),
             "url" => response.url.as_str().into(),
-            "protocol" => "rest".into(),
+            "protocol" => response.protocol.into(),
             _ => return None,
         };
         found_in(&value, path, matching).map(Cow::Owned)

@@ -16,6 +16,7 @@ mod json_text;
 mod outcome;
 mod payload;
 pub mod plan;
+mod protocols;
 mod report;
 mod request;
 mod response;

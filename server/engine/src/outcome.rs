@@ -10,6 +10,7 @@ use voiden_ls_script::Log;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
+    pub(crate) protocol: &'static str,
     pub method: String,
     /// As it was first sent, before any redirect changed it.
     pub first_method: String,
@@ -58,7 +59,7 @@ impl Outcome {
 
     /// A status outside 200-399 fails the section, unless an assertion has the say on it.
     pub fn has_unexpected_status(&self) -> bool {
-        self.response.as_ref().is_some_and(|response| !(200..400).contains(&response.status))
+        self.response.as_ref().is_some_and(|response| !matches!(response.status, 101 | 200..400))
             && !self.checks.iter().any(|check| check.tests_status)
     }
 
@@ -95,6 +96,7 @@ impl Outcome {
         let status = format!("{} {}", response.status, self.secrets.mask().text(&response.status_text));
         let passed = self.checks.iter().filter(|check| check.passed).count();
         let checks = if self.checks.is_empty() { String::new() } else { format!(" · {passed}/{}", self.checks.len()) };
-        format!("{} · {:.0} ms{checks}", status.trim_end(), response.milliseconds())
+        let events = response.events.as_ref().map(|it| format!(" · {}", it.summary())).unwrap_or_default();
+        format!("{} · {:.0} ms{events}{checks}", status.trim_end(), response.milliseconds())
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Payload {
     pub(crate) summary: Option<String>,
     /// Of a multipart form.
     pub(crate) parts: Vec<(String, Part)>,
+    /// What a protocol sends in its own way, and not as the body of this request.
+    pub(crate) messages: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,14 +57,22 @@ pub(crate) fn file_name(path: &str) -> &str {
 
 impl Payload {
     pub(crate) fn text(text: String) -> Self {
-        Self { segments: vec![Segment::Bytes(text.clone().into())], summary: Some(text), parts: Vec::new() }
+        Self { segments: vec![Segment::Bytes(text.clone().into())], summary: Some(text), ..Self::default() }
+    }
+
+    pub(crate) fn later(messages: Vec<String>) -> Self {
+        Self { summary: (!messages.is_empty()).then(|| messages.join("\n")), messages, ..Self::default() }
+    }
+
+    pub(crate) fn encoded(bytes: Bytes, summary: Option<String>) -> Self {
+        Self { segments: vec![Segment::Bytes(bytes)], summary, ..Self::default() }
     }
 
     pub(crate) fn file(upload: Upload) -> Self {
         Self {
             summary: Some(format!("[file] {}", upload.name)),
             segments: vec![Segment::File(upload)],
-            parts: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -90,7 +100,7 @@ impl Payload {
         }
         segments.push(text(format!("--{boundary}--\r\n")));
         (
-            Self { segments, summary: Some(summary.join("\n")), parts },
+            Self { segments, summary: Some(summary.join("\n")), parts, messages: Vec::new() },
             format!("multipart/form-data; boundary={boundary}"),
         )
     }

@@ -123,7 +123,7 @@ impl Outcome {
         let errors: IndexSet<String> =
             self.problems.iter().filter(|it| it.is_error()).map(|it| mask.text(&it.to_string())).collect();
         let mut result = RunResult {
-            protocol: if self.tally.is_some() { "stitch" } else { "rest" }.to_owned(),
+            protocol: if self.tally.is_some() { "stitch" } else { self.protocol }.to_owned(),
             method: self.method.clone(),
             url: mask.text(&self.url),
             success: self.is_success(),

@@ -1,9 +1,12 @@
 //! A response as it arrived, and its body as text or JSON on demand.
 
+use crate::protocols::{EventIndex, Fault};
+use crate::value_path::{self, Matching};
 use crate::{json_text, request};
 use bytes::Bytes;
 use encoding_rs::{Encoding, UTF_8};
 use serde_json::{Map, Value};
+use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -24,6 +27,10 @@ pub struct Response {
     pub body: Bytes,
     /// Time on the network alone.
     pub duration: Duration,
+    pub(crate) protocol: &'static str,
+    pub(crate) fault: Option<Fault>,
+    /// Of a stream.
+    pub(crate) events: Option<EventIndex>,
     pub(crate) readings: Readings,
 }
 
@@ -47,6 +54,21 @@ impl Response {
     /// The content type without its parameters, in lower case.
     fn media_type(&self) -> String {
         self.content_type().split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+    }
+
+    pub(crate) fn is_event_stream(&self) -> bool {
+        self.status == 200 && self.media_type() == "text/event-stream"
+    }
+
+    pub(crate) fn is_grpc(&self) -> bool {
+        self.status == 200 && matches!(self.media_type().as_str(), "application/grpc" | "application/grpc+proto")
+    }
+
+    pub(crate) fn find(&self, path: &str, matching: Matching) -> Option<Cow<'_, Value>> {
+        match self.events.as_ref().and_then(|events| events.find(&self.body, path, matching)) {
+            Some(found) => found.map(Cow::Owned),
+            None => value_path::find(self.value(), path, matching),
+        }
     }
 
     /// The body in its declared charset, without a byte-order mark. Absent for a binary body.
@@ -98,7 +120,8 @@ impl Response {
 
     /// Whether the body is JSON that nests too deep for paths to walk.
     pub(crate) fn is_too_deep(&self) -> bool {
-        self.value().is_string()
+        self.events.is_none()
+            && self.value().is_string()
             && self.text().is_some_and(|text| !text.trim_start().starts_with('"'))
             && self.is_json()
     }
@@ -132,9 +155,9 @@ impl Response {
         milliseconds(self.duration)
     }
 
-    /// For a script that rewrites the body.
+    /// For a body that a protocol puts together, or that a script rewrites.
     pub(crate) fn set_text(&mut self, text: String) {
-        self.body = text.clone().into();
+        (self.body, self.events) = (text.clone().into(), None);
         self.readings = Readings { text: Some(text).into(), value: OnceLock::new() };
     }
 }

@@ -4,6 +4,7 @@ use crate::auth::{PENDING, Scheme, Turns, token_variables_in};
 use crate::exchange::Exchange;
 use crate::http::{Clients, Wire};
 use crate::plan::Plan;
+use crate::protocols::{self, Link};
 use crate::request::{self, Request};
 use crate::{Captured, Context, Outcome, Response, Scope, captures, scripts};
 use serde_json::Value;
@@ -17,6 +18,7 @@ use voiden_ls_project::Section;
 pub struct Engine {
     pub(crate) clients: Clients,
     pub(crate) turns: Turns,
+    pub(crate) mcp_sessions: protocols::Sessions,
 }
 
 /// A run under way.
@@ -75,6 +77,7 @@ impl Engine {
             .checks
             .extend(run.plan.assertions.iter().map(|assertion| assertion.evaluate(exchange, &mut run.scope)));
         let scripted = scripts::run_after(run, &mut response).await;
+        protocols::judge(run, &response);
         run.outcome.response = Some(response);
         scripted.map_err(|problem| vec![problem])
     }
@@ -85,7 +88,7 @@ impl Engine {
         let without_stand_ins = run.stand_in_for_token();
         let uses_token = without_stand_ins.is_some();
         let (mut request, mut scheme) = request::build(&run.plan, &mut run.scope, &run.context)?;
-        run.outcome.first_method = request.method.to_string();
+        run.outcome.first_method.clone_from(&run.plan.method.value);
         run.context.allowed_hosts.check(&request.url).map_err(|failure| vec![failure.at(place)])?;
         if !uses_token {
             run.settle_header(&mut scheme, &request);
@@ -101,10 +104,13 @@ impl Engine {
             run.settle_header(&mut scheme, &request);
         }
 
-        let sent = run.wire(self).send(&mut request, scheme.as_mut(), place).await;
+        let call = run.plan.call.clone();
+        let sent =
+            call.perform(Link { wire: run.wire(self), request: &mut request, scheme: scheme.as_mut(), place }).await;
         run.capture_token(scheme.as_deref());
         run.note_request(request.clone());
-        sent.map(|response| (request, response)).map_err(|problem| vec![problem])
+        sent.map(|response| (request, Response { protocol: run.outcome.protocol, ..response }))
+            .map_err(|problem| vec![problem])
     }
 }
 
@@ -124,8 +130,13 @@ impl<'a> Run<'a> {
                 Problem::error(Code::InvalidRequest, section.head, "this section has no request that can be read");
             problems.push(problem.with_help("check the `type` of its blocks"));
         }
-        let outcome =
-            Outcome { method: plan.method.value.clone(), url: plan.url.value.clone(), problems, ..Outcome::default() };
+        let outcome = Outcome {
+            protocol: plan.call.protocol(false),
+            method: plan.method.value.clone(),
+            url: plan.url.value.clone(),
+            problems,
+            ..Outcome::default()
+        };
         Self {
             scope: Scope::new(context.sources, context.environment, context.captured, context.faker)
                 .with_arguments(context.arguments),
@@ -169,8 +180,9 @@ impl<'a> Run<'a> {
     }
 
     fn note_request(&mut self, request: Request) {
-        self.outcome.method = request.method.to_string();
-        self.outcome.url = request.url.to_string();
+        self.outcome.protocol = self.plan.call.protocol(request.url.scheme() == "https");
+        self.outcome.method.clone_from(&self.plan.method.value);
+        self.outcome.url = self.plan.call.shown_url(&request.url);
         self.outcome.request = Some(request);
     }
 

@@ -149,17 +149,23 @@ pub static BLOCK_TYPES: &[BlockType] = &[
     block("linkedFile", Link, "Stands for another file, or for its section with `sectionUid`.").attrs(&["originalFile", "sectionUid"])
         .snippet("  originalFile: \"«»\""),
 
-    block("gqlquery", Request, "A GraphQL operation.").of(&GRAPHQL).attrs(&["body", "endpoint"]).children(&["gqlurl", "gqlbody"]),
+    block("gqlquery", Request, "A GraphQL operation.").of(&GRAPHQL).attrs(&["body", "endpoint"]).children(&["gqlurl", "gqlbody"])
+        .snippet("content:\n  - type: gqlurl\n    content: \"«https://example.com/graphql»\"\n  - type: gqlbody\n    attrs:\n      body: |-\n        «query { __typename }»"),
     block("gqlurl", Child, "The GraphQL endpoint.").children(&["text"]),
-    block("gqlbody", Child, "The GraphQL document.").attrs(&["body"]),
-    block("gqlvariables", Part, "The variables of a GraphQL operation, as JSON.").of(&GRAPHQL).attrs(&["body"]),
-    block("socket-request", Request, "A WebSocket connection or a gRPC call.").of(&SOCKETS).children(&["smethod", "surl", "proto"]),
+    block("gqlbody", Child, "The GraphQL document.").attrs(&["body", "operationName"]),
+    block("gqlvariables", Part, "The variables of a GraphQL operation, as JSON.").of(&GRAPHQL).attrs(&["body"])
+        .snippet("  body: |-\n    { «\"name\": \"value\"» }"),
+    block("socket-request", Request, "A WebSocket connection or a gRPC call.").of(&SOCKETS).children(&["smethod", "surl", "proto"])
+        .snippet("content:\n  - type: smethod\n    content: «WSS»\n  - type: surl\n    content: \"«wss://example.com»\""),
     block("smethod", Child, "`WS`, `WSS`, `GRPC` or `GRPCS`.").of(&SOCKETS).children(&["text"]),
     block("surl", Child, "The address of the socket.").of(&SOCKETS).children(&["text"]),
-    block("proto", Child, "The proto file, service and method of a gRPC call.").of(&SOCKETS),
-    block("mcp-connection", Request, "A call to an MCP server.").of(&MCP_CLIENT).children(&["mcpurl", "mcpoperation"]),
+    block("proto", Child, "The proto file, service and method of a gRPC call.").of(&SOCKETS)
+        .attrs(&["filePath", "fileName", "packageName", "selectedService", "selectedMethod", "callType"]),
+    block("mcp-connection", Request, "A call to an MCP server.").of(&MCP_CLIENT).children(&["mcpurl", "mcpoperation"])
+        .snippet("content:\n  - type: mcpurl\n    content: \"«https://example.com/mcp»\"\n  - type: mcpoperation\n    attrs:\n      capabilityType: «tool»\n      toolName: \"«name»\"\n      args: |-\n        { «\"name\": \"value\"» }"),
     block("mcpurl", Child, "The address of the MCP server.").children(&["text"]),
-    block("mcpoperation", Child, "The tool, resource or prompt to ask for.").of(&MCP_CLIENT),
+    block("mcpoperation", Child, "The tool, resource or prompt to ask for. Without a name, it lists them.").of(&MCP_CLIENT)
+        .attrs(&["capabilityType", "toolName", "resourceUri", "promptName", "args"]),
     block("stitch", Request, "Runs a set of files.").of(&STITCH)
         .attrs(&["include", "exclude", "fileOrder", "stopOnFailure", "delayBetweenFiles", "isolateFiles", "environment", "scenarios", "dataSource", "parallel"]),
     block("tool", Tool, "Publishes a request as an MCP tool.").of(&MCP_TOOL).children(&["toolparams", "toolverifies"])
@@ -191,6 +197,14 @@ pub static BLOCK_TYPES: &[BlockType] = &[
     block("text", Prose, "A run of text."),
     block("fileLink", Prose, "A file, by its path from the project root.").attrs(&["filePath", "filename"]),
 ];
+
+/// `socket-request` has two uses, and its own snippet is for the other.
+#[rustfmt::skip]
+pub static GRPC_REQUEST: BlockType = block("socket-request", Request, "A gRPC call. A `json_body` is its message.")
+    .snippet(concat!(
+        "content:\n  - type: smethod\n    content: «GRPCS»\n  - type: surl\n    content: \"«grpcs://example.com»\"\n",
+        "  - type: proto\n    attrs:\n      filePath: \"«»\"\n      selectedService: «Service»\n      selectedMethod: «Method»",
+    ));
 
 pub fn block_type(name: &str) -> Option<&'static BlockType> {
     BLOCK_TYPES.iter().find(|it| it.name == name)

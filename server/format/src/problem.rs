@@ -33,6 +33,7 @@ codes! {
     InvalidBlock = "invalid-block",
     InvalidEnvironment = "invalid-environment",
     InvalidFaker = "invalid-faker",
+    InvalidGraphql = "invalid-graphql",
     InvalidJson = "invalid-json",
     InvalidOption = "invalid-option",
     InvalidRequest = "invalid-request",

@@ -39,6 +39,10 @@ pub struct BatchOptions {
     pub private_captures: bool,
     /// Keep no run in the ledger, for a caller that never looks one up.
     pub unlisted: bool,
+    /// Log in to MCP servers that demand it.
+    pub login: bool,
+    /// Gets a line about the latest event of a stream.
+    pub progress: Option<tokio::sync::watch::Sender<String>>,
 }
 
 /// Sections that run one after another. They see each other's captures, whatever else runs meanwhile.
@@ -195,7 +199,7 @@ impl Batch<'_> {
             timeout: options.timeout,
             faker: (!view.gate.disabled.contains(catalog::FAKER.id)).then_some(faker),
             cookie_jar: &cookie_jar,
-            caller: &InProject { session, root: &view.project().root, logins },
+            caller: &InProject { session, root: &view.project().root, logins, options },
         };
         let section = &view.sections[index];
         if options.dry_run {
@@ -228,6 +232,7 @@ struct InProject<'a> {
     session: &'a Session,
     root: &'a Path,
     logins: &'a Mutex<Logins>,
+    options: &'a BatchOptions,
 }
 
 impl Caller for InProject<'_> {
@@ -278,6 +283,14 @@ impl Caller for InProject<'_> {
         }
         let is_first = self.logins.lock().unfinished.insert(key.to_owned());
         is_first.then_some(()).ok_or_else(|| "see why the login for an earlier section gave no token".to_owned())
+    }
+
+    fn wants_login(&self) -> bool {
+        self.options.login
+    }
+
+    fn show_progress(&self, line: &dyn Fn() -> String) {
+        self.options.progress.iter().for_each(|progress| drop(progress.send_replace(line())));
     }
 
     fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, Result<(), String>> {

@@ -61,12 +61,12 @@ fn run_with(sandbox: &Sandbox, variables: &[(&str, &str)], text: &str) -> Value 
 }
 
 #[track_caller]
-fn assert_passed(result: &Value) {
+pub(crate) fn assert_passed(result: &Value) {
     assert_eq!(result["success"], true, "{result:#}");
 }
 
 #[track_caller]
-fn error_of(result: &Value) -> String {
+pub(crate) fn error_of(result: &Value) -> String {
     assert_eq!(result["success"], false, "{result:#}");
     result["error"].as_str().unwrap_or_else(|| panic!("no error in {result:#}")).to_owned()
 }
@@ -81,7 +81,7 @@ fn logs(result: &Value) -> String {
     entries(result, "log").iter().map(|entry| entry["message"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
 }
 
-fn options(pairs: &[[&str; 2]]) -> String {
+pub(crate) fn options(pairs: &[[&str; 2]]) -> String {
     table("options-table", pairs)
 }
 

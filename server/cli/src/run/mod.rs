@@ -80,6 +80,9 @@ pub(crate) struct Run {
     /// Draw the same fake values as any other run with this number
     #[arg(long, value_name = "NUMBER")]
     seed: Option<u64>,
+    /// Log in, in a browser, to MCP servers that answer 401. The token is kept for later runs
+    #[arg(long)]
+    login: bool,
     #[command(flatten, next_help_heading = "Environment")]
     project: ProjectFlags,
     #[command(flatten)]
@@ -108,6 +111,7 @@ impl Run {
         let options = BatchOptions {
             timeout: self.timeout,
             seed: self.seed,
+            login: self.login,
             dry_run: self.dry_run,
             retry: Retry {
                 times: self.retry.unwrap_or(0),

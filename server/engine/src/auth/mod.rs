@@ -18,8 +18,9 @@ mod settings;
 mod signing;
 
 pub use oauth2::Token;
-pub(crate) use oauth2::{Turns, token_variables_in};
-pub(crate) use scheme::{Credential, PENDING, Scheme};
+pub(crate) use oauth2::{Turns, discovered, token_variables_in};
+pub(crate) use scheme::{Credential, PENDING, Scheme, Step};
+pub(crate) use signing::random;
 
 use crate::Scope;
 use crate::plan::{Pair, has_references};

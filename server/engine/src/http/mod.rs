@@ -17,6 +17,7 @@ pub use allowed_hosts::AllowedHosts;
 pub(crate) use clients::Clients;
 pub use cookies::CookieJar;
 pub(crate) use failure::{Failure, address};
+pub(crate) use receive::Live;
 
 use crate::auth::Scheme;
 use crate::request::{self, Request};
@@ -30,6 +31,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 const MAX_REDIRECTS: usize = 20;
 /// At one address. It stops a server that answers every attempt with a new challenge.
 const MAX_ATTEMPTS: usize = 4;
+const PROGRESS_CHARACTERS: usize = 200;
 
 /// One run's way to the network, which its auth scheme also takes to get a token.
 pub(crate) struct Wire<'a> {
@@ -47,6 +49,8 @@ struct Chain<'a> {
     /// The URL, where failures are shown.
     place: Span,
     time_on_network: Duration,
+    /// The body of the last response, if it is still open.
+    live: Option<Live>,
 }
 
 impl Wire<'_> {
@@ -57,25 +61,65 @@ impl Wire<'_> {
         scheme: Option<&mut Box<dyn Scheme>>,
         place: Span,
     ) -> Result<Response, Problem> {
-        let limit = request.options.timeout.or(self.context.timeout).unwrap_or(DEFAULT_TIMEOUT);
-        let address = address(&request.url);
-        let own_jar = CookieJar::default();
-        let jar = if request.options.use_cookie_jar { self.context.cookie_jar } else { &own_jar };
-        let exchange = self.follow_redirects(request, Chain { scheme, jar, place, time_on_network: Duration::ZERO });
-        if limit.is_zero() {
-            return exchange.await;
+        let started = Instant::now();
+        match self.open(request, scheme, place).await? {
+            (head, Some(live)) => self.finish(request, head, live, started).await.map_err(|it| it.at(place)),
+            (response, None) => Ok(response),
         }
-        tokio::time::timeout(limit, exchange).await.unwrap_or_else(|_| {
-            let message = format!("timed out: {address} gave no complete response within {limit:?}");
-            Err(Failure::new(message, "allow more time with a `timeout` row in an `options-table`").at(place))
-        })
     }
 
-    async fn follow_redirects(&mut self, first: &mut Request, mut chain: Chain<'_>) -> Result<Response, Problem> {
+    /// Like [`Wire::send`], but the body of a stream or an upgrade is left for the caller to read.
+    pub(crate) async fn open(
+        &mut self,
+        request: &mut Request,
+        scheme: Option<&mut Box<dyn Scheme>>,
+        place: Span,
+    ) -> Result<(Response, Option<Live>), Problem> {
+        let limit = self.time_limit(request);
+        let own_jar = CookieJar::default();
+        let jar = if request.options.use_cookie_jar { self.context.cookie_jar } else { &own_jar };
+        let mut chain = Chain { scheme, jar, place, time_on_network: Duration::ZERO, live: None };
+        let response = within(limit, Instant::now(), self.follow_redirects(request, &mut chain)).await;
+        Ok((response.unwrap_or_else(|| Err(self.timed_out(request).at(place)))?, chain.live))
+    }
+
+    /// Reads a body that was left open, in what remains of the time limit.
+    pub(crate) async fn finish(
+        &self,
+        request: &Request,
+        head: Response,
+        live: Live,
+        started: Instant,
+    ) -> Result<Response, Failure> {
+        let response = within(self.time_limit(request), started, live.read_whole(head)).await;
+        response.unwrap_or_else(|| Err(self.timed_out(request)))
+    }
+
+    /// Zero means none.
+    pub(crate) fn time_limit(&self, request: &Request) -> Duration {
+        request.options.timeout.or(self.context.timeout).unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    pub(crate) fn timed_out(&self, request: &Request) -> Failure {
+        let (address, limit) = (address(&request.url), self.time_limit(request));
+        let message = format!("timed out: {address} gave no complete response within {limit:?}");
+        Failure::new(message, "allow more time with a `timeout` row in an `options-table`")
+    }
+
+    /// Masked first, and only then cut.
+    pub(crate) fn show_progress(&self, title: &str, text: &str) {
+        self.context.caller.show_progress(&|| {
+            let masked = self.secrets.mask().text(text);
+            let start = masked.chars().take(PROGRESS_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c });
+            format!("{title}: {}", start.collect::<String>())
+        });
+    }
+
+    async fn follow_redirects(&mut self, first: &mut Request, chain: &mut Chain<'_>) -> Result<Response, Problem> {
         let (place, has_auth) = (chain.place, chain.scheme.is_some());
         // Without signatures and the jar's cookies, which are made anew for each attempt.
         let mut next = first.clone();
-        let mut response = self.visit(&next, first, Precedence::Typed, &mut chain).await?;
+        let mut response = self.visit(&next, first, Precedence::Typed, chain).await?;
 
         let mut redirects = 0;
         while !first.options.stop_at_redirect
@@ -88,7 +132,7 @@ impl Wire<'_> {
                 return Err(Failure::new(message, help).at(place));
             }
             chain.scheme.take_if(|_| next.url.origin() != first.url.origin());
-            response = self.visit(&next, &mut next.clone(), Precedence::Jar, &mut chain).await?;
+            response = self.visit(&next, &mut next.clone(), Precedence::Jar, chain).await?;
         }
         if has_auth && chain.scheme.is_none() && matches!(response.status, 401 | 403) {
             self.warnings.push(redirect::credentials_left_behind(&next.url, place));
@@ -113,7 +157,8 @@ impl Wire<'_> {
                 credential.replace_in(attempt, self.secrets);
             }
             let clients = chain.scheme.as_ref().and_then(|it| it.own_clients()).unwrap_or(&self.engine.clients);
-            let response = send_once(clients, attempt, &self.context).await.map_err(|it| it.at(chain.place))?;
+            let (response, live) = send_once(clients, attempt, &self.context).await.map_err(|it| it.at(chain.place))?;
+            chain.live = live;
             chain.time_on_network += response.duration;
             chain.jar.keep(&attempt.url, &response);
             let Some(scheme) = chain.scheme.as_mut().filter(|_| attempts < MAX_ATTEMPTS) else { return Ok(response) };
@@ -126,11 +171,19 @@ impl Wire<'_> {
     }
 }
 
-pub(crate) async fn send_once(
+/// Nothing if the time runs out.
+async fn within<T>(limit: Duration, started: Instant, work: impl Future<Output = T>) -> Option<T> {
+    if limit.is_zero() {
+        return Some(work.await);
+    }
+    tokio::time::timeout(limit.saturating_sub(started.elapsed()), work).await.ok()
+}
+
+async fn send_once(
     clients: &Clients,
     request: &Request,
     context: &Context<'_>,
-) -> Result<Response, Failure> {
+) -> Result<(Response, Option<Live>), Failure> {
     context.allowed_hosts.check(&request.url)?;
     let client = clients.for_request(request, context)?;
     let mut outgoing = reqwest::Request::new(request.method.clone(), request.url.clone());
@@ -143,7 +196,11 @@ pub(crate) async fn send_once(
     *outgoing.body_mut() = request.payload.to_body();
 
     let started = Instant::now();
-    let explain = |error| client.explain(&error, &request.url);
-    let incoming = client.inner.execute(outgoing).await.map_err(explain)?;
-    receive::read(incoming, started, explain).await
+    let incoming = client.inner.execute(outgoing).await.map_err(|error| client.explain(&error, &request.url))?;
+    let (head, live) = Live::open(incoming, client, started);
+    let is_stream = head.status == 101 || head.is_event_stream() || head.is_grpc();
+    if is_stream && request.method != http::Method::HEAD {
+        return Ok((head, Some(live)));
+    }
+    Ok((live.read_whole(head).await?, None))
 }

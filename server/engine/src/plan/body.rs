@@ -30,7 +30,7 @@ pub enum Body {
 }
 
 impl Body {
-    pub(super) fn choose(section: &Section, headers: &[Pair], problems: &mut Vec<Problem>) -> Self {
+    pub(crate) fn choose(section: &Section, headers: &[Pair], problems: &mut Vec<Problem>) -> Self {
         let declared_type =
             headers.iter().rfind(|row| row.key.value.eq_ignore_ascii_case("content-type")).map(|row| &row.value);
         let candidates: Vec<&SectionBlock> = section.blocks.iter().filter(|block| holds_body(&block.node)).collect();
@@ -59,6 +59,39 @@ impl Body {
             .filter(|block| !used.iter().any(|it| std::ptr::eq(*it, **block)) && !is_overridden(block));
         problems.extend(unused.map(|block| surplus(&block.node, kind)));
         body
+    }
+
+    /// Every text block in order, for a protocol that sends several.
+    pub(crate) fn each_text(section: &Section, problems: &mut Vec<Problem>) -> Vec<Self> {
+        let blocks = section.blocks.iter().filter(|block| holds_body(&block.node));
+        let (texts, others): (Vec<_>, Vec<_>) = blocks.partition(|block| is_text_block(&block.node));
+        problems.extend(others.iter().map(|block| not_sent(&block.node, "only text blocks become frames")));
+        texts.into_iter().map(|block| text_body(&[block], None, problems)).collect()
+    }
+
+    /// The JSON in an attribute, such as the variables of a query. Unlike an HTTP body, it has to be valid.
+    pub(crate) fn from_attr(block: Option<&Node>, name: &str, problems: &mut Vec<Problem>) -> Self {
+        let Some((block, yaml)) = block.and_then(|it| Some((it, it.attrs.get(name)?))) else { return Self::None };
+        let as_yaml =
+            (yaml.is_map() || yaml.as_list().is_some()).then(|| Text::new(yaml.to_json().to_string(), yaml.span));
+        let Some(mut text) = as_yaml.or_else(|| block.attr(name)) else { return Self::None };
+        text.value = json_text::without_comments(&text.value);
+        if text.value.trim().is_empty() {
+            return Self::None;
+        }
+        if !has_references(&text)
+            && let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(&text.value)
+        {
+            let problem = Problem::error(Code::InvalidJson, text.span, format!("`{name}` is not valid JSON: {error}"));
+            problems.push(problem.with_help("write it as `{\"name\": value}`"));
+        }
+        Self::Text { text, content_type: "application/json".to_owned() }
+    }
+
+    /// Warnings for a protocol that sends no body block.
+    pub(crate) fn unsent(section: &Section, reason: &str) -> Vec<Problem> {
+        let blocks = section.blocks.iter().filter(|block| !block.is_imported && holds_body(&block.node));
+        blocks.map(|block| not_sent(&block.node, reason)).collect()
     }
 
     pub fn rows(&self) -> &[Pair] {
@@ -126,8 +159,12 @@ fn surplus(block: &Node, sent: &str) -> Problem {
         "" => ("the `Content-Type` row asks for a text body".to_owned(), "remove or disable that row"),
         _ => (format!("a request has one body, and here it is a `{sent}`"), "remove one of them"),
     };
+    not_sent(block, &reason).with_help(help)
+}
+
+fn not_sent(block: &Node, reason: &str) -> Problem {
     Problem::warning(Code::SurplusBlock, block.kind.span, format!("this `{}` is not sent: {reason}", block.kind.value))
-        .with_help(help)
+        .with_help("remove it")
 }
 
 /// Several files go out as a multipart form, each under its own name.

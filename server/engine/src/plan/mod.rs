@@ -14,19 +14,15 @@ pub use crate::scripts::ScriptBlock;
 
 use crate::assertions::Assertion;
 use crate::auth::Auth;
+use crate::protocols::Chosen;
 use crate::{captures, request};
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Code, Node, Problem, Text, template};
 use voiden_ls_project::Section;
 
 /// Blocks that would change what is sent or checked, and that the engine cannot honour.
-const UNSUPPORTED: [(&str, &str); 5] = [
-    ("gqlquery", "send it as a `request` with a `json_body`, or run it in the Voiden app"),
-    ("socket-request", "run it in the Voiden app"),
-    ("mcp-connection", "run it in the Voiden app"),
-    ("pre_request_block", "rewrite it as a `pre_script`"),
-    ("post_request_block", "rewrite it as a `post_script`"),
-];
+const UNSUPPORTED: [(&str, &str); 2] =
+    [("pre_request_block", "rewrite it as a `pre_script`"), ("post_request_block", "rewrite it as a `post_script`")];
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -38,6 +34,9 @@ pub struct Plan {
     pub cookies: Vec<Pair>,
     pub options: Vec<Pair>,
     pub body: Body,
+    /// By a script.
+    pub(crate) is_body_rewritten: bool,
+    pub(crate) call: Chosen,
     pub auth: Option<Auth>,
     pub assertions: Vec<Assertion>,
     pub captures: Vec<Pair>,
@@ -56,12 +55,10 @@ impl Plan {
                 .map(&mut table);
         let (method, url) = section.request().map(method_and_url).unwrap_or_default();
         let mut plan = Self {
-            body: Body::choose(section, &headers, &mut problems),
             auth: Auth::choose(section, &mut problems),
             assertions: Assertion::read_all(section, &mut problems),
             pre_script: ScriptBlock::choose(section, "pre_script", &mut problems),
             post_script: ScriptBlock::choose(section, "post_script", &mut problems),
-            problems: Vec::new(),
             method,
             url,
             headers,
@@ -70,8 +67,15 @@ impl Plan {
             cookies,
             options,
             captures,
+            ..Self::default()
         };
-        problems.extend(unusable_blocks(section));
+        plan.call = Chosen::read(section, &mut plan);
+        problems.append(&mut plan.problems);
+        if plan.url.is_empty() && !plan.call.is_rest() {
+            let problem = Problem::error(Code::InvalidRequest, plan.url.span, "this request has no URL");
+            problems.push(problem.with_help("write it as the `content` of its `gqlurl`, `surl` or `mcpurl` child"));
+        }
+        problems.extend(unusable_blocks(section, &plan.url));
         problems.extend(options::check(&plan.options));
         problems.extend(captures::check(&plan.captures));
         plan.captures.retain(|row| !row.value.is_empty());
@@ -88,7 +92,7 @@ impl Plan {
         let tables = [&self.headers, &self.query, &self.path, &self.cookies, &self.options].into_iter().flatten();
         let rows = tables.chain(auth_rows).chain(self.body.rows()).filter(|row| !row.omit_if_unresolved);
         let cells = rows.flat_map(|row| [&row.key, &row.value].into_iter().chain(&row.files));
-        [&self.url].into_iter().chain(cells).chain(self.body.text())
+        [&self.url].into_iter().chain(cells).chain(self.body.text()).chain(self.call.templates())
     }
 
     pub fn header(&self, name: &str) -> Option<&Pair> {
@@ -114,14 +118,17 @@ fn method_and_url(request: &Node) -> (Text, Text) {
     (Text::new(method.value.to_uppercase(), method.span), url.unwrap_or_else(|| Text::new("", request.kind.span)))
 }
 
-fn unusable_blocks(section: &Section) -> impl Iterator<Item = Problem> {
-    section.nodes().filter_map(|node| {
+fn unusable_blocks(section: &Section, url: &Text) -> impl Iterator<Item = Problem> {
+    // An older GraphQL query takes its URL from a `request`.
+    let gives_url = |node: &Node| node.child("url").is_some_and(|child| child.plain_text() == *url);
+    section.nodes().filter_map(move |node| {
         let Text { value: kind, span } = &node.kind;
         if let Some((_, help)) = UNSUPPORTED.iter().find(|(name, _)| name == kind) {
             let message = format!("voiden-ls cannot run `{kind}` blocks");
             return Some(Problem::error(Code::UnsupportedBlock, *span, message).with_help(*help));
         }
-        let is_surplus = node.role() == Some(Role::Request) && !std::ptr::eq(node, section.request()?);
+        let is_surplus =
+            node.role() == Some(Role::Request) && !std::ptr::eq(node, section.request()?) && !gives_url(node);
         is_surplus.then(|| {
             Problem::warning(Code::SurplusBlock, *span, "a section sends one request, and it is not this one")
                 .with_help("put a `request-separator` above it")

@@ -9,6 +9,9 @@ pub(crate) struct Options {
     pub(crate) stop_at_redirect: bool,
     /// Zero means none.
     pub(crate) timeout: Option<Duration>,
+    /// Where a stream ends. Zero means no limit.
+    pub(crate) max_events: Option<usize>,
+    pub(crate) duration: Option<Duration>,
     pub(crate) skip_tls_verification: bool,
     pub(crate) use_cookie_jar: bool,
     pub(crate) client_certificate: CertificateChoice,
@@ -61,6 +64,21 @@ pub static OPTIONS: &[OptionType] = &[
         help: "The time allowed for the whole exchange: `500ms`, `30s`, `2m`. A bare number is seconds; `0` is no limit.",
         examples: &["30s", "500ms", "2m"],
         set: |options, value| parse_duration(&value.value).map(|timeout| options.timeout = Some(timeout)),
+    },
+    OptionType {
+        name: "max_events",
+        help: "Ends a stream after this many events. The default is 100; `0` is no limit.",
+        examples: &["1", "10", "0"],
+        set: |options, value| {
+            options.max_events = Some(value.value.parse().map_err(|_| "write a whole number".to_owned())?);
+            Ok(())
+        },
+    },
+    OptionType {
+        name: "duration",
+        help: "Ends a stream after this time. The default is `5s`; `0` is no limit.",
+        examples: &["30s", "500ms", "0"],
+        set: |options, value| parse_duration(&value.value).map(|duration| options.duration = Some(duration)),
     },
     OptionType {
         name: "disable_tls_verification",

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 use voiden_ls_format::{Code, Problem, Span, Text, template};
 
+const SECURE_SCHEMES: [&str; 3] = ["https", "wss", "grpcs"];
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 const COMPONENT: &AsciiSet = &RESERVED.remove(b'!').remove(b'*').remove(b'(').remove(b')').remove(b'\'');
 
@@ -53,8 +54,13 @@ pub(super) fn unfilled_parameters(plan: &Plan) -> Vec<Problem> {
     unfilled.map(problem).collect()
 }
 
-pub(super) fn parse(text: &Text, parameters: &[(Text, Text)]) -> Result<Url, Problem> {
-    let refuse = |message: String, help| Err(invalid(text.span, message, help));
+/// The HTTP URL, and the one of `schemes` that it is written with.
+pub(super) fn parse(
+    text: &Text,
+    parameters: &[(Text, Text)],
+    schemes: &[&'static str],
+) -> Result<(Url, &'static str), Problem> {
+    let refuse = |message: String, help: &str| Err(invalid(text.span, message, help));
     let mut url = text.value.trim().to_owned();
     for (span, name) in placeholders(text.value.trim()).into_iter().rev() {
         let Some((_, value)) = parameters.iter().rfind(|(key, _)| key.value == name) else { continue };
@@ -74,18 +80,22 @@ pub(super) fn parse(text: &Text, parameters: &[(Text, Text)]) -> Result<Url, Pro
         .split_once("://")
         .map(|(scheme, _)| scheme.to_ascii_lowercase())
         .filter(|it| it.chars().all(char::is_alphanumeric));
-    match scheme.as_deref() {
+    let (scheme, rest) = match scheme.as_deref() {
         None if url.starts_with('/') => {
             return refuse(format!("`{url}` has no host"), "start the URL with its scheme and host");
         }
-        None => url.insert_str(0, "http://"),
-        Some("http" | "https") => {}
-        Some(other) => {
-            return refuse(format!("a `request` cannot be sent to a `{other}://` URL"), "use `http://` or `https://`");
-        }
-    }
+        None => (schemes[0], &url[..]),
+        Some(written) => match schemes.iter().find(|scheme| **scheme == written) {
+            Some(scheme) => (*scheme, &url[scheme.len() + "://".len()..]),
+            None => {
+                let help = format!("use `{}://` or `{}://`", schemes[0], schemes[1]);
+                return refuse(format!("this request cannot be sent to a `{written}://` URL"), &help);
+            }
+        },
+    };
+    let url = format!("{}://{rest}", if SECURE_SCHEMES.contains(&scheme) { "https" } else { "http" });
     match Url::parse(&url) {
-        Ok(url) if url.username().is_empty() && url.password().is_none() => Ok(url),
+        Ok(url) if url.username().is_empty() && url.password().is_none() => Ok((url, scheme)),
         Ok(_) => {
             refuse("the URL holds a user name or password".to_owned(), "move them to an `auth` block of type `basic`")
         }

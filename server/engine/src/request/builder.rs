@@ -4,6 +4,7 @@ use super::{Request, address, check_header, invalid, method};
 use crate::auth::Scheme;
 use crate::payload::{self, Part, Payload, Upload};
 use crate::plan::{Body, Options, Pair, Plan, place_for};
+use crate::protocols::Shaping;
 use crate::scope::Place;
 use crate::{Context, Scope};
 use http::Method;
@@ -33,7 +34,10 @@ pub(crate) fn build(plan: &Plan, scope: &mut Scope<'_>, context: &Context<'_>) -
         .iter()
         .rfind(|(key, _)| key.value.eq_ignore_ascii_case("content-type"))
         .map(|(_, it)| it.value.as_str());
-    let body = builder.body(&plan.body, content_type);
+    let body = builder.body(&plan.body, content_type.filter(|_| plan.call.is_rest()));
+    // GraphQL quotes its strings as JSON does.
+    let texts = plan.call.templates().into_iter().map(|it| builder.scope.fill(it, Place::Json, &mut builder.problems));
+    let texts = texts.collect();
     let Builder { scope, mut problems, .. } = builder;
     let scheme = plan.auth.as_ref().and_then(|auth| auth.scheme(scope, &mut problems));
     if !problems.is_empty() {
@@ -45,7 +49,7 @@ pub(crate) fn build(plan: &Plan, scope: &mut Scope<'_>, context: &Context<'_>) -
     problems.extend(headers.iter().filter_map(|(name, value)| check_header(name, value).err()));
     problems.extend(cookies.iter().filter_map(|(name, value)| check_cookie(name, value).err()));
     problems.extend(headers.iter().filter_map(|(name, value)| check_length(name, value, &body.payload).err()));
-    let (method, url) = match (method(&plan.method), address::parse(&url, &path)) {
+    let (method, (url, url_scheme)) = match (method(&plan.method), address::parse(&url, &path, plan.call.schemes())) {
         (Ok(method), Ok(url)) if problems.is_empty() => (method, url),
         (method, url) => return Err(problems.into_iter().chain(method.err()).chain(url.err()).collect()),
     };
@@ -70,11 +74,13 @@ pub(crate) fn build(plan: &Plan, scope: &mut Scope<'_>, context: &Context<'_>) -
         Some(content_type) => request.default_header("Content-Type", content_type),
         None => {}
     }
+    plan.call.shape(&mut request, &mut Shaping { plan, scope, url_scheme, texts }).map_err(|problem| vec![problem])?;
     if let Some(credential) = scheme.as_ref().and_then(|scheme| scheme.credential()) {
         credential.add_to(&mut request, &mut scope.secrets);
     }
     DEFAULT_HEADERS.into_iter().for_each(|(name, value)| request.default_header(name, value));
-    if request.payload.length() > 0 || matches!(request.method, Method::POST | Method::PUT | Method::PATCH) {
+    let expects_body = matches!(request.method, Method::POST | Method::PUT | Method::PATCH);
+    if request.payload.length() > 0 || (expects_body && request.payload.messages.is_empty()) {
         request.default_header("Content-Length", request.payload.length().to_string());
     }
     Ok((request, scheme))

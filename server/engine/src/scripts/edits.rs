@@ -30,7 +30,9 @@ pub(super) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::
         let mut fill = |text| scope.fill_for_script(text, Place::Plain);
         rows.iter().map(|row| script::Pair { key: fill(&row.key), value: fill(&row.value), enabled: true }).collect()
     });
+    let whole_body = plan.call.whole_body(plan).filter(|_| !plan.is_body_rewritten);
     let body = match &plan.body {
+        _ if whole_body.is_some() => whole_body.map(|text| scope.fill_for_script(&text, Place::Json)),
         Body::Text { text, content_type } => {
             let content_type = plan.header("content-type").map_or(content_type, |row| &row.value.value);
             Some(scope.fill_for_script(text, place_for(content_type)))
@@ -66,8 +68,10 @@ impl Edits<'_, '_> {
         plan.query = self.rows(&plan.query, &shown.query, edited.query);
         plan.path = self.rows(&plan.path, &shown.path, edited.path);
         if edited.body != shown.body {
+            let original = plan.call.whole_body(plan).or_else(|| plan.body.text().cloned());
+            plan.is_body_rewritten = true;
             plan.body = edited.body.map_or(Body::None, |body| {
-                let text = self.rewritten(plan.body.text(), body);
+                let text = self.rewritten(original.as_ref(), body);
                 let content_type = match &plan.body {
                     Body::Text { content_type, .. } => content_type,
                     _ if text.value.trim_start().starts_with(['{', '[']) => "application/json",

@@ -30,8 +30,8 @@ pub(super) fn in_prose(view: &View, offset: usize) -> Vec<Completion> {
         let parts = if *kinds == WITH_BODY { "a header, a JSON body and an assertion" } else { "an assertion" };
         offer(document, method, &format!("A new section with {parts}."), span, &text)
     });
-    let blocks =
-        catalog::BLOCK_TYPES.iter().filter_map(|it| Some(offer(document, it.name, it.help, span, &fence(it)?)));
+    let labelled = catalog::BLOCK_TYPES.iter().map(|it| (it.name, it)).chain([("grpc", &catalog::GRPC_REQUEST)]);
+    let blocks = labelled.filter_map(|(label, it)| Some(offer(document, label, it.help, span, &fence(it)?)));
     sections.chain(blocks).map(|it| Completion { lead: lead.to_owned(), ..it }).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use crate::connection::Connection;
 use parking_lot::Mutex;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::ls_types::{NumberOrString, ProgressToken, Uri};
 use voiden_ls_format::compose;
@@ -28,12 +29,13 @@ impl Activities {
     }
 }
 
-/// Does `work` as an activity. Nothing comes back if it is cancelled.
+/// Does `work` as an activity, and shows the latest of `lines` beside its title. Nothing comes back if it is cancelled.
 pub(super) async fn track<T>(
     connection: &Connection,
     uri: &Uri,
     section: SectionChoice,
     title: String,
+    lines: watch::Receiver<String>,
     work: impl Future<Output = T>,
 ) -> Option<T> {
     let (token, stop) = (NumberOrString::String(compose::new_uid()), CancellationToken::new());
@@ -45,17 +47,27 @@ pub(super) async fn track<T>(
     });
     connection.editor.refresh_views();
     if connection.editor.shows_progress {
-        tokio::spawn(show_progress(connection.editor.peer.clone(), token.clone(), title, stop.clone()));
+        tokio::spawn(show_progress(connection.editor.peer.clone(), token.clone(), title, lines, stop.clone()));
     }
     let _until_dropped = Finish { connection, token };
     stop.run_until_cancelled(work).await
 }
 
 /// A task of its own, so that an editor which is slow to answer does not hold the request up.
-async fn show_progress(peer: tower_lsp_server::Client, token: ProgressToken, title: String, stop: CancellationToken) {
+async fn show_progress(
+    peer: tower_lsp_server::Client,
+    token: ProgressToken,
+    title: String,
+    mut lines: watch::Receiver<String>,
+    stop: CancellationToken,
+) {
     // Helix starts its spinner on this request, so an end has to follow even if the run is over by now.
     if peer.create_work_done_progress(token.clone()).await.is_ok() {
         let progress = peer.progress(token, title).with_cancel_button().begin().await;
+        while let Some(Ok(())) = stop.run_until_cancelled(lines.changed()).await {
+            let line = lines.borrow_and_update().clone();
+            progress.report_with_message(line, None).await;
+        }
         stop.cancelled().await;
         progress.finish().await;
     }

@@ -14,12 +14,21 @@ fn choice_of(view: &View, index: usize) -> SectionChoice {
 
 pub(super) async fn sections(call: &Call<'_>, indexes: &[usize]) -> Answer {
     let Call { connection, view, arguments } = call;
-    let mut batch = connection.session.batch(BatchOptions::default());
+    let progress = tokio::sync::watch::Sender::default();
+    let mut batch = connection.session.batch(BatchOptions { progress: Some(progress.clone()), ..Default::default() });
     let mut runs = Vec::new();
     for &index in indexes {
         let (title, choice) = (view.sections[index].title(), choice_of(view, index));
         let work = batch.run(view, index);
-        let Some(run) = activities::track(connection, &arguments.uri, choice, format!("Running {title}"), work).await
+        let Some(run) = activities::track(
+            connection,
+            &arguments.uri,
+            choice,
+            format!("Running {title}"),
+            progress.subscribe(),
+            work,
+        )
+        .await
         else {
             call.tell(MessageType::INFO, format!("{title}: cancelled"));
             return Ok(json!({ "cancelled": true }));

@@ -19,7 +19,15 @@ pub(super) async fn execute(call: &Call<'_>) -> Answer {
         return Err(format!("`{name}` is excluded: {problem}").into());
     }
     let (title, work) = (format!("Verifying {name}"), tool.verify(session, None));
-    let Some(verification) = activities::track(connection, &arguments.uri, arguments.choice.clone(), title, work).await
+    let Some(verification) = activities::track(
+        connection,
+        &arguments.uri,
+        arguments.choice.clone(),
+        title,
+        tokio::sync::watch::channel(String::new()).1,
+        work,
+    )
+    .await
     else {
         return Ok(json!({ "cancelled": true }));
     };

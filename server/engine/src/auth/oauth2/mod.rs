@@ -2,6 +2,7 @@
 
 mod callback;
 mod config;
+pub(crate) mod discovered;
 mod login;
 mod provider;
 mod token;

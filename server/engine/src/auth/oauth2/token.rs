@@ -15,6 +15,9 @@ pub struct Token {
     members: Map<String, Value>,
     expires_at: Option<Timestamp>,
     renew_at: Option<Timestamp>,
+    /// The registration that it was issued to, where no `auth` block holds one.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub(super) client: Value,
 }
 
 impl Token {
@@ -24,7 +27,8 @@ impl Token {
         let life = seconds.filter(|it| *it != 0.0).and_then(|it| SignedDuration::try_from_secs_f64(it).ok());
         let after = |time: SignedDuration| Timestamp::now().checked_add(time).ok();
         let renew_at = life.and_then(|life| after(life - MARGIN.min(life / 10)));
-        Some(Self { members, expires_at: life.and_then(after), renew_at }).filter(|it| !it.access_token().is_empty())
+        Some(Self { members, expires_at: life.and_then(after), renew_at, client: Value::Null })
+            .filter(|it| !it.access_token().is_empty())
     }
 
     fn member(&self, name: &str) -> Option<&str> {
@@ -50,6 +54,10 @@ impl Token {
     /// Whether there is any point in keeping it.
     pub fn is_of_use(&self) -> bool {
         self.is_current() || self.refresh_token().is_some()
+    }
+
+    pub(super) fn of_client(self, client: Value) -> Self {
+        Self { client, ..self }
     }
 
     pub(super) fn spent(self) -> Self {

@@ -1,0 +1,191 @@
+//! Collects the events of a stream until a limit or the server ends it.
+//!
+//! They are kept as the text of the body, since a tree of many small events takes twenty times the memory.
+
+use super::Link;
+use crate::http::{Failure, address};
+use crate::value_path::{self, Matching, split_first};
+use crate::{Response, json_text};
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
+use std::time::Duration;
+use tokio::time::{Instant, timeout_at};
+
+const DEFAULT_MAX_EVENTS: usize = 100;
+const DEFAULT_DURATION: Duration = Duration::from_secs(5);
+/// Stands for no limit, and cannot overflow a clock.
+const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
+pub(super) const MAX_EVENT: usize = 16 << 20;
+const MAX_STREAM: usize = 64 << 20;
+const SHOWN_ONE_BY_ONE: usize = 100;
+const SHOWING_PAUSE: Duration = Duration::from_millis(100);
+
+enum Ending {
+    Server,
+    MaxEvents,
+    Duration,
+    Failed(Failure),
+}
+
+pub(super) struct Events {
+    body: String,
+    /// Where each event starts in `body`.
+    starts: Vec<usize>,
+    max_events: usize,
+    opened: Instant,
+    pub(super) deadline: Instant,
+    /// What it means to reach the deadline.
+    at_deadline: Ending,
+    ending: Option<Ending>,
+    last_shown: Instant,
+}
+
+/// When a limit runs out that starts now. Zero is none.
+pub(super) fn deadline_after(limit: Duration) -> Instant {
+    Instant::now() + if limit.is_zero() { FOR_EVER } else { limit.min(FOR_EVER) }
+}
+
+pub(super) fn oversized() -> Failure {
+    Failure::new(format!("a message is larger than the limit of {} MiB", MAX_EVENT >> 20), "ask the server for less")
+}
+
+impl Events {
+    pub(super) fn start(link: &Link<'_>, head: &Response) -> Self {
+        let options = &link.request.options;
+        let mut deadline = deadline_after(options.duration.unwrap_or(DEFAULT_DURATION));
+        let mut at_deadline = Ending::Duration;
+        if let Some(limit) = options.timeout.or(link.wire.context.timeout).filter(|limit| !limit.is_zero())
+            && deadline_after(limit) - head.duration < deadline
+        {
+            deadline = deadline_after(limit) - head.duration;
+            let message = format!("timed out: the stream from {} was open after {limit:?}", address(&link.request.url));
+            at_deadline = Ending::Failed(Failure::new(message, "end it sooner with a `duration` or `max_events` row"));
+        }
+        Self {
+            body: "{\"events\":[".to_owned(),
+            starts: Vec::new(),
+            max_events: options.max_events.unwrap_or(DEFAULT_MAX_EVENTS),
+            opened: Instant::now(),
+            deadline,
+            at_deadline,
+            ending: None,
+            last_shown: Instant::now(),
+        }
+    }
+
+    /// Nothing once the stream has ended, for whatever reason.
+    pub(super) async fn wait_for<T>(&mut self, next: impl Future<Output = Result<Option<T>, Failure>>) -> Option<T> {
+        if self.ending.is_some() {
+            return None;
+        }
+        // A timeout alone would never stop a server that always has more.
+        let arrived = if Instant::now() < self.deadline { timeout_at(self.deadline, next).await.ok() } else { None };
+        self.ending = Some(match arrived {
+            Some(Ok(Some(item))) => return Some(item),
+            Some(Ok(None)) => Ending::Server,
+            Some(Err(failure)) => Ending::Failed(failure),
+            None => std::mem::replace(&mut self.at_deadline, Ending::Duration),
+        });
+        None
+    }
+
+    pub(super) fn end_by_server(&mut self) {
+        self.ending = Some(Ending::Server);
+    }
+
+    pub(super) fn is_ended_by_server(&self) -> bool {
+        matches!(self.ending, Some(Ending::Server))
+    }
+
+    pub(super) fn fail(&mut self, failure: Failure) {
+        if !matches!(self.ending, Some(Ending::Failed(_))) {
+            self.ending = Some(Ending::Failed(failure));
+        }
+    }
+
+    /// `data` is kept as JSON if it is JSON, and else as a string.
+    pub(super) fn add_data(&mut self, data: &str, members: &[(&str, Option<Value>)], link: &Link<'_>) {
+        let is_json = serde_json::from_str::<IgnoredAny>(data).is_ok();
+        let data =
+            if is_json { json_text::without_lone_surrogates(data.trim()) } else { Value::from(data).to_string() };
+        let members = members.iter().filter_map(|(name, value)| Some(format!(",\"{name}\":{}", value.as_ref()?)));
+        self.add(&format!("{{\"data\":{data}{}}}", members.collect::<String>()), link);
+    }
+
+    /// `event` is a JSON object.
+    pub(super) fn add(&mut self, event: &str, link: &Link<'_>) {
+        if self.body.len() + event.len() > MAX_STREAM {
+            let message = format!("the events are larger than the limit of {} MiB", MAX_STREAM >> 20);
+            return self.fail(Failure::new(message, "take fewer with a `max_events` or `duration` row"));
+        }
+        self.body.extend((!self.starts.is_empty()).then_some(','));
+        self.starts.push(self.body.len());
+        self.body.push_str(event);
+        let count = self.starts.len();
+        if count == self.max_events {
+            self.ending = Some(Ending::MaxEvents);
+        }
+        if count <= SHOWN_ONE_BY_ONE || self.last_shown.elapsed() >= SHOWING_PAUSE {
+            self.last_shown = Instant::now();
+            link.wire.show_progress(&format!("event {count}"), event);
+        }
+    }
+
+    /// `members` follow the events in the body.
+    pub(super) fn finish(mut self, head: Response, mut members: Map<String, Value>, link: &mut Link<'_>) -> Response {
+        let ended_by = match self.ending {
+            None | Some(Ending::Server) => "server",
+            Some(Ending::MaxEvents) => "max_events",
+            Some(Ending::Duration) => "duration",
+            Some(Ending::Failed(failure)) => {
+                link.fail(failure);
+                "error"
+            }
+        };
+        members.insert("endedBy".to_owned(), ended_by.into());
+        let members = Value::Object(members);
+        self.starts.push(self.body.len() + 1);
+        self.body.push_str("],");
+        self.body.push_str(&members.to_string()[1..]);
+        let mut response = Response { duration: head.duration + self.opened.elapsed(), ..head };
+        response.set_text(self.body);
+        response.events = Some(EventIndex { starts: self.starts, members });
+        response
+    }
+}
+
+/// Lets a path reach one event without parsing them all.
+#[derive(Clone, Debug)]
+pub(crate) struct EventIndex {
+    /// With a last entry for where one more would start.
+    starts: Vec<usize>,
+    members: Value,
+}
+
+impl EventIndex {
+    /// `3 events, ended by duration`
+    pub(crate) fn summary(&self) -> String {
+        let plural = if self.count() == 1 { "" } else { "s" };
+        format!("{} event{plural}, ended by {}", self.count(), json_text::plain(&self.members["endedBy"]))
+    }
+
+    fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// What is at the path, if anything. The outer `None` means that only the whole body can tell.
+    pub(crate) fn find(&self, body: &[u8], path: &str, matching: Matching) -> Option<Option<Value>> {
+        let found_in = |value: &Value, path| value_path::find(value, path, matching).map(|it| it.into_owned());
+        let (first, rest) = split_first(path)?;
+        if first != "events" {
+            return (!first.eq_ignore_ascii_case("events")).then(|| found_in(&self.members, path));
+        }
+        let (step, rest) = split_first(rest)?;
+        if step == "length" {
+            return Some(found_in(&self.count().into(), rest));
+        }
+        let bounds = self.starts.windows(2).nth(step.parse().ok()?);
+        let event = bounds.and_then(|bounds| serde_json::from_slice(&body[bounds[0]..bounds[1] - 1]).ok());
+        Some(event.and_then(|event| found_in(&event, rest)))
+    }
+}

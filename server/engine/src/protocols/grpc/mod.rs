@@ -1,0 +1,239 @@
+//! gRPC: the `json_body` is the message, and the schema comes from a proto file or from the server.
+
+mod frames;
+mod plain_json;
+mod reflection;
+mod schema;
+
+use super::events::{Events, deadline_after};
+use super::{Call, Fault, Link, Shaping, body_span, invalid, json_body, socket_kind};
+use crate::auth::{Credential, Step};
+use crate::http::{Failure, Live, address};
+use crate::payload::Payload;
+use crate::plan::{Body, HttpVersion};
+use crate::request::Request;
+use crate::{Plan, Response};
+use bytes::Bytes;
+use frames::{Reader, Status};
+use http::Method;
+use plain_json::PlainJson;
+use prost_reflect::prost::Message;
+use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor, SerializeOptions};
+use serde_json::{Map, Value, json};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use voiden_ls_format::{Code, Node, Problem, Span, Text};
+use voiden_ls_project::Section;
+
+/// `grpc-timeout` has at most eight digits.
+const MAX_DEADLINE_MS: u128 = 99_999_999;
+/// The server then gives up a moment after we do, so that a timeout always reads the same.
+const DEADLINE_MARGIN: Duration = Duration::from_millis(250);
+
+#[derive(Debug)]
+struct Grpc {
+    is_secure: bool,
+    /// Without one, the server is asked.
+    file: Option<Text>,
+    /// Without them, it only checks that the server speaks gRPC.
+    service_and_method: Option<(Text, Text)>,
+    package: Option<Text>,
+    message_span: Span,
+}
+
+pub(super) fn read(section: &Section, block: &Node, plan: &mut Plan) -> Option<Arc<dyn Call>> {
+    let kind = block.is("socket-request").then(|| socket_kind(block, plan)).filter(|it| it.starts_with("grpc"))?;
+    plan.method.value = "GRPC".to_owned();
+    let attr = |names: &[&str]| names.iter().find_map(|name| block.child("proto")?.attr(name));
+    let file = attr(&["filePath", "protoFilePath", "fileName"]);
+    let (service, method) = (attr(&["selectedService", "service"]), attr(&["selectedMethod", "method"]));
+    plan.body = Body::choose(section, &[], &mut plan.problems);
+    if !matches!(plan.body, Body::None | Body::Text { .. }) {
+        plan.problems.push(invalid(block.kind.span, "a gRPC message is not a form or a file", "use a `json_body`"));
+    }
+    let is_call = file.is_some() || service.is_some() || method.is_some() || plan.body.text().is_some();
+    let service_and_method = service.zip(method);
+    if is_call && service_and_method.is_none() {
+        let help = "give its `proto` child a `selectedService` and a `selectedMethod`";
+        plan.problems.push(invalid(block.kind.span, "this gRPC call names no method", help));
+    }
+    let (package, message_span) = (attr(&["packageName", "package"]), body_span(plan));
+    Some(Arc::new(Grpc { is_secure: kind == "grpcs", file, service_and_method, package, message_span }))
+}
+
+impl Call for Grpc {
+    fn protocol(&self, is_secure: bool) -> &'static str {
+        if is_secure { "grpcs" } else { "grpc" }
+    }
+
+    fn schemes(&self) -> &'static [&'static str] {
+        if self.is_secure { &["grpcs", "grpc", "https", "http"] } else { &["grpc", "grpcs", "http", "https"] }
+    }
+
+    fn shape(&self, request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
+        if request.url.query().is_some() {
+            let help = "gRPC has headers only, so move the parameter to one";
+            return Err(invalid(shaping.plan.url.span, "a gRPC call cannot have a query", help));
+        }
+        let message = json_body(request, shaping.plan, "the message")?;
+        request.payload = Payload::later(vec![message.to_string()]);
+        request.method = Method::POST;
+        request.options.http_version = HttpVersion::Http2;
+        request.options.stop_at_redirect = true;
+        request.set_header("Content-Type", "application/grpc");
+        request.set_header("te", "trailers");
+        Ok(())
+    }
+
+    fn perform<'a>(&'a self, mut link: Link<'a>) -> Step<'a, Response> {
+        Box::pin(async move {
+            if let Some(Credential::Query(name, _)) = link.scheme.as_ref().map(|scheme| scheme.outline()) {
+                let message = format!("a gRPC call cannot have a query, so `{name}` cannot be sent");
+                return Err(invalid(link.place, message, "have the `auth` block send it as a header"));
+            }
+            let Some((service, method)) = &self.service_and_method else { return check_channel(link).await };
+            let pool = match &self.file {
+                Some(file) => schema::compile(file, &link.wire.context)?,
+                None => reflection::describe(&service.value, &mut link).await?,
+            };
+            let method = self.find(&pool, service, method)?;
+            let body = self.encode(&link.request.payload.messages[0], &method)?;
+            aim(link.request, &format!("{}/{}", method.parent_service().full_name(), method.name()), body);
+            call(&method, link).await
+        })
+    }
+}
+
+/// A service may be named with or without its package.
+fn is_named(full_name: &str, written: &str) -> bool {
+    full_name.strip_suffix(written).is_some_and(|package| package.is_empty() || package.ends_with('.'))
+}
+
+impl Grpc {
+    fn find(&self, pool: &DescriptorPool, service: &Text, method: &Text) -> Result<MethodDescriptor, Problem> {
+        let unknown = |kind: &str, written: &Text, known: Vec<String>| {
+            Problem::error(Code::InvalidRequest, written.span, format!("there is no {kind} `{}`", written.value))
+                .with_choices(written, known.iter().map(String::as_str))
+        };
+        let in_package =
+            self.package.as_ref().and_then(|it| pool.get_service_by_name(&format!("{}.{}", it.value, service.value)));
+        let found = (in_package.or_else(|| pool.services().find(|it| is_named(it.full_name(), &service.value))))
+            .ok_or_else(|| unknown("service", service, pool.services().map(|it| it.name().to_owned()).collect()))?;
+        let wanted = found.methods().find(|it| it.name() == method.value);
+        wanted.ok_or_else(|| unknown("method", method, found.methods().map(|it| it.name().to_owned()).collect()))
+    }
+
+    fn encode(&self, json: &str, method: &MethodDescriptor) -> Result<Bytes, Problem> {
+        let input = method.input();
+        let misfit = |error: serde_json::Error| {
+            let fields = voiden_ls_format::quoted_list(input.fields().map(|it| it.name().to_owned()));
+            let message = format!("the message is not a `{}`: {error}", input.full_name());
+            invalid(self.message_span, message, format!("its fields are {fields}"))
+        };
+        let messages = match serde_json::from_str(json).map_err(misfit)? {
+            Value::Array(messages) if method.is_client_streaming() => messages,
+            message => vec![message],
+        };
+        let encode = |message: Value| {
+            let decoded = DynamicMessage::deserialize(input.clone(), PlainJson(message));
+            decoded.map(|message| message.encode_to_vec()).map_err(misfit)
+        };
+        Ok(frames::framed(messages.into_iter().map(encode).collect::<Result<Vec<_>, _>>()?))
+    }
+}
+
+/// A path in the URL is kept as a prefix, for a gateway. One that already names the method is not repeated.
+fn aim(request: &mut Request, path: &str, body: Bytes) {
+    let prefix = request.url.path().trim_end_matches(path).trim_end_matches('/');
+    request.url.set_path(&format!("{prefix}/{path}"));
+    request.remove_header("content-length");
+    request.payload = Payload::encoded(body, request.payload.summary.take());
+}
+
+async fn open(request: &mut Request, link: &mut Link<'_>) -> Result<(Response, Live), Problem> {
+    match link.open_other(request).await? {
+        (head, Some(live)) if head.is_grpc() => Ok((head, live)),
+        (head, _) => {
+            let message = format!("{} answered with HTTP status {}, not in gRPC", address(&request.url), head.status);
+            Err(Failure::new(message, "check the port, and what a proxy before the server demands").at(link.place))
+        }
+    }
+}
+
+/// Any answer in gRPC will do, even that there is no such method.
+async fn check_channel(mut link: Link<'_>) -> Result<Response, Problem> {
+    let mut request = link.request.clone();
+    aim(&mut request, "grpc.health.v1.Health/Check", frames::framed([Vec::new()]));
+    let (head, _) = open(&mut request, &mut link).await?;
+    let url = link.request.url.as_str().replacen("http", "grpc", 1);
+    let protocol = url.split(':').next();
+    let report = json!({ "connected": true, "protocol": protocol, "url": url, "durationMs": head.milliseconds() });
+    let mut response = Response { status_text: "Connected".to_owned(), headers: Vec::new(), ..head };
+    response.set_text(report.to_string());
+    Ok(response)
+}
+
+async fn call(method: &MethodDescriptor, mut link: Link<'_>) -> Result<Response, Problem> {
+    let limit = link.wire.time_limit(link.request);
+    let has_own_limit = link.request.options.timeout.or(link.wire.context.timeout).is_some();
+    if !limit.is_zero() && (has_own_limit || !method.is_server_streaming()) {
+        let milliseconds = limit.saturating_add(DEADLINE_MARGIN).as_millis().min(MAX_DEADLINE_MS);
+        link.request.default_header("grpc-timeout", format!("{milliseconds}m"));
+    }
+    let deadline = deadline_after(limit);
+    let mut request = link.request.clone();
+    let opened = open(&mut request, &mut link).await;
+    *link.request = request;
+    let (mut head, live) = opened?;
+    let mut reader = Reader::new(&head, live);
+
+    if method.is_server_streaming() {
+        let mut events = Events::start(&link, &head);
+        while let Some(message) = events.wait_for(next_json(&mut reader, method)).await {
+            events.add_data(&message, &[], &link);
+        }
+        let members = reader.finish(&mut head).map(|status| settle(&mut head, status)).unwrap_or_default();
+        return Ok(events.finish(head, members, &mut link));
+    }
+    let opened = Instant::now();
+    let sole_message = async {
+        match (next_json(&mut reader, method).await?, reader.next().await?) {
+            (_, Some(_)) => Err(frames::broken("the server sent several messages, and the method has one")),
+            (message, None) => Ok(message),
+        }
+    };
+    let message = tokio::time::timeout_at(deadline, sole_message).await;
+    let message = message.unwrap_or_else(|_| Err(link.wire.timed_out(link.request))).map_err(|it| it.at(link.place))?;
+    head.duration += opened.elapsed();
+    let members = reader.finish(&mut head).map(|status| settle(&mut head, status)).unwrap_or_default();
+    let body = if head.fault.is_some() { Some(Value::Object(members).to_string()) } else { message };
+    head.set_text(body.ok_or_else(|| frames::broken("the server sent no message").at(link.place))?);
+    Ok(head)
+}
+
+/// As in the Voiden app, fields keep the names of the proto file, and those at their default are filled in.
+async fn next_json(reader: &mut Reader, method: &MethodDescriptor) -> Result<Option<String>, Failure> {
+    let Some(bytes) = reader.next().await? else { return Ok(None) };
+    let misfit = |error: &dyn std::fmt::Display| {
+        let message = format!("the answer is not a `{}`: {error}", method.output().full_name());
+        Failure::new(message, "check that the proto file is the server's")
+    };
+    let message = DynamicMessage::decode(method.output(), bytes).map_err(|error| misfit(&error))?;
+    let options = SerializeOptions::new().use_proto_field_name(true).skip_default_fields(false);
+    let mut json = serde_json::Serializer::new(Vec::new());
+    message.serialize_with_options(&mut json, &options).map_err(|error| misfit(&error))?;
+    String::from_utf8(json.into_inner()).map(Some).map_err(|error| misfit(&error))
+}
+
+/// Makes the call's status the response's, and gives it as members of the body.
+fn settle(head: &mut Response, Status { code, name, http, details }: Status) -> Map<String, Value> {
+    (head.status, head.status_text) = (http, name.to_owned());
+    let mut members = Map::from_iter([("code".to_owned(), code.into())]);
+    if code != 0 {
+        let error = format!("{code} {name}: {details}");
+        let fields = &["code", "error", "details", "status", "statusText", "grpc-status"];
+        head.fault = Some(Fault { message: format!("gRPC status {error}"), fields });
+        members.extend([("error".to_owned(), error.into()), ("details".to_owned(), details.into())]);
+    }
+    members
+}

@@ -1,0 +1,90 @@
+use super::*;
+use http_body_util::{BodyExt, Full};
+use hyper::body::{Bytes, Incoming};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+
+const PROTO: &str = "syntax = 'proto3'; package a.b; import 'note.proto';
+    service Notes { rpc Say(Note) returns (Note); rpc Chat(stream Note) returns (stream Note); }";
+const NOTE: &str =
+    "\u{feff}syntax = 'proto3';\r\nmessage Note { string the_text = 1; int64 id = 2; optional double share = 3; }";
+
+fn project() -> Sandbox {
+    Sandbox::with(&[("protos/notes.proto", PROTO), ("protos/note.proto", NOTE), (".env", "N=3")])
+}
+
+/// Sends the messages back, with the path and some of the metadata as trailers.
+fn mirror() -> String {
+    let mirror = |request: http::Request<Incoming>| async {
+        let (head, body) = request.into_parts();
+        let mut trailers = head.headers;
+        trailers.remove("content-length");
+        trailers.remove("te");
+        trailers.insert("path", head.uri.path().parse().unwrap());
+        trailers.insert("grpc-status", 0.into());
+        let body = Full::<Bytes>::new(body.collect().await.unwrap().to_bytes());
+        let body = body.with_trailers(async { Some(Ok(trailers)) });
+        http::Response::builder().header("content-type", "application/grpc").body(body)
+    };
+    let api = Api::speaking("127.0.0.1:0", Reply::echo, move |stream, _| {
+        stream.set_nonblocking(true).unwrap();
+        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+            let io = TokioIo::new(tokio::net::TcpStream::from_std(stream).unwrap());
+            let server = hyper::server::conn::http2::Builder::new(TokioExecutor::new());
+            drop(server.serve_connection(io, hyper::service::service_fn(mirror)).await);
+        });
+    });
+    format!("grpc://{}", api.address)
+}
+
+#[test]
+fn the_method_is_called_with_the_body_the_metadata_and_the_credential() {
+    let blocks = body("json_body", r#"{"theText": "n{{N}}", "share": 0.5}"#)
+        + &headers(&[["X-N", "{{N}}"]])
+        + &auth("apiKey", &[["key", "X-Key"], ["value", "k"]])
+        + &assertions(&[["header.x-n", "equals", "3"], ["header.x-key", "equals", "k"]]);
+    let url = mirror();
+    let result = project().run_one(&(grpc_call(&url, "protos/notes.proto", "Say") + &blocks));
+    assert_passed(&result);
+    assert_eq!(body_of(&result), json!({ "the_text": "n3", "id": "0", "share": 0.5 }));
+    assert_eq!([&result["protocol"], &result["method"], &result["statusText"]], ["grpc", "GRPC", "OK"]);
+    assert_eq!(result["url"], url + "/a.b.Notes/Say");
+}
+
+#[test]
+fn a_list_is_a_stream_of_messages() {
+    let messages = body("json_body", r#"[{"id": 9007199254740993}, {"id": "2"}]"#);
+    let result = project().run_one(&(grpc_call(&mirror(), "protos/notes.proto", "Chat") + &messages));
+    let events = &body_of(&result)["events"];
+    assert_eq!([&events[0]["data"]["id"], &events[1]["data"]["id"]], ["9007199254740993", "2"]);
+}
+
+#[test]
+fn a_call_that_cannot_be_made_says_why() {
+    let (sandbox, url) = (project(), mirror());
+    sandbox.write("bad.proto", "syntax = 'proto3';\nmessage {");
+    sandbox.write("lonely.proto", PROTO);
+    let say = grpc_call(&url, "protos/notes.proto", "Say");
+    for (text, reason) in [
+        (grpc_call(&url, "none.proto", "Say"), "`none.proto` does not exist"),
+        (grpc_call(&url, "bad.proto", "Say"), "bad.proto:2:"),
+        (grpc_call(&url, "lonely.proto", "Say"), "note.proto"),
+        (grpc_call(&url, "protos/notes.proto", "Sayy"), "did you mean `Say`"),
+        (grpc_call(&url, "protos/notes.proto", ""), "names no method"),
+        (say.clone() + &body("json_body", r#"{"txet": 1}"#), "its fields are `the_text`"),
+        (say.clone() + &body("json_body", "[{}]"), "is not a `Note`"),
+        (say.clone() + &body("json_body", "{"), "not valid JSON"),
+        (say.clone() + &table("query-table", &[["a", "b"]]), "cannot have a query"),
+        (say + &auth("apiKey", &[["key", "k"], ["value", "v"], ["add_to", "query"]]), "cannot have a query"),
+    ] {
+        assert_has(error_of(&sandbox.run_one(&text)), reason);
+    }
+}
+
+#[test]
+fn an_agent_reads_no_import_outside_its_root() {
+    let sandbox = Sandbox::with(&[("notes.proto", PROTO), ("a.void", &grpc_call(&mirror(), "notes.proto", "Say"))]);
+    std::fs::write(sandbox.home.join("note.proto"), NOTE).unwrap();
+    std::os::unix::fs::symlink(sandbox.home.join("note.proto"), sandbox.root.join("note.proto")).unwrap();
+    assert_has(sandbox.agent().call("run_request", &section_of("a.void", "any")).json(), "outside the root");
+    assert_eq!(sandbox.cli(&["run", "a.void"]).code, 0);
+}

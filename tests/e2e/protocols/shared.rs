@@ -1,0 +1,66 @@
+//! What every protocol has in common with HTTP.
+
+use super::*;
+
+/// A server, and a section that talks to it.
+fn each_protocol() -> [(Api, String); 3] {
+    let (graphql, mcp, socket) = (Api::echo(), mcp_server(|_, _| json!({})), websocket_server(echo_frames));
+    let texts = (query(&graphql.url("/"), "{ a }"), tool(&mcp.url("/"), "{}"), socket_to(&socket));
+    [(graphql, texts.0), (mcp, texts.1), (socket, texts.2)]
+}
+
+#[test]
+fn headers_queries_cookies_and_auth_go_with_every_request() {
+    let tables =
+        headers(&[["X-N", "{{N}}"]]) + &table("query-table", &[["q", "1"]]) + &table("cookies-table", &[["c", "2"]]);
+    let in_header = auth("bearer", &[["token", "{{API_TOKEN}}"]]);
+    let in_query = auth("apiKey", &[["key", "k"], ["value", "{{API_TOKEN}}"], ["add_to", "query"]]);
+    for (auth, target, authorization) in
+        [(in_header, "/?q=1", Some("Bearer very-secret-value")), (in_query, "/?q=1&k=very-secret-value", None)]
+    {
+        for (api, text) in each_protocol() {
+            let result = run(&(text + &tables + &auth));
+            assert_passed(&result);
+            assert_lacks(&result, "very-secret-value");
+            for request in api.received() {
+                assert_eq!(request.target, target);
+                let sent = ["x-n", "cookie", "authorization"].map(|name| request.header(name));
+                assert_eq!(sent, [Some("3"), Some("c=2"), authorization]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_local_inherit_does_not_hide_the_inherited_credential() {
+    for (api, text) in each_protocol() {
+        let sandbox = Sandbox::with(&[(".voiden-inherited.void", &auth("bearer", &[["token", "t"]]))]);
+        assert_passed(&sandbox.run_one(&(text + &block("type: auth\nattrs: { authType: inherit }"))));
+        assert_eq!(api.last().header("authorization"), Some("Bearer t"));
+    }
+}
+
+#[test]
+fn an_agent_sends_nothing_in_a_dry_run_or_to_a_host_that_is_not_allowed() {
+    let grpc = Api::echo();
+    let call = grpc_call(&format!("grpc://{}", grpc.address), "", "Say");
+    for (api, text) in each_protocol().into_iter().chain([(grpc, call)]) {
+        let sandbox = Sandbox::with(&[("a.void", &text)]);
+        let mut agent = Agent::start(sandbox.command(&["--mcp", "--allow-host", "localhost:1"]));
+        assert_has(agent.call("run_request", &section_of("a.void", "any")).json(), "not an allowed host");
+        assert_has(sandbox.agent().ok("run_request", &json!({ "filePath": "a.void", "dryRun": true })), "User-Agent");
+        assert_eq!(api.targets(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_result_can_be_recorded() {
+    for (_api, text) in each_protocol() {
+        let sandbox = Sandbox::with(&[("a.void", &text)]);
+        let mut agent = sandbox.agent();
+        agent.run("a.void", "any");
+        agent.ok("write_result", &json!({ "filePath": "a.void", "requestUid": "r" }));
+        assert_has(sandbox.read("a.void"), "type: response");
+        assert_eq!(sandbox.cli(&["run", "a.void"]).code, 0);
+    }
+}
