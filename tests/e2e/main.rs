@@ -15,6 +15,8 @@ mod plugins;
 
 mod project;
 
+mod protocols;
+
 mod publish;
 
 mod requests;

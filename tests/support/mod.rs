@@ -13,6 +13,7 @@ pub(crate) mod proxy;
 pub(crate) mod publisher;
 pub(crate) mod registry;
 mod sandbox;
+pub(crate) mod streams;
 pub(crate) mod tls;
 pub(crate) mod void;
 

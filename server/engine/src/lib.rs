@@ -17,6 +17,7 @@ mod outcome;
 mod payload;
 pub mod plan;
 pub mod plugins;
+mod protocols;
 mod report;
 mod request;
 mod response;
