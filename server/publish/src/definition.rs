@@ -12,7 +12,9 @@ pub const RESERVED_NAMES: &[&str] = &[
     "call_tool",
     "check_file",
     "edit_document",
+    "install_plugin",
     "list_environments",
+    "list_plugins",
     "list_requests",
     "list_void_files",
     "read_document",
@@ -20,6 +22,7 @@ pub const RESERVED_NAMES: &[&str] = &[
     "run_request",
     "search_tools",
     "select_environment",
+    "update_plugin",
     "write_result",
 ];
 
