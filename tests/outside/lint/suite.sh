@@ -4,7 +4,7 @@ from_conda lua-language-server=3.17.1 stylua=2.5.2
 from_conda nvim=0.12.2
 from_conda shellcheck=0.11.0
 
-(cd tests/outside && node_modules/.bin/eslint --max-warnings 0 && node_modules/.bin/tsc)
+(cd tests/outside && node_modules/.bin/eslint --config eslint.config.js --max-warnings 0 && node_modules/.bin/tsc)
 
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch"' EXIT
