@@ -36,12 +36,13 @@ export class Sandbox {
   }
 
   /**
-   * A copy of `examples/`, whose `orders.void` talks to a demo API of its own.
+   * A copy of `examples/` without the plugin, whose `orders.void` talks to a demo API of its own.
    * @param {import("node:test").TestContext} test
    */
   static async withExamples(test) {
     const sandbox = new Sandbox(test);
     fs.cpSync(path.join(checkout, "examples"), sandbox.root, { recursive: true });
+    fs.rmSync(sandbox.path("plugin"), { recursive: true });
     const address = /http:\/\/127\.0\.0\.1:\d+/;
     for await (const line of createInterface(sandbox.start("voiden-ls", ["demo", "--serve", "--port", "0"]).stdout)) {
       const url = line.match(address)?.[0];
