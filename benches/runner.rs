@@ -34,6 +34,9 @@ fn peak_of(process: u32) -> Option<f64> {
 }
 
 fn time_and_peak(sandbox: &Sandbox) -> (Duration, f64) {
+    // Each round starts as a CI job does, with no earlier reports to replace and no history to prune.
+    REPORTS.iter().for_each(|name| drop(std::fs::remove_file(sandbox.root.join(name))));
+    drop(std::fs::remove_dir_all(sandbox.state()));
     let mut command = sandbox.command(&[&["run", "api"], &REPORTS[..]].concat());
     let (started, mut peak) = (Instant::now(), None);
     let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the binary starts");

@@ -24,7 +24,7 @@ pub use actions::{CredentialError, Deed, Offer, disabled_plugin_on, environment_
 pub use agent_text::{AgentText, EditError, Replacement, Rewrite, stand_ins_in, version};
 pub use annotations::{Hint, VariableStanding, highlights, outcome_hints, value_hints};
 pub use compare::comparison_page;
-pub use completion::{Completion, CompletionKind, Piece, Snippet, completions};
+pub use completion::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet, completions};
 pub use curl::curl_command;
 pub use diagnostics::{check, stale_buffer, with_run_findings};
 pub use hover::{Hover, hover};

@@ -49,10 +49,6 @@ pub struct FoundSection {
 
 /// The sections in the client's folders whose name holds the letters of `query` in order.
 pub fn find_sections(session: &Session, query: &str) -> Vec<FoundSection> {
-    let is_match = |name: &String| {
-        let mut letters = name.chars().flat_map(char::to_lowercase);
-        query.to_lowercase().chars().filter(|c| !c.is_whitespace()).all(|wanted| letters.any(|c| c == wanted))
-    };
     let files = session.roots().flat_map(|root| void_files_in(root, false).unwrap_or_default());
     let mut found = Vec::new();
     for view in files.filter_map(|path| session.view(&path).ok()) {
@@ -60,8 +56,14 @@ pub fn find_sections(session: &Session, query: &str) -> Vec<FoundSection> {
             let name = label.into_iter().chain(request.map(|(line, _)| line)).collect::<Vec<_>>().join(" · ");
             let section =
                 |name| FoundSection { path: view.path().to_owned(), document: Arc::clone(view.document()), name, head };
-            found.extend(Some(name).filter(is_match).map(section));
+            found.extend(Some(name).filter(|name| has_in_order(name, query)).map(section));
         }
     }
     found
+}
+
+/// Whether `name` holds the letters of `query` in order, in any letter case, as editors match what is typed.
+pub(crate) fn has_in_order(name: &str, query: &str) -> bool {
+    let mut letters = name.chars().flat_map(char::to_lowercase);
+    query.to_lowercase().chars().filter(|c| !c.is_whitespace()).all(|wanted| letters.any(|c| c == wanted))
 }

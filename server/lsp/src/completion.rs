@@ -1,6 +1,6 @@
 use crate::connection::Connection;
 use tower_lsp_server::ls_types::*;
-use voiden_ls_ide::{Completion, CompletionKind, Piece, Snippet};
+use voiden_ls_ide::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet};
 
 pub(crate) const TRIGGERS: [&str; 6] = ["{", ".", "\"", "[", "/", " "];
 
@@ -38,7 +38,9 @@ pub(crate) fn answer(connection: &Connection, cursor: &TextDocumentPositionParam
         }
     };
     let completions = voiden_ls_ide::completions(&connection.session, &view, offset);
-    Some(CompletionResponse::Array(completions.into_iter().enumerate().map(convert).collect()))
+    let is_incomplete = completions.len() >= MAX_VARIABLES;
+    let items = completions.into_iter().enumerate().map(convert).collect();
+    Some(if is_incomplete { CompletionList { is_incomplete, items }.into() } else { CompletionResponse::Array(items) })
 }
 
 fn snippet_syntax(snippet: &Snippet) -> String {

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 impl Opened {
     fn completions(&mut self) -> Vec<Value> {
-        self.at_cursor("textDocument/completion").as_array().expect("a list").clone()
+        let reply = self.at_cursor("textDocument/completion");
+        reply.get("items").unwrap_or(&reply).as_array().expect("a list").clone()
     }
 
     /// Accepts an item with every placeholder at its default, and gives the text.
@@ -130,11 +131,11 @@ fn whole_rows_are_offered_below_rows() {
 fn variables_close_their_braces_and_quote_a_bare_value() {
     check(&url("\"{{B$0/a\""), "BASE", "content: \"{{BASE}}/a\"\n");
     check(&url("\"{{B$0}}\""), "BASE", "content: \"{{BASE}}\"\n");
-    check(&url("\"{{K$0EY}}\""), "BASE", "content: \"{{BASE}}\"\n");
+    check(&url("\"{{B$0EY}}\""), "BASE", "content: \"{{BASE}}\"\n");
     check(&url("{{$0}}"), "BASE", "content: \"{{BASE}}\"\n");
     check(&url("{{$0/a"), "BASE", "content: \"{{BASE}}/a\"\n");
     check(&rows_of("headers-table", "- row: [X, Bearer {{$0]"), "KEY", "[X, \"Bearer {{KEY}}\"]");
-    check(&body("json_body", "{ \"a\": {{$fa$0 }"), "$faker.number.int", "{ \"a\": {{$faker.number.int()}} }");
+    check(&body("json_body", "{ \"a\": {{$fa.numint$0 }"), "$faker.number.int", "{ \"a\": {{$faker.number.int()}} }");
     check(&(captures(&[["id", "1"]]) + &url("\"{{$0\"")), "process.id", "\"{{process.id}}\"");
 }
 
@@ -145,6 +146,16 @@ fn a_variable_shows_its_value_unless_that_is_secret() {
         (&each(&items, "label")[..2], &each(&items, "detail")[..2]),
         (&["BASE", "KEY"][..], &["http://api.test", "***"][..])
     );
+}
+
+#[test]
+fn a_long_list_of_variables_is_cut_and_narrows_with_what_is_typed() {
+    let environment: String = (100..200).map(|number| format!("V{number}=x\n")).collect();
+    assert_eq!(
+        open(&url("\"{{$0\""), &[(".env", &environment)]).at_cursor("textDocument/completion")["isIncomplete"],
+        true
+    );
+    assert_eq!(each(&open(&url("\"{{v199$0\""), &[(".env", &environment)]).completions(), "label"), ["V199"]);
 }
 
 #[test]
@@ -189,9 +200,10 @@ fn no_position_in_a_messy_file_upsets_the_server() {
     for (offset, _) in text.char_indices().chain([(text.len(), ' ')]) {
         let position = opened.editor.position(&uri, offset);
         let params = json!({ "textDocument": { "uri": uri }, "position": position, "range": { "start": position, "end": position }, "context": { "diagnostics": [], "triggerKind": 1 } });
-        for method in ["completion", "codeAction", "definition"] {
+        for method in ["codeAction", "definition"] {
             assert!(opened.editor.request(&format!("textDocument/{method}"), &params).is_array());
         }
+        assert!(!opened.editor.request("textDocument/completion", &params).is_null());
         opened.editor.request("textDocument/hover", &params);
     }
 }

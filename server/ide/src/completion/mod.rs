@@ -9,6 +9,7 @@ mod snippet;
 mod variables;
 
 pub use snippet::{Piece, Snippet};
+pub use variables::MAX_VARIABLES;
 
 use crate::cursor::{Cursor, Place, Scalar};
 use crate::facts::{self, Fact};

@@ -2,10 +2,14 @@
 
 use super::{Completion, CompletionKind, Context, Piece, Snippet};
 use crate::cursor::Cursor;
+use crate::outline::has_in_order;
 use crate::values::Values;
 use crate::{occurrences, summary};
 use std::collections::BTreeSet;
 use voiden_ls_format::{Span, TextEdit};
+
+/// A list this long may lack some, and the editor asks again after the next letter.
+pub const MAX_VARIABLES: usize = 50;
 
 /// Absent unless the cursor is inside a reference.
 pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
@@ -24,21 +28,29 @@ pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
     };
     let variable = |name: String, detail| offer(CompletionKind::Variable, name.clone(), detail, Snippet::fixed(name));
 
+    let is_wanted = |name: &str| has_in_order(name, typed);
     let mut found = Vec::new();
     if cursor.block_type() == "runtime-variables" {
-        found.extend(context.facts().into_iter().map(|fact| variable(fact.reference.clone(), fact.glimpse())));
+        found.extend(
+            context
+                .facts()
+                .into_iter()
+                .filter(|fact| is_wanted(&fact.reference))
+                .map(|fact| variable(fact.reference.clone(), fact.glimpse())),
+        );
     }
     let promised = occurrences::captures_in(view.document()).map(|it| it.symbol.name);
     let captured: BTreeSet<String> = view.captures.keys().cloned().chain(promised).collect();
     let names = view.environment.variables.keys().cloned().chain(captured.iter().map(|name| format!("process.{name}")));
     let values = Values::of(session, view);
     let mut reader = values.reader();
-    found.extend(names.map(|name| {
+    found.extend(names.filter(|name| is_wanted(name)).take(MAX_VARIABLES).map(|name| {
         let value = reader.shown(&name).map_or_else(|_| "no value yet".to_owned(), |value| summary::glimpse(&value));
         variable(name, value)
     }));
-    found.extend(voiden_ls_faker::functions().map(|function| {
-        let name = format!("$faker.{}", function.name);
+    let functions = voiden_ls_faker::functions().map(|function| (format!("$faker.{}", function.name), function));
+    let room = MAX_VARIABLES.saturating_sub(found.len());
+    found.extend(functions.filter(|(name, _)| is_wanted(name)).take(room).map(|(name, function)| {
         let insertion = match function.arguments {
             "" => Snippet::fixed(format!("{name}()")),
             _ => Snippet::marked(&format!("{name}(«»)")),
