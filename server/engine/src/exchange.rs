@@ -94,8 +94,8 @@ impl<'a> Exchange<'a> {
     fn in_response(&self, root: &str, path: &str, matching: Matching) -> Option<Cow<'a, Value>> {
         let response = self.response;
         let value = match root {
-            "body" if path.trim_start_matches('.') == "length" && response.text().is_none() => {
-                return Some(Cow::Owned(response.body.len().into()));
+            "body" if path.trim_start_matches('.') == "length" && response.is_binary() => {
+                return Some(Cow::Owned(response.body.size().into()));
             }
             "body" => return response.find(path, matching),
             "headers" => return self.in_response_headers(path, matching).map(Cow::Owned),
@@ -106,7 +106,7 @@ impl<'a> Exchange<'a> {
             "statusText" => response.status_text.as_str().into(),
             "time" => response.milliseconds().into(),
             "timing" => json!({ "duration": response.milliseconds() }),
-            "size" | "bytesContent" => response.body.len().into(),
+            "size" | "bytesContent" => response.body.size().into(),
             "contentType" => response.content_type().into(),
             "url" => response.url.as_str().into(),
             "protocol" => response.protocol.into(),

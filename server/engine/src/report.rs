@@ -1,7 +1,7 @@
 //! An outcome as it may be shown: masked first, and only then cut.
 
 use crate::response::{milliseconds, separator_for};
-use crate::{Check, Mask, Outcome, json_text};
+use crate::{Check, Mask, Outcome, Response, json_text};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -139,12 +139,10 @@ impl Outcome {
         if let Some(response) = &self.response {
             result.status = Some(response.status);
             result.status_text = Some(mask.text(&response.status_text)).filter(|text| !text.is_empty());
-            result.size = Some(response.body.len()).filter(|size| *size > 0);
+            result.size = Some(response.body.size()).filter(|size| *size > 0);
             result.response_headers = header_map(&response.headers, &mask);
-            result.binary = response.text().is_none();
-            let mut body = response
-                .text()
-                .map_or_else(|| format!("[binary, {} bytes]", response.body.len()), |text| mask.text(text));
+            result.binary = response.is_binary();
+            let mut body = masked_body(response, &mask, limit);
             result.truncated = cut(&mut body, limit);
             result.body = Some(body).filter(|body| !body.is_empty());
         }
@@ -219,6 +217,15 @@ impl Outcome {
         };
         Problem::error(Code::AssertionFailed, check.span, format!("{}: {detail}", mask.text(&check.message)))
     }
+}
+
+/// All of it, or a start of more than `limit` characters.
+fn masked_body(response: &Response, mask: &Mask<'_>, limit: usize) -> String {
+    // A character has up to four bytes, and masking may shorten the text.
+    let start = response.text_start(limit.saturating_mul(8)).map(|start| mask.start_of_text(&start));
+    start.filter(|start| start.chars().count() > limit.saturating_add(1)).unwrap_or_else(|| {
+        response.text().map_or_else(|| format!("[binary, {} bytes]", response.body.size()), |text| mask.text(text))
+    })
 }
 
 fn header_map(headers: &[(String, String)], mask: &Mask<'_>) -> IndexMap<String, String> {

@@ -2,8 +2,7 @@
 
 use crate::protocols::{EventIndex, Fault};
 use crate::value_path::{self, Matching};
-use crate::{json_text, request};
-use bytes::Bytes;
+use crate::{ResponseBody, json_text, request};
 use encoding_rs::{Encoding, UTF_8};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
@@ -24,7 +23,7 @@ pub struct Response {
     /// With lower-case names, and every repeat.
     pub headers: Vec<(String, String)>,
     /// After decompression.
-    pub body: Bytes,
+    pub body: ResponseBody,
     /// Time on the network alone.
     pub duration: Duration,
     pub(crate) protocol: &'static str,
@@ -36,7 +35,8 @@ pub struct Response {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Readings {
-    text: OnceLock<Option<String>>,
+    is_binary: OnceLock<bool>,
+    text: OnceLock<String>,
     value: OnceLock<Value>,
 }
 
@@ -65,25 +65,48 @@ impl Response {
     }
 
     pub(crate) fn find(&self, path: &str, matching: Matching) -> Option<Cow<'_, Value>> {
-        match self.events.as_ref().and_then(|events| events.find(&self.body, path, matching)) {
+        match self.events.as_ref().and_then(|events| events.find(self.body.whole(), path, matching)) {
             Some(found) => found.map(Cow::Owned),
             None => value_path::find(self.value(), path, matching),
         }
     }
 
+    /// By its type, or else by its bytes. Of a long body, only the start counts.
+    pub fn is_binary(&self) -> bool {
+        *self.readings.is_binary.get_or_init(|| {
+            let media_type = self.media_type();
+            if media_type.starts_with("text/") || ["json", "xml", "yaml"].iter().any(|it| media_type.ends_with(it)) {
+                return false;
+            }
+            if self.body.size() > 0 && BINARY_TYPES.iter().any(|it| media_type.starts_with(it)) {
+                return true;
+            }
+            let (text, is_malformed) = self.decode(self.body.start());
+            // The start may end inside a character.
+            let is_cut = self.body.start().len() < self.body.size();
+            let text = text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| is_cut).unwrap_or(&text);
+            text.contains('\0') || (is_malformed && text.contains(char::REPLACEMENT_CHARACTER))
+        })
+    }
+
     /// The body in its declared charset, without a byte-order mark. Absent for a binary body.
     pub fn text(&self) -> Option<&str> {
-        let decode = || {
-            let media_type = self.media_type();
-            let says_text =
-                media_type.starts_with("text/") || ["json", "xml", "yaml"].iter().any(|it| media_type.ends_with(it));
-            if !says_text && !self.body.is_empty() && BINARY_TYPES.iter().any(|it| media_type.starts_with(it)) {
-                return None;
-            }
-            let (text, _, is_malformed) = self.declared_encoding().unwrap_or(UTF_8).decode(&self.body);
-            (says_text || !(is_malformed || text.contains('\0'))).then(|| text.into_owned())
-        };
-        self.readings.text.get_or_init(decode).as_deref()
+        let decode = || self.decode(self.body.whole()).0.into_owned();
+        (!self.is_binary()).then(|| self.readings.text.get_or_init(decode).as_str())
+    }
+
+    /// The first `bytes` of a text that is longer, which spares decoding the rest. The last character may be broken.
+    pub(crate) fn text_start(&self, bytes: usize) -> Option<Cow<'_, str>> {
+        match self.readings.text.get() {
+            Some(text) => (bytes..text.len()).find_map(|end| text.get(..end)).map(Cow::Borrowed),
+            None => self.body.start().get(..bytes).filter(|_| !self.is_binary()).map(|start| self.decode(start).0),
+        }
+    }
+
+    /// With whether the bytes are malformed.
+    fn decode<'a>(&self, bytes: &'a [u8]) -> (Cow<'a, str>, bool) {
+        let (text, _, is_malformed) = self.declared_encoding().unwrap_or(UTF_8).decode(bytes);
+        (text, is_malformed)
     }
 
     /// By the content type, or else by an XML declaration.
@@ -92,7 +115,7 @@ impl Response {
         if let Some(label) = content_type.split(';').find_map(|parameter| parameter.trim().strip_prefix("charset=")) {
             return Encoding::for_label(label.trim_matches('"').as_bytes());
         }
-        let declaration = self.body.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
+        let declaration = self.body.start().strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
         let label = str::from_utf8(declaration).ok()?.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
         // A declaration that reads as ASCII is not in UTF-16, whatever it says.
         Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
@@ -114,7 +137,7 @@ impl Response {
             Some(text) => serde_json::from_str(text)
                 .or_else(|_| serde_json::from_str(&json_text::without_lone_surrogates(text)))
                 .unwrap_or_else(|_| text.into()),
-            None => String::from_utf8_lossy(&self.body).into(),
+            None => String::from_utf8_lossy(self.body.whole()).into(),
         })
     }
 
@@ -157,8 +180,8 @@ impl Response {
 
     /// For a body that a protocol puts together, or that a script rewrites.
     pub(crate) fn set_text(&mut self, text: String) {
-        (self.body, self.events) = (text.clone().into(), None);
-        self.readings = Readings { text: Some(text).into(), value: OnceLock::new() };
+        (self.body, self.events) = (text.clone().into_bytes().into(), None);
+        self.readings = Readings { is_binary: false.into(), text: text.into(), value: OnceLock::new() };
     }
 }
 

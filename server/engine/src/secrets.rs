@@ -10,8 +10,6 @@ use std::sync::OnceLock;
 use voiden_ls_project::{Environment, has_secret_name};
 
 pub(crate) const HIDDEN: &str = "***";
-/// Shorter values would match all over ordinary text.
-const MIN_LENGTH: usize = 6;
 
 /// Secret values, each with what to show in its place.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +20,9 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// Shorter values would match all over ordinary text.
+    pub const MIN_LENGTH: usize = 6;
+
     pub fn of(environment: &Environment, captured: &Captured) -> Self {
         let mut secrets = Self::default();
         for (name, variable) in environment.variables.iter().filter(|(name, _)| environment.is_secret(name)) {
@@ -56,7 +57,7 @@ impl Secrets {
     }
 
     fn insert(&mut self, value: &str, shown: String) {
-        if value.chars().nth(MIN_LENGTH - 1).is_some() {
+        if value.chars().nth(Self::MIN_LENGTH - 1).is_some() {
             self.values.entry(value.to_owned()).or_insert(shown);
         }
     }
@@ -128,7 +129,7 @@ fn spellings_of(value: &str) -> Vec<String> {
         let own_characters = (offset * 8).div_ceil(6)..shifted.len() * 8 / 6;
         all.extend([STANDARD_NO_PAD, URL_SAFE_NO_PAD].map(|it| it.encode(&shifted)[own_characters.clone()].to_owned()));
     }
-    all.retain(|spelling| spelling.len() >= MIN_LENGTH);
+    all.retain(|spelling| spelling.len() >= Secrets::MIN_LENGTH);
     all
 }
 
@@ -157,6 +158,17 @@ impl Mask<'_> {
             masked.push_str(if is_key { secret } else { shown[found.pattern()] });
             true
         });
+        masked
+    }
+
+    /// For a text that was cut off. Its end is dropped, since that may be the first part of a secret.
+    pub(crate) fn start_of_text(&self, text: &str) -> String {
+        let mut masked = self.text(text);
+        let finder = self.hiding.as_ref().and_then(|hiding| hiding.finder.get());
+        let doubtful =
+            finder.map_or(0, |(finder, _)| finder.max_pattern_len() + char::REPLACEMENT_CHARACTER.len_utf8());
+        let end = (0..=masked.len().saturating_sub(doubtful)).rfind(|end| masked.is_char_boundary(*end));
+        masked.truncate(end.unwrap_or(0));
         masked
     }
 

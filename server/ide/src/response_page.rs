@@ -44,7 +44,8 @@ pub fn response_page(
             Some(text) if text.is_empty() => {}
             Some(text) if text.len() <= MAX_SHOWN_BYTES => parts.push(fenced(language_of(response), &text)),
             Some(text) => parts.push(saved("The body is too long to show", text.as_bytes())?),
-            None => parts.push(saved(&format!("The body is binary, {} bytes", response.body.len()), &response.body)?),
+            None => parts
+                .push(saved(&format!("The body is binary, {} bytes", response.body.size()), response.body.whole())?),
         }
         parts.extend([
             "## Response".to_owned(),

@@ -171,7 +171,7 @@ impl Registry<'_> {
         let response = download(address, token, MAX_BYTES, self.os_environment).await?;
         let is_spent = response.header("x-ratelimit-remaining").is_some_and(|left| left == "0");
         match response.status {
-            200 => Ok(Some(response.body.into())),
+            200 => Ok(Some(response.body.whole().to_vec())),
             404 => Ok(None),
             403 | 429 if is_spent || response.status == 429 || response.header("retry-after").is_some() => {
                 Err(format!(

@@ -106,7 +106,7 @@ impl Run {
     }
 
     fn size(&self) -> usize {
-        self.outcome.response.as_ref().map_or(0, |response| response.body.len())
+        self.outcome.response.as_ref().map_or(0, |response| response.body.size())
     }
 }
 

@@ -91,3 +91,38 @@ fn headers_as_real_servers_write_them_are_read() {
     });
     assert_eq!(["x-149", "x-folded", "x-spaced"].map(|name| &result["responseHeaders"][name]), ["1", "a b", "c"]);
 }
+
+#[test]
+fn a_body_too_long_for_memory_is_checked_saved_and_decoded_like_any_other() {
+    let padding = "é".repeat(5 << 20);
+    let text = json!({ "padding": padding, "last": 7 }).to_string();
+    let (plain, image) = (text.clone(), [b"\x89PNG\0", text.as_bytes()].concat());
+    let (packed, saved) = (all_of(GzEncoder::new(text.as_bytes(), Compression::none())), image.clone());
+    let api = Api::start(move |request| match &*request.target {
+        "/gzip" => Reply::of("application/json", packed.clone()).header("Content-Encoding", "gzip"),
+        "/image" => Reply::of("application/octet-stream", image.clone()),
+        _ => Reply::of("application/octet-stream", plain.clone()),
+    });
+    let checks = assertions(&[["body.last", "equals", "7"], ["response.size", "equals", &text.len().to_string()]]);
+    let [plain, gzip, image] =
+        ["plain", "gzip", "image"].map(|name| section(name, "GET", &api.url(&format!("/{name}"))));
+    let sandbox = Sandbox::with(&[("a.void", &(plain + &checks + &gzip + &checks + &image))]);
+    let run = sandbox.cli(&["run", "a.void"]);
+    assert_eq!(run.code, 0, "{run:?}");
+    let path = run.stdout.lines().find_map(|line| line.trim().strip_prefix("the binary body is in ")).unwrap();
+    assert!(std::fs::read(path).unwrap() == saved);
+
+    let without_room = Finished::of(sandbox.command(&["run", "a.void"]).env("TMPDIR", sandbox.root.join("none")));
+    assert_has(without_room.stdout, "name another folder in `TMPDIR`");
+}
+
+#[test]
+fn the_start_of_a_long_body_shows_no_part_of_a_secret() {
+    let secret = "hunter2-".repeat(1000) + "end";
+    let body = format!("{secret},").repeat(40) + &"x".repeat(200_000);
+    let api = Api::start(move |_| Reply::of("text/plain", body.clone()));
+    let sandbox = Sandbox::with(&[(".env", &format!("MY_TOKEN={secret}")), ("a.void", &get(&api.url("/")))]);
+    let reply = sandbox.agent().run("a.void", "any");
+    assert_has(&reply, &("{{MY_TOKEN}},".repeat(40) + "xxx"));
+    assert_lacks(&reply, "hunter2");
+}

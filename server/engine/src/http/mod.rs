@@ -3,6 +3,7 @@
 mod allowed_hosts;
 mod certificates;
 mod clients;
+mod content;
 mod cookies;
 mod download;
 mod failure;

@@ -144,8 +144,8 @@ pub(super) fn response(request: Option<&Request>, response: &Response) -> Value 
         "headers": rows(&response.headers),
         "contentType": response.header("content-type"),
         "text": response.text(),
-        "base64": response.text().is_none().then(|| BASE64_STANDARD.encode(&response.body)),
-        "bytesContent": response.body.len(),
+        "base64": response.is_binary().then(|| BASE64_STANDARD.encode(response.body.whole())),
+        "bytesContent": response.body.size(),
         "url": response.url,
         "timing": { "start": end - duration as i64, "end": end, "duration": duration },
         "requestMeta": request.map(|request| json!({

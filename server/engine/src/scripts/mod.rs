@@ -56,10 +56,12 @@ pub(crate) async fn run_after(run: &mut Run<'_>, response: &mut Response) -> Res
         status_text: response.status_text.clone(),
         headers: response.headers.clone(),
         cookies: response.cookies(),
-        body: response.text().map_or_else(|| String::from_utf8_lossy(&response.body).into_owned(), str::to_owned),
+        body: response
+            .text()
+            .map_or_else(|| String::from_utf8_lossy(response.body.whole()).into_owned(), str::to_owned),
         body_is_json: response.is_json(),
         time_ms: response.milliseconds(),
-        size: response.body.len() as u64,
+        size: response.body.size() as u64,
     };
     let request = request_for_script(&run.plan, &mut run.scope);
     if let Some(edited) = execute(run, &block, request, Some(shown.clone())).await?.response {

@@ -1,15 +1,12 @@
 //! Credentials that are written into the file, and so go wherever the file goes.
 
 use crate::cursor;
-use voiden_ls_engine::Plan;
 use voiden_ls_engine::auth::AUTH_TYPES;
 use voiden_ls_engine::plan::Pair;
+use voiden_ls_engine::{Plan, Secrets};
 use voiden_ls_format::{Code, Problem, Text, template};
 use voiden_ls_project::has_secret_name;
 use voiden_ls_workspace::View;
-
-/// Shorter ones are placeholders, and could not be masked anyway.
-const MIN_LENGTH: usize = 6;
 
 pub(crate) struct Literal {
     pub(crate) cell: Text,
@@ -48,7 +45,7 @@ pub(crate) fn literals(view: &View, plan: &Plan) -> Vec<Literal> {
         key => has_secret_name(key).then(|| literal(row, &row.value.value, key)),
     });
     let is_literal =
-        |it: &Literal| it.secret.len() >= MIN_LENGTH && template::references(&it.cell.value).next().is_none();
+        |it: &Literal| it.secret.len() >= Secrets::MIN_LENGTH && template::references(&it.cell.value).next().is_none();
     of_auth.chain(of_tables).filter(|it| is_literal(it) && view.sources.is_own(it.cell.span)).collect()
 }
 
@@ -61,7 +58,7 @@ pub(crate) fn written_in(block: &str) -> Vec<&str> {
         name if name.eq_ignore_ascii_case("authorization") => pair[1].splitn(2, ' ').last(),
         name => (has_secret_name(name) || names.iter().any(|it| it.eq_ignore_ascii_case(name))).then_some(pair[1]),
     });
-    credentials.filter(|it| it.len() >= MIN_LENGTH && !it.contains("{{")).collect()
+    credentials.filter(|it| it.len() >= Secrets::MIN_LENGTH && !it.contains("{{")).collect()
 }
 
 fn literal(row: &Pair, secret: &str, name: &str) -> Literal {
