@@ -4,6 +4,7 @@
 
 use crate::arguments::{self, Arguments};
 use crate::json_text::{self, StringTracker};
+use crate::protocols::Within;
 use crate::value_path::{self, Matching};
 use crate::{Captured, Faker, Secrets};
 use parking_lot::Mutex;
@@ -24,6 +25,7 @@ const MAX_REFERENCES: usize = 10_000;
 pub(crate) enum Place {
     Plain,
     Json,
+    GraphQl,
     /// In these three, only a tool's arguments are escaped.
     Url,
     Xml,
@@ -155,8 +157,13 @@ impl<'a> Scope<'a> {
                 matches!(reference.source(), Source::Environment(name) if self.is_plain(name))
                     && json_text::fits_in_string(&value)
             };
-            let needs_escaping = place == Place::Json && tracker.in_string && !is_ready();
-            filled.push_str(&if needs_escaping { json_text::escaped(&value) } else { value });
+            let within = match place {
+                Place::GraphQl => Within::after(&filled),
+                Place::Json if tracker.in_string => Within::String,
+                _ => Within::Code,
+            };
+            let is_escaped = within == Within::String && is_ready();
+            filled.push_str(&if is_escaped { value } else { within.escaped(value, &text.value[done..]) });
         }
         filled + &text.value[done..]
     }

@@ -106,3 +106,15 @@ fn a_subscription_has_its_credential_in_the_handshake_and_in_the_first_message()
     assert_eq!([&init["Authorization"], &init["X-N"], &subscribe["operationName"]], ["Bearer t-3", "3", "S"]);
     assert_eq!((api.last().header("authorization"), &*api.last().target), (Some("Bearer t-3"), "/3"));
 }
+
+#[test]
+fn a_value_stays_inside_its_string_or_comment() {
+    let api = answering(r##"{"text": "#\n\"\"\" \""}"##);
+    let text =
+        "# a 5\" disk, {{process.text}}\n{ a(s: \"{{process.text}}\", b: \"\"\"\"{{process.text}}\"\"\", n: {{N}}) }";
+    let capture = get(&api.url("/")) + &captures(&[["text", "{{$res.body.text}}"]]) + &separator("Query");
+    Sandbox::with(&[(".env", "N=3")]).run(&(capture + &query(&api.url("/"), text)), &[]);
+    let (escaped, in_block) = (r#"#\n\"\"\" \""#, "#\n\\\"\"\" \"\n");
+    let expected = format!("# a 5\" disk, {escaped}\n{{ a(s: \"{escaped}\", b: \"\"\"\"{in_block}\"\"\", n: 3) }}");
+    assert_eq!(sent_json(&api)["query"], expected);
+}

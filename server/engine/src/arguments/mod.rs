@@ -55,10 +55,10 @@ pub(crate) fn escaped(value: &Value, place: Place, before: &str, in_json_string:
         Place::Plain => text,
         Place::Url => request::encoded_strictly(&text),
         Place::Xml => text.chars().map(xml_escaped).collect(),
-        Place::Json if in_json_string => json_text::escaped(&text),
+        Place::Json | Place::GraphQl if in_json_string => json_text::escaped(&text),
         Place::Yaml if is_in_string(last_line(before)) => json_text::escaped(&text),
         // JSON on one line is YAML too.
-        Place::Json | Place::Yaml => value.to_string(),
+        Place::Json | Place::GraphQl | Place::Yaml => value.to_string(),
     }
 }
 

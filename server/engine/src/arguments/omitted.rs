@@ -35,7 +35,7 @@ pub(super) fn drop_from(plan: &mut Plan, omitted: &BTreeSet<String>) {
                     Place::Json => json_part(&text.value, span.range()),
                     Place::Xml => xml_part(&text.value, span.range()),
                     Place::Yaml => yaml_part(&text.value, span.range()),
-                    Place::Plain | Place::Url => None,
+                    Place::Plain | Place::GraphQl | Place::Url => None,
                 };
                 text.value.replace_range(part.unwrap_or(span.range()), "");
             }

@@ -13,6 +13,7 @@ mod websocket;
 
 pub(crate) use events::EventIndex;
 pub(crate) use fault::{Fault, judge};
+pub(crate) use graphql::quoting::Within;
 pub(crate) use mcp::Sessions;
 
 use crate::auth::{Scheme, Step};

@@ -35,8 +35,9 @@ pub(crate) fn build(plan: &Plan, scope: &mut Scope<'_>, context: &Context<'_>) -
         .rfind(|(key, _)| key.value.eq_ignore_ascii_case("content-type"))
         .map(|(_, it)| it.value.as_str());
     let body = builder.body(&plan.body, content_type.filter(|_| plan.call.is_rest()));
-    // GraphQL quotes its strings as JSON does.
-    let texts = plan.call.templates().into_iter().map(|it| builder.scope.fill(it, Place::Json, &mut builder.problems));
+    // Of these texts, only a GraphQL document has quotes or comments.
+    let texts =
+        plan.call.templates().into_iter().map(|it| builder.scope.fill(it, Place::GraphQl, &mut builder.problems));
     let texts = texts.collect();
     let Builder { scope, mut problems, .. } = builder;
     let scheme = plan.auth.as_ref().and_then(|auth| auth.scheme(scope, &mut problems));

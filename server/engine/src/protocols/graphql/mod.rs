@@ -1,6 +1,7 @@
 //! GraphQL: a query or mutation is one POST, and a subscription a WebSocket.
 
 mod document;
+pub(super) mod quoting;
 mod subscription;
 
 use super::{Call, Fault, Link, Shaping, invalid, json_object, rest};
