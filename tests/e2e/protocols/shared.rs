@@ -1,6 +1,7 @@
 //! What every protocol has in common with HTTP.
 
 use super::*;
+use crate::support::{proxy, tls};
 
 /// A server, and a section that talks to it.
 fn each_protocol() -> [(Api, String); 3] {
@@ -62,5 +63,42 @@ fn a_result_can_be_recorded() {
         agent.ok("write_result", &json!({ "filePath": "a.void", "requestUid": "r" }));
         assert_has(sandbox.read("a.void"), "type: response");
         assert_eq!(sandbox.cli(&["run", "a.void"]).code, 0);
+    }
+}
+
+#[test]
+fn every_protocol_goes_through_the_proxy_and_shows_the_client_certificate() {
+    let authority = tls::Certificate::authority("ca");
+    let (client, ca) = (authority.issue("ann"), authority.pem());
+    let api = tls::server(&authority.issue("localhost"), Some(&authority), |_| Reply::status(403));
+    let (proxy, host) =
+        (proxy::tunnel(api.address, |_| Reply::status(200)), format!("localhost:{}", api.address.port()));
+    let profile = "profiles:\n  ann: { hosts: [localhost], cert: ann.crt, key: ann.key, ca: ca.crt }\n";
+    let mut sandbox = Sandbox::with(&[
+        (".voiden/certificates.yaml", profile),
+        ("ann.crt", &client.pem()),
+        ("ann.key", &client.key_pem()),
+        ("ca.crt", &ca),
+    ]);
+    sandbox.variables.push(("HTTPS_PROXY", proxy.url("")));
+    let https = format!("https://{host}/");
+    let socket = socket_to(&api).replace(&format!("ws://{}", api.address), &format!("wss://{host}"));
+    for text in [query(&https, "{ a }"), tool(&https, "{}"), socket, grpc_call(&format!("grpcs://{host}"), "", "Say")] {
+        let before = [proxy.received().len(), api.received().len()];
+        assert_has(sandbox.run_one(&text), "403");
+        assert!(proxy.received().len() > before[0] && api.received().len() > before[1], "{text}");
+        assert_eq!(api.last().header(":client"), Some(&*client.pem()));
+    }
+}
+
+#[test]
+fn every_protocol_answers_a_challenge() {
+    let api = Api::start(|request| match request.header("authorization") {
+        Some(_) => Reply::status(403),
+        None => Reply::status(401).header("WWW-Authenticate", r#"Digest realm="shop", nonce="n1", qop="auth""#),
+    });
+    for text in [query(&api.url("/"), "{ a }"), tool(&api.url("/"), "{}"), socket_to(&api)] {
+        assert_has(run(&(text + &auth("digest", &[["username", "ann"], ["password", "pw"]]))), "403");
+        assert_has(api.last().header("authorization").unwrap(), r#"Digest username="ann""#);
     }
 }

@@ -8,6 +8,7 @@ mod curl;
 mod git;
 
 mod junit;
+mod terminal;
 
 use support::{Finished, Sandbox};
 
