@@ -16,7 +16,8 @@ const PLUGIN_GUIDES: &[(&str, &str)] = plugin_guides![
     "voiden-mcp-tool",
     "voiden-graphql",
     "voiden-sockets-grpcs",
-    "voiden-mcp-client"
+    "voiden-mcp-client",
+    "voiden-stitch"
 ];
 
 pub struct Guide {
