@@ -13,15 +13,17 @@ pub fn is_void_file(path: &Path) -> bool {
 /// Sorted, and without what Git ignores, `node_modules` and symbolic links.
 /// `.voiden-inherited.void` has no request of its own, so it is listed only on demand.
 pub fn void_files_in(folder: &Path, with_inherited: bool) -> Result<Vec<PathBuf>, ignore::Error> {
-    let mut files = Vec::new();
-    for entry in walk(folder) {
-        let entry = entry?;
-        let is_wanted = is_void_file(entry.path()) && (with_inherited || entry.file_name() != INHERITED_FILE);
-        if is_wanted && entry.file_type().is_some_and(|it| it.is_file()) {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
+    search(folder, with_inherited).collect()
+}
+
+/// Like [`void_files_in`], for a caller that may stop early.
+pub(crate) fn search(folder: &Path, with_inherited: bool) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
+    let is_wanted = move |entry: &ignore::DirEntry| {
+        is_void_file(entry.path())
+            && (with_inherited || entry.file_name() != INHERITED_FILE)
+            && entry.file_type().is_some_and(|it| it.is_file())
+    };
+    walk(folder).filter(move |entry| entry.as_ref().map_or(true, is_wanted)).map(|entry| Ok(entry?.into_path()))
 }
 
 /// The folders that [`void_files_in`] searches.

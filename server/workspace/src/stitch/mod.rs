@@ -5,7 +5,7 @@ mod pattern;
 mod run;
 mod scenario;
 
-use crate::{Session, View, void_files_in};
+use crate::{Session, View, discovery, void_files_in};
 use pattern::Pattern;
 use scenario::Scenario;
 use serde_json::Value;
@@ -94,8 +94,10 @@ fn misspelt_attributes(node: &Node) -> impl Iterator<Item = Problem> {
 /// The entries of `include` that match no file.
 fn idle_patterns(view: &View, node: &Node) -> Vec<Problem> {
     let (mut patterns, project) = (Attributes { node, problems: Vec::new() }.texts("include"), view.project());
-    for file in void_files_in(&project.root, false).unwrap_or_default() {
-        patterns.retain(|pattern| !Pattern::new(pattern).matches(&project.name_of(&file)));
+    // Each keystroke comes here, so the search ends as soon as it can.
+    let mut files = discovery::search(&project.root, false).flatten();
+    while let Some(name) = (!patterns.is_empty()).then(|| files.next()).flatten().map(|file| project.name_of(&file)) {
+        patterns.retain(|pattern| !Pattern::new(pattern).matches(&name));
     }
     let span = node.attrs.get("include").map_or(node.kind.span, |it| it.span);
     let idle = |pattern: String| Problem::warning(Code::InvalidStitch, span, format!("`{pattern}` matches no file"));
