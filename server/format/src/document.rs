@@ -1,6 +1,6 @@
 //! A text with its rope, its syntax tree and its blocks. An edit gives a new document and leaves this one as it is.
 
-use crate::{Block, Code, Encoding, Problem, Span, Text, TextEdit};
+use crate::{Block, Code, Encoding, Problem, Span, Text, TextEdit, lines};
 use ropey::Rope;
 use std::collections::HashMap;
 use tree_sitter::{InputEdit, Parser, Point, Tree};
@@ -94,7 +94,9 @@ impl Document {
 
     /// The edit that adds `blocks` as a paragraph of their own at `offset`, which is the end of a block or of the text.
     pub fn addition(&self, offset: usize, blocks: &str) -> TextEdit {
-        let mut before = self.text[..offset].trim_start_matches('\u{feff}').to_owned();
+        // The line of `offset` and the one above decide the gap.
+        let start = self.line_at(self.line_at(offset).start.saturating_sub(1)).start;
+        let mut before = self.text[start..offset].trim_start_matches('\u{feff}').to_owned();
         let known = before.len();
         let end_line = |text: &mut String| text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
         end_line(&mut before);
@@ -134,8 +136,7 @@ impl Document {
 
     /// `text` with the line ends that this document uses.
     pub fn with_own_line_ends(&self, text: &str) -> String {
-        let first_line_end = self.line_at(0).end;
-        if self.text[first_line_end..].starts_with("\r\n") { text.replace('\n', "\r\n") } else { text.to_owned() }
+        lines::like(&self.text, text)
     }
 
     /// The line and column that a person would name, both counted from one.

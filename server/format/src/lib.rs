@@ -7,6 +7,7 @@ pub mod compose;
 pub mod curl;
 mod document;
 pub mod draft;
+pub mod lines;
 mod lint;
 mod node;
 mod position;

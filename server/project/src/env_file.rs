@@ -4,7 +4,7 @@ use crate::profiles::DEFAULT_PROFILE;
 use crate::{Environment, Files, Profiles, Project, SelectionError, dotenv};
 use std::path::{Path, PathBuf};
 use voiden_ls_format::yaml::{self, Yaml};
-use voiden_ls_format::{Text, compose};
+use voiden_ls_format::{Text, compose, lines};
 
 /// The environment that is made for a project which has none.
 pub const FIRST_ENVIRONMENT: &str = "local";
@@ -64,18 +64,16 @@ impl PrivatePlace {
     /// The file's `text` with one more variable. Absent if the file's layout or the value does not allow it.
     pub fn with_variable(&self, text: &str, name: &str, value: &str) -> Option<String> {
         let content = text.trim_start_matches('\u{feff}');
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let mut new_text = content.to_owned();
-        new_text.extend((!content.is_empty() && !content.ends_with('\n')).then_some(line_end));
+        let mut new_text = lines::appended(content, "");
         if is_yaml(&self.path) {
-            let (offset, lines) = self.yaml_addition(&new_text, name, value)?;
-            new_text.insert_str(offset, &lines.replace('\n', line_end));
+            let (offset, addition) = self.yaml_addition(&new_text, name, value)?;
+            new_text.insert_str(offset, &lines::like(content, &addition));
             let tree = yaml::parse(&new_text).ok()?;
             let variables = self.keys.iter().try_fold(&tree, |map, key| map.get(key))?;
             (variables.get(name)?.as_str()? == value).then_some(())?;
         } else {
             (!value.contains(['\r', '\n'])).then_some(())?;
-            new_text += &format!("{name}=\"{value}\"{line_end}");
+            new_text += &lines::like(content, &format!("{name}=\"{value}\"\n"));
         }
         Some(format!("{}{new_text}", &text[..text.len() - content.len()]))
     }

@@ -5,6 +5,7 @@ use crate::store::disk;
 use std::io;
 use std::path::Path;
 use std::process::Command;
+use voiden_ls_format::lines;
 use voiden_ls_project::env_file::PrivatePlace;
 use voiden_ls_project::{Environment, FileError, Project, SelectionError};
 
@@ -55,10 +56,8 @@ impl Session {
         }
         let pattern = format!("/{file}");
         self.rewrite(project, &project.root.join(".gitignore"), |text| {
-            let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-            let gap = if text.is_empty() || text.ends_with('\n') { "" } else { line_end };
             let is_listed = text.lines().any(|line| line == pattern);
-            Some(if is_listed { text.to_owned() } else { format!("{text}{gap}{pattern}{line_end}") })
+            Some(if is_listed { text.to_owned() } else { lines::appended(text, &format!("{pattern}\n")) })
         })?;
         if verdict() == Some(1) { Err(PrivateValueError::Tracked(file.to_owned())) } else { Ok(()) }
     }

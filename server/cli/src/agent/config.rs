@@ -114,10 +114,7 @@ impl Config<'_> {
         let text = match &self.tree {
             Tree::Json(root) => root.to_string(),
             // It writes only line feeds.
-            Tree::Toml(document) if self.original.contains("\r\n") => {
-                document.to_string().replace("\r\n", "\n").replace('\n', "\r\n")
-            }
-            Tree::Toml(document) => document.to_string(),
+            Tree::Toml(document) => voiden_ls_format::lines::like(self.original, &document.to_string()),
         };
         format!("{}{text}", if self.original.starts_with('\u{feff}') { "\u{feff}" } else { "" })
     }

@@ -3,6 +3,7 @@
 use anyhow::{Context, ensure};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use voiden_ls_format::lines;
 use voiden_ls_workspace::{StateDir, real_path};
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -48,20 +49,15 @@ impl ProjectFiles {
         if !is_in_git || before.lines().any(|line| line.trim_start_matches('/') == name) {
             return Ok(());
         }
-        let gap = if before.is_empty() || before.ends_with('\n') { "" } else { line_end(&before) };
-        self.write(IGNORE_FILE, &before, &format!("{before}{gap}{}", ignore_lines(name, &before)))
+        self.write(IGNORE_FILE, &before, &lines::appended(&before, &ignore_lines(name)))
     }
 
     pub(super) fn stop_ignoring(&self, name: &str) -> anyhow::Result<()> {
         let before = self.read(IGNORE_FILE)?;
-        self.write(IGNORE_FILE, &before, &before.replace(&ignore_lines(name, &before), ""))
+        self.write(IGNORE_FILE, &before, &before.replace(&lines::like(&before, &ignore_lines(name)), ""))
     }
 }
 
-fn line_end(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
-}
-
-fn ignore_lines(name: &str, file: &str) -> String {
-    format!("{IGNORE_NOTE}{0}/{name}{0}", line_end(file))
+fn ignore_lines(name: &str) -> String {
+    format!("{IGNORE_NOTE}\n/{name}\n")
 }

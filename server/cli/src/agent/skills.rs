@@ -32,9 +32,9 @@ pub(super) fn remove(files: &ProjectFiles, host: &Host) -> anyhow::Result<bool> 
 
 pub(super) fn standing(files: &ProjectFiles, host: &Host) -> anyhow::Result<&'static str> {
     let is_current = wanted(files, host)?.iter().all(|(name, text)| files.read(name).is_ok_and(|found| found == *text));
-    Ok(match (is_current, !is_installed(files, host)) {
+    Ok(match (is_current, is_installed(files, host)) {
         (true, _) => "current",
-        (false, true) => "missing; `voiden-ls agent` installs them",
-        (false, false) => "out of date; `voiden-ls agent` refreshes them",
+        (false, false) => "missing; `voiden-ls agent` installs them",
+        (false, true) => "out of date; `voiden-ls agent` refreshes them",
     })
 }
