@@ -1,27 +1,46 @@
-//! What a person waits for in a file of 10,000 lines, through the relay and the hub.
+//! What a person waits for in a file of 10,000 lines, through the relay and the hub, and at ten times that size.
+
+#![expect(clippy::print_stdout, reason = "the figures are the output")]
 
 mod support;
 
 use serde_json::{Value, json};
-use support::void::*;
+use std::time::Duration;
 use support::*;
 
-const LINES: usize = 10_000;
-const RUNS: usize = 300;
-
-fn long_file() -> String {
-    let section_number = |n: usize| {
-        section(&format!("Order {n}"), "POST", &format!("{{{{BASE}}}}/orders/{n}"))
-            + &headers(&[["Accept", "application/json"], ["X-Key", "{{KEY}}"]])
-            + &body("json_body", "{\n  \"item\": \"tea\",\n  \"quantity\": 2\n}")
-            + &captures(&[[&format!("id{n}"), "{{$res.body.id}}"]])
-            + &assertions(&[["status", "equals", "201"], ["body.id", "exists", ""]])
-    };
-    (0..LINES.div_ceil(section_number(0).lines().count())).map(section_number).collect()
-}
+const IDLE: Duration = Duration::from_secs(10);
 
 fn main() {
-    let mut opened = open(&long_file(), &[LOCAL, PRIVATE]);
+    for (lines, runs) in [(10_000_usize, 300), (100_000, 30)] {
+        println!("\n{lines} lines");
+        let text: String = (0..lines.div_ceil(order(0).lines().count())).map(order).collect();
+        launch(&text, runs / 10);
+        let mut opened = open(&text, &[LOCAL, PRIVATE]);
+        work(&mut opened, runs);
+        costs(&opened);
+    }
+}
+
+fn launch(text: &str, runs: usize) {
+    let with_cold_hub = |_| {
+        let (sandbox, mut editor) = (Sandbox::with(&[LOCAL, PRIVATE, (FILE, text)]), None);
+        timed(|| drop(editor.insert(sandbox.editor()).open(FILE)))
+    };
+    println!("{:<44} median {:>9.2?}", "launch to first diagnostics", median((0..runs).map(with_cold_hub)));
+}
+
+fn costs(opened: &Opened) {
+    let hub = opened.sandbox.cli(&["hub", "status", "--json"]).json()["pid"].as_u64().and_then(|it| it.try_into().ok());
+    let processes = [hub.expect("the hub runs"), only_child()];
+    let [hub, relay] = processes.map(|process| memory_of(process, "VmHWM"));
+    println!("peak memory: {:.0} MiB, of which the relay has {relay:.0}", hub + relay);
+    let cpu_time = || processes.map(cpu_time_of).iter().sum::<Duration>();
+    let before = cpu_time();
+    std::thread::sleep(IDLE);
+    println!("CPU time in {IDLE:?} of idling: {:?}", cpu_time().saturating_sub(before));
+}
+
+fn work(opened: &mut Opened, runs: usize) {
     let editor = &mut opened.editor;
     let cursor = |context| editor.cursor(FILE, context);
     let [variable, url, reference, cell] =
@@ -41,7 +60,7 @@ fn main() {
         ("semantic tokens", "semanticTokens/full", &document),
     ];
     for (name, method, params) in requests {
-        measure(name, RUNS, || {
+        measure(name, runs, || {
             assert!(!editor.request(&format!("textDocument/{method}"), params).is_null());
             editor.heard.clear();
         });
@@ -49,7 +68,7 @@ fn main() {
 
     // Near the top, so that nearly every block moves.
     let mut version = 0;
-    measure("keystroke to diagnostics", RUNS, || {
+    measure("keystroke to diagnostics", runs, || {
         version += 1;
         let item = json!({ "uri": url["textDocument"]["uri"], "version": version });
         let change = json!({ "textDocument": item, "contentChanges": [{ "range": range, "text": "x" }] });

@@ -78,8 +78,7 @@ fn main() {
         "{CALLERS} callers, {CALLS} calls: {errors} errors in {elapsed:.2?}, {:.2?} each",
         elapsed.div_f64(CALLS as f64)
     );
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).expect("Linux's /proc");
-    println!("peak memory {}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default().trim());
+    println!("peak memory {:.0} MiB", memory_of(server.child.id(), "VmHWM"));
     assert_eq!(errors, 0);
 
     let empty = Sandbox::with(&[(FILE, &get("http://127.0.0.1:1"))]);

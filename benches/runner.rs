@@ -4,14 +4,13 @@
 
 mod support;
 
-use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::process::Command;
 use support::void::*;
 use support::*;
 
 const MAX_MIB: f64 = 100.0;
 const MAX_RATIO: f64 = 11.0;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 const REPORTS: [&str; 8] = ["--output-json", "r.json", "--csv", "r.csv", "--junit", "r.xml", "--html", "r.html"];
 
 fn suite(api: &Api, requests: usize, in_each_file: usize) -> Sandbox {
@@ -26,41 +25,23 @@ fn suite(api: &Api, requests: usize, in_each_file: usize) -> Sandbox {
     sandbox
 }
 
-/// The kernel's high-water mark of resident memory, in MiB. It needs Linux.
-fn peak_of(process: u32) -> Option<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?;
-    Some(kib.parse::<f64>().ok()? / 1024.0)
-}
-
-fn time_and_peak(sandbox: &Sandbox) -> (Duration, f64) {
-    // Each round starts as a CI job does, with no earlier reports to replace and no history to prune.
+/// It starts as a CI job does, with no earlier reports to replace and no history to prune.
+fn fresh_run(sandbox: &Sandbox) -> Command {
     REPORTS.iter().for_each(|name| drop(std::fs::remove_file(sandbox.root.join(name))));
     drop(std::fs::remove_dir_all(sandbox.state()));
-    let mut command = sandbox.command(&[&["run", "api"], &REPORTS[..]].concat());
-    let (started, mut peak) = (Instant::now(), None);
-    let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the binary starts");
-    while let Some(so_far) = peak_of(run.id()) {
-        peak = Some(so_far);
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    assert!(run.wait().expect("the binary ends").success());
-    (started.elapsed(), peak.expect("`/proc` tells the peak"))
+    sandbox.command(&[&["run", "api"], &REPORTS[..]].concat())
 }
 
 fn main() {
     let order = serde_json::json!({ "id": 41, "note": "x".repeat(2000) }).to_string();
     let api = Api::start(move |_| Reply::json(&order));
-    let one = suite(&api, 1, 1);
-    measure("cold run of one request", 100, || assert_eq!(one.cli(&["run", "api/0.void"]).code, 0));
-
     let mut is_within_limits = true;
     for in_each_file in [1, 100] {
         let suites = [1000, 10_000].map(|requests| suite(&api, requests, in_each_file));
-        // The sizes take turns and the best time counts, so that a busy machine weighs on both alike.
-        let rounds = [(); ROUNDS].map(|()| suites.each_ref().map(time_and_peak));
-        let [small, large] = [0, 1].map(|size| rounds.iter().map(|round| round[size].0).min().unwrap_or_default());
-        let peak = rounds.iter().map(|round| round[1].1).fold(0.0, f64::max);
+        // The sizes take turns, so that a busy machine weighs on both alike.
+        let rounds = [(); ROUNDS].map(|()| suites.each_ref().map(|suite| time_of(&mut fresh_run(suite))));
+        let [small, large] = [0, 1].map(|size| median(rounds.map(|round| round[size])));
+        let peak = peak_of(&fresh_run(&suites[1]));
         let ratio = large.div_duration_f64(small);
         println!(
             "{in_each_file:>3} to a file: 1,000 in {small:.2?}, 10,000 in {large:.2?} ({ratio:.1} times), {peak:.0} MiB"

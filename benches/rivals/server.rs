@@ -1,0 +1,51 @@
+//! The one server that all programs talk to, and the least that a client of it can do.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+
+const PIECE: usize = 256 << 10;
+
+/// `/after/N` answers with the id N + 1, and `/bytes/N` with N bytes of text.
+pub(crate) fn start() -> io::Result<SocketAddr> {
+    let listener = TcpListener::bind("127.0.0.1:0")?;
+    let address = listener.local_addr();
+    std::thread::spawn(move || {
+        listener.incoming().flatten().for_each(|stream| drop(std::thread::spawn(move || serve(&stream))));
+    });
+    address
+}
+
+fn serve(mut stream: &TcpStream) -> io::Result<()> {
+    let head =
+        |kind: &str, size: usize| format!("HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {size}\r\n\r\n");
+    stream.set_nodelay(true)?;
+    let mut reader = BufReader::new(stream);
+    while let Some(request) = read_head(&mut reader).first() {
+        let (route, number) = request.split(' ').nth(1).and_then(|path| path.rsplit_once('/')).unwrap_or_default();
+        let number: usize = number.parse().map_err(io::Error::other)?;
+        if route == "/bytes" {
+            stream.write_all(head("text/plain", number).as_bytes())?;
+            let piece = vec![b'x'; PIECE];
+            (0..number).step_by(PIECE).try_for_each(|sent| stream.write_all(&piece[..PIECE.min(number - sent)]))?;
+        } else {
+            let body = format!(r#"{{"id":{},"item":"tea","quantity":2}}"#, number + 1);
+            stream.write_all((head("application/json", body.len()) + &body).as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+fn read_head(reader: &mut impl BufRead) -> Vec<String> {
+    reader.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect()
+}
+
+/// Asks for each path in turn on one connection, and drops the answers.
+pub(crate) fn fetch_all(address: SocketAddr, paths: &[String]) -> io::Result<()> {
+    let mut reader = BufReader::with_capacity(PIECE, TcpStream::connect(address)?);
+    for path in paths {
+        reader.get_mut().write_all(format!("GET {path} HTTP/1.1\r\nHost: {address}\r\n\r\n").as_bytes())?;
+        let size = read_head(&mut reader).iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok());
+        io::copy(&mut reader.by_ref().take(size.ok_or(io::ErrorKind::InvalidData)?), &mut io::sink())?;
+    }
+    Ok(())
+}

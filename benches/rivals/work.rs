@@ -1,0 +1,71 @@
+//! The same work, written for each program.
+
+use crate::support::Sandbox;
+use crate::support::void::*;
+use std::net::SocketAddr;
+use std::process::Command;
+
+pub(crate) struct Work {
+    pub(crate) paths: Vec<String>,
+    sandbox: Sandbox,
+}
+
+impl Work {
+    pub(crate) fn gets(server: SocketAddr, count: usize) -> Self {
+        Self::unchecked(server, (0..count).map(|number| format!("/after/{number}")).collect())
+    }
+
+    pub(crate) fn download(server: SocketAddr, megabytes: usize) -> Self {
+        Self::unchecked(server, vec![format!("/bytes/{}", megabytes * 1_000_000)])
+    }
+
+    /// Each request uses what the one before has captured. curl can do neither that nor check, and only fetches.
+    pub(crate) fn chain(server: SocketAddr, count: usize) -> Self {
+        let work = Self::gets(server, count);
+        let url = |step: usize, id: &str| format!("http://{server}/after/{}", if step == 0 { "0" } else { id });
+        let void = |step: usize| {
+            section(&format!("Step {step}"), "GET", &url(step, "{{process.id}}"))
+                + &captures(&[["id", "{{$res.body.id}}"]])
+                + &assertions(&[["status", "equals", "200"], ["body.id", "equals", &(step + 1).to_string()]])
+        };
+        let hurl = |step: usize| {
+            let (url, id) = (url(step, "{{id}}"), step + 1);
+            format!("GET {url}\nHTTP 200\n[Captures]\nid: jsonpath \"$.id\"\n[Asserts]\njsonpath \"$.id\" == {id}\n")
+        };
+        work.sandbox.write("work.void", (0..count).map(void).collect::<String>());
+        work.sandbox.write("work.hurl", (0..count).map(hurl).collect::<String>());
+        work
+    }
+
+    fn unchecked(server: SocketAddr, paths: Vec<String>) -> Self {
+        let file = |entry: fn(&str, &str) -> String| {
+            paths.iter().map(|path| entry(path, &format!("http://{server}{path}"))).collect::<String>()
+        };
+        let sandbox = Sandbox::with(&[
+            ("work.void", &file(|path, url| section(path, "GET", url))),
+            ("work.hurl", &file(|_, url| format!("GET {url}\n"))),
+            ("work.curl", &file(|_, url| format!("url = {url}\n"))),
+        ]);
+        Self { paths, sandbox }
+    }
+
+    pub(crate) fn ours(&self) -> Command {
+        self.sandbox.command(&["run", "work.void"])
+    }
+
+    pub(crate) fn hurl(&self) -> Command {
+        self.rival("hurl", &["--no-output", "work.hurl"])
+    }
+
+    pub(crate) fn curl(&self) -> Command {
+        self.rival("curl", &["--silent", "--fail", "--config", "work.curl"])
+    }
+
+    /// In the same folder and environment as ours.
+    fn rival(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.sandbox.root).env_clear();
+        command.envs(self.ours().get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command
+    }
+}
