@@ -1,7 +1,8 @@
 //! Says hello to a hub that is already running.
 
+use crate::lock;
+use crate::platform::{self, Stream};
 use crate::protocol::{self, Hello, Reply, Request, Status};
-use crate::socket::{self, Stream};
 use std::io::{self, BufRead, BufReader, Write};
 use std::time::{Duration, Instant};
 use voiden_ls_workspace::StateDir;
@@ -10,7 +11,7 @@ const REPLY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The reply, and the connection for what follows it.
 pub(crate) fn ask(state: &StateDir, request: &Request) -> io::Result<(Reply, BufReader<Stream>)> {
-    let mut stream = socket::connect(state)?;
+    let mut stream = platform::connect(state)?;
     stream.write_all(&protocol::line(&Hello { build: protocol::build_id(), request })?)?;
     stream.set_read_timeout(Some(REPLY_TIMEOUT))?;
     let mut connection = BufReader::new(stream);
@@ -34,7 +35,7 @@ pub fn status(state: &StateDir) -> Option<Status> {
 pub fn stop(state: &StateDir) -> io::Result<bool> {
     let was_running = ask(state, &Request::Stop).is_ok();
     let deadline = Instant::now() + REPLY_TIMEOUT;
-    while was_running && socket::try_lock(state)?.is_none() && status(state).is_none() {
+    while was_running && lock::try_take(state)?.is_none() && status(state).is_none() {
         if Instant::now() > deadline {
             return Err(io::Error::other("the hub was told to stop, and has not"));
         }

@@ -2,7 +2,7 @@
 
 use crate::protocol::Request;
 use crate::relay::{self, RelayError};
-use crate::{control, runtime, socket};
+use crate::{control, platform, runtime};
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub fn relay_http(
         let (state, request) = (state.clone(), Request::Attach(id.clone()));
         async move {
             let (_, to_hub) = tokio::task::spawn_blocking(move || control::ask(&state, &request)).await??;
-            tokio::io::copy_bidirectional(&mut stream, &mut socket::into_async(to_hub.into_inner())?).await
+            tokio::io::copy_bidirectional(&mut stream, &mut platform::into_async(to_hub.into_inner())?).await
         }
     };
     let runtime = runtime().map_err(RelayError::NoHub)?;

@@ -3,11 +3,12 @@
 
 mod control;
 mod http;
+mod lock;
 mod log;
+mod platform;
 mod protocol;
 mod relay;
 mod server;
-mod socket;
 
 pub use control::{status, stop};
 pub use http::{accept_all, relay_http, standalone_http};

@@ -1,16 +1,15 @@
-//! Connects this process's stdio to the hub. It needs no runtime, and so stays small.
+//! Connects this process's stdio to the hub. On Unix it needs no runtime, and so stays small.
 
+use crate::platform::{self, Stream};
 use crate::protocol::{self, Entry, Reply, Request};
-use crate::socket::{self, Stream};
 use crate::{control, log};
 use std::io::{self, BufRead, BufReader, Write};
-use std::net::Shutdown;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use voiden_ls_workspace::{Client, StateDir};
 
 const START_TIMEOUT: Duration = Duration::from_secs(20);
-const FIRST_PAUSE: Duration = Duration::from_millis(2);
+const SHORTEST_PAUSE: Duration = Duration::from_micros(500);
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
@@ -21,14 +20,12 @@ pub enum RelayError {
 }
 
 pub fn relay(entry: Entry, client: Client, state: &StateDir) -> Result<(), RelayError> {
-    let mut from_hub = connect(state, &Request::Serve(entry, client))?;
-    let mut to_hub = from_hub.get_ref().try_clone().map_err(RelayError::NoHub)?;
-    std::thread::spawn(move || {
-        let _ = pump(&mut io::stdin().lock(), &mut to_hub);
-        // Only this direction: replies that are still due have to come through.
-        to_hub.shutdown(Shutdown::Write)
-    });
-    let _ = pump(&mut from_hub, &mut io::stdout().lock());
+    // The hub says no more until the client has spoken, so nothing is left in the buffer.
+    let stream = connect(state, &Request::Serve(entry, client))?.into_inner();
+    let (from_hub, mut to_hub) = platform::split(stream).map_err(RelayError::NoHub)?;
+    // Dropping `to_hub` closes only that direction: replies that are still due have to come through.
+    std::thread::spawn(move || pump(&mut io::stdin().lock(), &mut to_hub));
+    let _ = pump(&mut BufReader::new(from_hub), &mut io::stdout().lock());
     control::status(state).map(drop).ok_or_else(|| hub_has_stopped(state))
 }
 
@@ -55,10 +52,9 @@ fn pump(from: &mut impl BufRead, to: &mut impl Write) -> io::Result<()> {
 
 /// Tries until a hub acknowledges the hello. Several relays may each start one; the lock lets only one of them live.
 pub(crate) fn connect(state: &StateDir, request: &Request) -> Result<BufReader<Stream>, RelayError> {
-    let deadline = Instant::now() + START_TIMEOUT;
-    let mut pause = FIRST_PAUSE;
+    let beginning = Instant::now();
     let mut started: Option<Child> = None;
-    while Instant::now() < deadline {
+    while beginning.elapsed() < START_TIMEOUT {
         match control::ask(state, request) {
             Ok((Reply::Serving { build }, connection)) => {
                 if build != protocol::build_id() {
@@ -73,11 +69,11 @@ pub(crate) fn connect(state: &StateDir, request: &Request) -> Result<BufReader<S
             Ok((Reply::Refused(reason), _)) => {
                 return Err(RelayError::Failed(format!("{reason}; replace it with `voiden-ls hub stop`")));
             }
-            Err(error) if error.kind() == io::ErrorKind::InvalidInput => return Err(RelayError::NoHub(error)),
+            Err(error) if platform::is_out_of_reach(&error) => return Err(RelayError::NoHub(error)),
             Ok(_) | Err(_) => ensure_starting(&mut started, state).map_err(RelayError::NoHub)?,
         }
-        std::thread::sleep(pause);
-        pause = (pause * 3 / 2).min(LONGEST_PAUSE);
+        // Adds at most a tenth to the time that the hub takes to start.
+        std::thread::sleep((beginning.elapsed() / 10).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
     }
     Err(RelayError::NoHub(io::Error::other(format!("none answered within {START_TIMEOUT:?}"))))
 }
@@ -94,6 +90,6 @@ fn ensure_starting(started: &mut Option<Child>, state: &StateDir) -> io::Result<
     // The hub outlives this client and serves others, so it takes neither its environment nor its folder.
     command.args(["hub", "serve"]).env_clear().env("VOIDEN_LS_HOME", state.path()).current_dir("/");
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log::open(state)?);
-    *started = Some(socket::detach(&mut command).spawn()?);
+    *started = Some(platform::spawn_detached(&mut command)?);
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! The hub itself.
 
+use crate::platform::{Input, Listener, Output};
 use crate::protocol::{self, Connected, Entry, Hello, Reply, Request, Status};
-use crate::socket::{self, Accepted, Listener};
-use crate::{log, runtime, serve};
+use crate::{lock, log, runtime, serve};
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -38,7 +38,7 @@ struct Clients {
 /// Returns at once if another hub is running, and else when this one has been idle or is told to stop.
 pub fn run(state: StateDir, idle_timeout: Duration) -> io::Result<()> {
     state.folder("")?;
-    let Some(lock) = socket::try_lock(&state)? else { return Ok(()) };
+    let Some(lock) = lock::try_take(&state)? else { return Ok(()) };
     let runtime = runtime()?;
     let served = runtime.block_on(async {
         let listener = Listener::bind(&state, &lock)?;
@@ -67,7 +67,7 @@ impl Hub {
         for id in 0.. {
             match listener.accept().await {
                 // A task of its own, so that a panic ends one connection and not the hub.
-                Ok(stream) => drop(tokio::spawn(Arc::clone(self).attend(id, stream))),
+                Ok((input, output)) => drop(tokio::spawn(Arc::clone(self).attend(id, input, output))),
                 Err(error) => {
                     eprintln!("a connection was refused: {error}");
                     tokio::time::sleep(Duration::from_millis(100)).await;
@@ -94,8 +94,7 @@ impl Hub {
         })
     }
 
-    async fn attend(self: Arc<Self>, id: u64, stream: Accepted) -> io::Result<()> {
-        let (input, mut output) = stream.into_split();
+    async fn attend(self: Arc<Self>, id: u64, input: Input, mut output: Output) -> io::Result<()> {
         let mut input = BufReader::new(input);
         let mut line = String::new();
         timeout(HELLO_TIMEOUT, (&mut input).take(MAX_HELLO_BYTES).read_line(&mut line)).await??;

@@ -1,12 +1,19 @@
 //! Runs the server as a child process, and starts it again after a crash.
 
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use self::unix::{Server, told_to_stop};
+#[cfg(windows)]
+use self::windows::{Server, told_to_stop};
 use crate::{Verdict, output};
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use std::collections::VecDeque;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 use tokio::process::Command;
-use tokio::signal::unix::{SignalKind, signal};
 
 /// Set for the child, to how often it has been started before.
 const RESTARTS: &str = "VOIDEN_LS_RESTARTS";
@@ -20,40 +27,38 @@ pub(super) fn restarts() -> Option<usize> {
     std::env::var(RESTARTS).ok()?.parse().ok()
 }
 
-/// Ends on SIGINT or SIGTERM. An HTTP server's input is a pipe from its supervisor, so that it does not outlive that.
+/// Ends on a signal. An HTTP server's input is a pipe from its supervisor, so that it does not outlive that.
 pub(super) fn stop_signal(is_http: bool) -> std::io::Result<impl Future<Output = ()>> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let told = told_to_stop()?;
     Ok(async move {
         let orphaned = async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await };
         tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+            () = told => {}
             _ = orphaned, if is_http && restarts().is_some() => {}
         }
     })
 }
 
 pub(super) async fn supervise(is_http: bool) -> anyhow::Result<Verdict> {
-    let mut stop = std::pin::pin!(stop_signal(false)?);
+    let mut stop = std::pin::pin!(told_to_stop()?);
     let (program, mut crashes) = (std::env::current_exe()?, VecDeque::new());
     for restarts in 0_usize.. {
         let mut command = Command::new(&program);
         command.args(std::env::args_os().skip(1)).env(RESTARTS, restarts.to_string());
         if is_http {
-            command.stdin(Stdio::piped()).process_group(0);
+            command.stdin(Stdio::piped());
         }
-        let mut child = command.spawn()?;
-        let (pid, _lifeline) = (child.id().and_then(|id| Pid::from_raw(id.cast_signed())), child.stdin.take());
+        let mut server = Server::spawn(command, is_http)?;
         let status = tokio::select! {
-            status = child.wait() => status?,
+            status = server.wait() => status?,
             () = &mut stop => {
-                pid.map(|pid| kill_process(pid, Signal::TERM));
-                child.wait().await?;
+                server.ask_to_stop();
+                server.wait().await?;
                 break;
             }
         };
         // A crash leaves its tunnel behind.
-        pid.filter(|_| is_http).map(|group| kill_process_group(group, Signal::KILL));
+        server.kill_group();
         match status.code() {
             Some(0) => break,
             // It has said why.
