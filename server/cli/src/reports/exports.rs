@@ -90,6 +90,7 @@ fn file_for(target: &Path, format: &Format) -> PathBuf {
     target.join(format!("voiden-report-{time}.{}", format.extension))
 }
 
+#[cfg_attr(not(unix), expect(unused_variables, reason = "there, a file has the rights of its folder"))]
 fn create(path: &Path, holds_secrets: bool) -> io::Result<File> {
     path.parent().into_iter().try_for_each(fs::create_dir_all)?;
     let file = File::create(path)?;
