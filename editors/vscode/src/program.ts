@@ -31,7 +31,7 @@ function configuredCommand(): string {
 }
 
 async function explain(fault: string): Promise<void> {
-  const remedy = `Install it with "cargo install --locked --path ." in the voiden-ls repository, or set ${PATH_SETTING}.`;
+  const remedy = `Put it on PATH, from a release archive or with "cargo install", or set ${PATH_SETTING}.`;
   const answer = await vscode.window.showErrorMessage(`${fault} ${remedy}`, "Open Setting", "Try Again");
   if (answer === "Open Setting") await vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING);
   if (answer === "Try Again") await vscode.commands.executeCommand("voiden.editor.restart");

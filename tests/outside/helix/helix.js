@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { eventually } from "../support/eventually.js";
-import { checkout } from "../support/sandbox.js";
+import { editors } from "../support/sandbox.js";
 
-export const installer = path.join(checkout, "editors/helix/install");
+export const installer = path.join(editors, "helix/install");
 
 /** Each colour names what it paints. */
 const THEME = `

@@ -6,7 +6,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually } from "../support/eventually.js";
-import { checkout } from "../support/sandbox.js";
+import { editors } from "../support/sandbox.js";
 
 const REQUEST = 0;
 const RESPONSE = 1;
@@ -33,7 +33,7 @@ export class Neovim {
   static async start(sandbox, init = "") {
     const packages = path.join(sandbox.home, ".local/share/nvim/site/pack/voiden/start");
     fs.mkdirSync(packages, { recursive: true });
-    fs.symlinkSync(path.join(checkout, "editors/neovim"), path.join(packages, "voiden"));
+    fs.symlinkSync(path.join(editors, "neovim"), path.join(packages, "voiden"));
     sandbox.write(path.join(sandbox.home, ".config/nvim/init.lua"), `vim.o.columns, vim.o.lines = 240, 60\nvim.o.completeopt = "menuone"\n${init}`);
     const neovim = new Neovim(sandbox);
     await eventually(async () => assert.equal(await neovim.lua("return vim.v.vim_did_enter"), 1));

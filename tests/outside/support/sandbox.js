@@ -10,6 +10,7 @@ import { promisify } from "node:util";
 
 export const checkout = path.resolve(import.meta.dirname, "../../..");
 export const binary = path.resolve(process.env.VOIDEN_LS ?? path.join(checkout, "target/debug/voiden-ls"));
+export const editors = path.resolve(process.env.VOIDEN_LS_EDITORS ?? path.join(checkout, "editors"));
 
 const execute = promisify(execFile);
 

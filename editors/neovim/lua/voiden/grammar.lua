@@ -1,4 +1,4 @@
--- Builds the tree-sitter parser from the repository's grammar on first use, and highlights with it.
+-- Builds the tree-sitter parser from the grammar beside `editors` on first use, and highlights with it.
 
 local M = {}
 
@@ -29,7 +29,7 @@ local function compile(library)
 end
 
 local function load_own()
-  assert(vim.uv.fs_stat(sources), sources .. " is missing: install the whole repository, not only editors/neovim")
+  assert(vim.uv.fs_stat(sources), sources .. " is missing: link to editors/neovim instead of copying it")
   local library = library_path()
   if not vim.uv.fs_stat(library) then
     compile(library)

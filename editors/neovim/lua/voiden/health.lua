@@ -15,7 +15,7 @@ local function check_program()
   local program, problem = server.program()
   if problem then
     return vim.health.error(problem, {
-      "Run `cargo install --locked --path .` in the repository, and put ~/.cargo/bin on PATH.",
+      "Put the release archive's program on PATH, or run `cargo install --locked --path .` in the repository.",
       'Or name it: vim.lsp.config("voiden_ls", { cmd = { "/path/to/voiden-ls" } })',
     })
   elseif not program then
