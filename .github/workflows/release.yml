@@ -1,0 +1,67 @@
+name: Release
+
+# A tag such as v1.2.3 drafts a release. Started by hand, this only builds and tries the archives.
+on:
+  push:
+    tags: ["v[0-9]*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The older Ubuntu, since a program needs the C library that it was built with, or a newer one.
+        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    env:
+      RUSTUP_TOOLCHAIN: 1.95.0
+      # So that the program needs no Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - run: scripts/package
+      - run: tests/outside/package/try-archive target/dist/voiden-ls-*-*-*
+        timeout-minutes: 5
+      - name: Keep only one system's extension, which is the same on all
+        if: matrix.os != 'ubuntu-22.04'
+        run: rm target/dist/*.vsix
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.os }}
+          path: target/dist/
+          if-no-files-found: error
+
+  draft:
+    if: github.event_name == 'push'
+    needs: package
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Take the notes from the program, which fails unless the tag names its version
+        run: |
+          tar -xzf "dist/voiden-ls-${GITHUB_REF_NAME#v}-linux-x86_64.tar.gz" --strip-components 1
+          ./voiden-ls changelog "${GITHUB_REF_NAME#v}" >notes.md
+      - run: sha256sum voiden-ls-* >SHA256SUMS
+        working-directory: dist
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --title "$GITHUB_REF_NAME" --notes-file notes.md dist/*
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}
