@@ -170,6 +170,7 @@ impl Write for Writer {
 pub(crate) struct Listener {
     listener: PipeListener<Bytes, Bytes>,
     key: uuid::Bytes,
+    key_path: PathBuf,
 }
 
 impl Listener {
@@ -183,14 +184,21 @@ impl Listener {
             .input_buffer_size_hint(BUFFER_BYTES)
             .output_buffer_size_hint(BUFFER_BYTES)
             .create_tokio_duplex()?;
+        let key_path = path(state, "key");
         // A client that reads half of it finds no pipe, and tries again.
-        fs::write(path(state, "key"), key)?;
-        Ok(Self { listener, key })
+        fs::write(&key_path, key)?;
+        Ok(Self { listener, key, key_path })
     }
 
     pub(crate) async fn accept(&self) -> io::Result<(Input, Output)> {
         let (input, mut output) = self.listener.accept().await?.split();
         output.write_all(&self.key).await?;
         Ok((Box::new(pieces::receive(input)), output))
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.key_path);
     }
 }
