@@ -72,3 +72,13 @@ fn allowed_hosts_hold_across_redirects() {
     }
     assert_eq!((api.targets().len(), other.targets().len()), (1, 0));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_detour_through_a_missing_folder_does_not_hide_a_symlink() {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.home.join("outside.void"), "Not for agents.").unwrap();
+    std::os::unix::fs::symlink(&sandbox.home, sandbox.root.join("link")).unwrap();
+    let arguments = json!({ "filePath": "missing/../link/outside.void" });
+    assert_has(sandbox.agent().refused("read_document", &arguments), "outside the root");
+}
