@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+/// Indenting without a limit would take memory that grows with the square of the depth.
+const MAX_INDENT: usize = 32;
+
 /// Follows a text piece by piece, to tell whether a place is inside a JSON string.
 #[derive(Default)]
 pub(crate) struct StringTracker {
@@ -67,7 +70,7 @@ pub(crate) fn closing_quote(inside: &[u8], quote: u8) -> Option<usize> {
 }
 
 /// Valid JSON, with U+FFFD for the half characters that servers leave when they cut a string. Rust cannot hold those.
-pub(crate) fn without_lone_surrogates(json: &str) -> String {
+pub fn without_lone_surrogates(json: &str) -> String {
     let half = |text: &str| {
         let unit = u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok()?;
         (0xd800..0xe000).contains(&unit).then_some(unit < 0xdc00)
@@ -112,7 +115,7 @@ pub(crate) fn indented(json: &str) -> String {
             out.push(' ');
         } else if first == ',' || opens != closes_next {
             out.push('\n');
-            out.push_str(&"  ".repeat(depth));
+            out.push_str(&"  ".repeat(depth.min(MAX_INDENT)));
         }
     }
     out

@@ -30,6 +30,7 @@ pub mod value_path;
 pub use context::{Caller, Context};
 pub use group::Group;
 pub use http::{AllowedHosts, CookieJar, download};
+pub use json_text::without_lone_surrogates;
 pub use outcome::{Check, Outcome};
 pub use plan::Plan;
 pub use report::{Presentation, ReportEntry, RunResult};

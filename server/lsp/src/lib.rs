@@ -13,6 +13,7 @@ mod document_link;
 mod editor;
 mod folding_range;
 mod hover;
+mod incoming;
 mod initialize;
 mod inlay_hint;
 mod navigation;
@@ -30,22 +31,18 @@ use tower_lsp_server::LspService;
 use voiden_ls_workspace::{Client, Workspace};
 
 /// Serves one editor until it leaves.
-pub async fn serve(
-    mut input: impl AsyncRead + Unpin,
-    output: impl AsyncWrite,
-    workspace: Arc<Workspace>,
-    client: Client,
-) {
+pub async fn serve(input: impl AsyncRead + Unpin, output: impl AsyncWrite, workspace: Arc<Workspace>, client: Client) {
     let gone = CancellationToken::new();
     let _on_any_exit = gone.clone().drop_guard();
     let (service, socket) = LspService::build(|peer| Server::new(peer, workspace, client, gone.clone()))
         .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
+        .custom_method(incoming::REFUSAL, Server::refuse)
         .finish();
 
     // The library waits for running commands after its input ends, so watch for that end here and cancel them.
     let (mut pipe, piped_input) = tokio::io::duplex(64 << 10);
     let forward = async {
-        let _ = tokio::io::copy(&mut input, &mut pipe).await;
+        let _ = incoming::forward(input, &mut pipe).await;
         drop(pipe);
         gone.cancel();
         std::future::pending::<()>().await;

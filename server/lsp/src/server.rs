@@ -40,6 +40,10 @@ impl Server {
         tokio::task::spawn_blocking(move || work(&connection)).await.map_err(|_| Error::internal_error())
     }
 
+    pub(crate) async fn refuse(&self, error: Error) -> Result<()> {
+        Err(error)
+    }
+
     pub(crate) async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
         self.connection().activities.cancel(|activity| activity.token == params.token);
     }
