@@ -73,3 +73,18 @@ fn fault_in(expression: &Text) -> Option<(String, String)> {
         Some((format!("`{}` can never find anything", reference.name), help))
     })
 }
+
+/// JSON is read only to 127 levels, and the file of captures adds its own, so one deeper value would make them all
+/// unreadable. As text it is filled in alike, and paths still reach into it.
+pub(crate) fn storable(value: Value) -> Value {
+    const MAX_DEPTH: usize = 100;
+    if depth_of(&value) > MAX_DEPTH { value.to_string().into() } else { value }
+}
+
+fn depth_of(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth_of).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth_of).max().unwrap_or(0),
+        _ => 0,
+    }
+}

@@ -194,6 +194,7 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn capture(&mut self, name: String, value: Option<Value>) {
+        let value = value.map(captures::storable);
         self.scope.capture(&name, value.as_ref());
         self.outcome.captures.push((name, value));
     }

@@ -11,12 +11,16 @@ pub enum Matching {
     Lenient,
 }
 
-pub fn find<'a>(root: &'a Value, path: &str, matching: Matching) -> Option<Cow<'a, Value>> {
-    let Some((step, rest)) = split_first(path) else { return Some(Cow::Borrowed(root)) };
-    match take_step(root, step, matching)? {
-        Cow::Borrowed(value) => find(value, rest, matching),
-        Cow::Owned(value) => find(&value, rest, matching).map(|found| Cow::Owned(found.into_owned())),
+pub fn find<'a>(root: &'a Value, mut path: &str, matching: Matching) -> Option<Cow<'a, Value>> {
+    let mut found = Cow::Borrowed(root);
+    while let Some((step, rest)) = split_first(path) {
+        found = match found {
+            Cow::Borrowed(value) => take_step(value, step, matching)?,
+            Cow::Owned(value) => Cow::Owned(take_step(&value, step, matching)?.into_owned()),
+        };
+        path = rest;
     }
+    Some(found)
 }
 
 /// The first step of a path, and the rest.
