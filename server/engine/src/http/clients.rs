@@ -16,7 +16,7 @@ use url::Url;
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_POOLS: usize = 32;
 /// Real responses pass hyper's own limits of 100 headers and 16 KiB.
-const MAX_RESPONSE_HEADERS: usize = 1000;
+pub(super) const MAX_RESPONSE_HEADERS: usize = 1000;
 const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
 /// HTTP/2 would drop or override these.
 const HTTP1_HEADERS: [&str; 6] = ["host", "connection", "keep-alive", "proxy-connection", "te", "upgrade"];

@@ -1,6 +1,6 @@
 //! Names the cause of a failed exchange, and the address.
 
-use super::clients::CONNECT_TIMEOUT;
+use super::clients::{CONNECT_TIMEOUT, MAX_RESPONSE_HEADERS};
 use super::proxy::Proxy;
 use super::tls;
 use rustls::{AlertDescription as Alert, CertificateError};
@@ -73,6 +73,11 @@ pub(super) fn explain(error: &reqwest::Error, url: &Url, proxy: Option<&Proxy>) 
         Failure::new(format!("the DNS lookup for {first_hop} failed: {cause}"), "check the host name")
     } else if error.is_builder() && url.as_str().len() > MAX_URL {
         Failure::new(format!("the URL is longer than the limit of {MAX_URL} bytes"), "send the data as a body")
+    } else if causes(error).filter_map(|it| it.downcast_ref::<hyper::Error>()).any(hyper::Error::is_parse_too_large) {
+        Failure::new(
+            format!("the headers from {route} are too large, or more than the limit of {MAX_RESPONSE_HEADERS}"),
+            "have the server send fewer",
+        )
     } else if is_refused {
         Failure::new(format!("connection refused by {first_hop}"), "check that the server is running on that port")
     } else if error.is_connect() && error.is_timeout() {
