@@ -45,6 +45,8 @@ pub fn captured_name(path: &str) -> &str {
 
 pub fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
     let mut from = 0;
+    // Once a call has no end, no later one has, and searching again for each would take quadratic time.
+    let mut calls_may_end = true;
     std::iter::from_fn(move || {
         loop {
             let opening = from + text[from..].find("{{")?;
@@ -55,7 +57,13 @@ pub fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
                 false => opening + text[opening..first_close].rfind("{{")?,
             };
             let inner = &text[start + 2..];
-            let length = faker_call_length(inner).unwrap_or(first_close - start - 2);
+            let mut length = first_close - start - 2;
+            if calls_may_end && is_faker_call(inner) {
+                match call_length(inner) {
+                    Some(whole) => length = whole,
+                    None => calls_may_end = false,
+                }
+            }
             let name = inner[..length].trim();
             from = start + 2 + length;
             if inner[length..].starts_with("}}") && !name.is_empty() {
@@ -66,10 +74,13 @@ pub fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
     })
 }
 
+fn is_faker_call(inner: &str) -> bool {
+    let call = inner.trim_start().strip_prefix(FAKER_PREFIX);
+    call.is_some_and(|call| call.matches(['(', '}']).next() == Some("("))
+}
+
 /// A faker call may hold braces, so it runs to the first `)}}`.
-fn faker_call_length(inner: &str) -> Option<usize> {
-    let call = inner.trim_start().strip_prefix(FAKER_PREFIX)?;
-    call[call.find(['(', '}'])?..].starts_with('(').then_some(())?;
+fn call_length(inner: &str) -> Option<usize> {
     inner.match_indices("}}").map(|(index, _)| index).find(|index| inner[..*index].trim_end().ends_with(')'))
 }
 

@@ -26,8 +26,15 @@ pub(crate) fn explain(source: &str, error: &YamlError) -> Problem {
     }
 }
 
-fn is_outside_quotes(line: &str, index: usize) -> bool {
-    ['"', '\''].iter().all(|quote| line[..index].matches(*quote).count().is_multiple_of(2))
+/// The offsets in `line` that have an even number of each kind of quote before them.
+fn outside_quotes(line: &str) -> impl Iterator<Item = usize> {
+    let (mut in_double, mut in_single) = (false, false);
+    line.char_indices().filter_map(move |(index, character)| {
+        let is_outside = !in_double && !in_single;
+        in_double ^= character == '"';
+        in_single ^= character == '\'';
+        is_outside.then_some(index)
+    })
 }
 
 fn trimmed(line: &str, start: usize, end: usize) -> Span {
@@ -37,7 +44,7 @@ fn trimmed(line: &str, start: usize, end: usize) -> Span {
 
 /// The value whose `{{` stands outside quotes.
 fn unquoted_template(line: &str) -> Option<Span> {
-    let braces = line.match_indices("{{").map(|(index, _)| index).find(|index| is_outside_quotes(line, *index))?;
+    let braces = outside_quotes(line).find(|index| line[*index..].starts_with("{{"))?;
     let before = &line[..braces];
     let behind = braces + line[braces..].find("}}")? + 2;
     let line_end = line.find(" #").filter(|it| *it > braces).unwrap_or(line.len());
@@ -56,8 +63,7 @@ fn unquoted_template(line: &str) -> Option<Span> {
 /// A cell such as `*/*` or `@me`.
 fn cell_with_indicator(line: &str) -> Option<Span> {
     let cells = line.find("row: [")?;
-    let starts = line.match_indices(['[', ',']).map(|(index, _)| index + 1);
-    let mut starts = starts.filter(|start| *start > cells && is_outside_quotes(line, *start));
+    let mut starts = outside_quotes(line).filter(|start| *start > cells && line[..*start].ends_with(['[', ',']));
     let start = starts.find(|start| line[*start..].trim_start().starts_with(['*', '&', '!', '@', '%', '`']))?;
     Some(trimmed(line, start, start + line[start..].find([',', ']'])?))
 }

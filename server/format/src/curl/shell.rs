@@ -17,31 +17,32 @@ pub(super) fn words(text: &str) -> Result<(Vec<String>, usize), String> {
     let mut word: Option<String> = None;
     let end = loop {
         let Some((index, character)) = reader.characters.next() else { break text.len() };
-        let line = text[index..].lines().next().unwrap_or_default();
+        let line = || text[index..].lines().next().unwrap_or_default();
+        let is_last_in_line = || text[index..].chars().skip(1).take_while(|c| *c != '\n').all(char::is_whitespace);
         match character {
             '\r' | '\n' => break index,
             // What is done with the output, and a comment, say nothing about the request.
-            '|' | '>' => break index + line.len(),
-            '#' if word.is_none() => break index + line.len(),
-            ';' if line[1..].trim().is_empty() => break index + line.len(),
-            '<' if line.starts_with("<<") => {
+            '|' | '>' => break index + line().len(),
+            '#' if word.is_none() => break index + line().len(),
+            ';' if is_last_in_line() => break index + line().len(),
+            '<' if text[index..].starts_with("<<") => {
                 return Err(
                     "it reads its body from a here-document; put that text in quotes behind `--data-raw`".to_owned()
                 );
             }
             '‘' | '“' => return Err(format!("`{character}` is a typographic quote; type it again as a plain one")),
-            '`' if line.trim_end() == "`" => {
+            '`' if is_last_in_line() => {
                 return Err("it is written for PowerShell; end its lines with `\\` instead".to_owned());
             }
             ';' | '&' | '<' => {
                 return Err(format!("`{character}` stands outside quotes; put its whole word in quotes"));
             }
-            '^' if line.starts_with("^\"") || line.trim_end() == "^" => {
+            '^' if text[index..].starts_with("^\"") || is_last_in_line() => {
                 return Err("it is written for Windows' cmd; copy it for bash instead".to_owned());
             }
             '`' => return Err(NO_SUBSTITUTION.to_owned()),
             ' ' | '\t' | '\u{a0}' => words.extend(word.take()),
-            '\\' if line[1..].trim().is_empty() => reader.skip_line(),
+            '\\' if is_last_in_line() => reader.skip_line(),
             '\\' => word.get_or_insert_default().extend(reader.next()),
             '\'' => reader.single_quoted(word.get_or_insert_default())?,
             '"' => reader.double_quoted(word.get_or_insert_default())?,
