@@ -28,20 +28,25 @@ pub(crate) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io
 
 /// On standard error, so that standard output holds the report alone.
 pub(crate) fn note(message: impl Display) {
-    anstream::eprintln!("{}", inert(message));
+    to_stderr(inert(message));
 }
 
 /// For a server, whose standard output may carry the protocol. It goes on if nobody reads.
 pub(crate) fn status(message: impl Display) {
-    let _ = writeln!(anstream::stderr().lock(), "{}", inert(message));
+    note(message);
 }
 
 pub(crate) fn error(message: impl Display) {
-    anstream::eprintln!("{} {}", styled(BAD, "error:"), inert(message));
+    to_stderr(format!("{} {}", styled(BAD, "error:"), inert(message)));
 }
 
 pub(crate) fn warning(message: impl Display) {
-    anstream::eprintln!("{} {}", styled(AnsiColor::Yellow.on_default(), "warning:"), inert(message));
+    to_stderr(format!("{} {}", styled(AnsiColor::Yellow.on_default(), "warning:"), inert(message)));
+}
+
+/// `eprintln!` would panic on a full disk or a closed pipe.
+fn to_stderr(line: impl Display) {
+    let _ = writeln!(anstream::stderr().lock(), "{line}");
 }
 
 pub(crate) fn styled(style: Style, text: impl Display) -> String {

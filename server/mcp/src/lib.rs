@@ -14,6 +14,7 @@ pub use published::{Listing, serve_published};
 use published::Published;
 use rmcp::ServiceExt;
 use server::Server;
+use std::io::{self, Write};
 use std::sync::Arc;
 use tokio::io::{AsyncRead, AsyncWrite};
 use voiden_ls_workspace::{Client, Role, Session, Workspace};
@@ -29,6 +30,6 @@ pub async fn serve(
     let server = Server { session: Arc::new(Session::new(workspace, Role::Agent, client)), handles: None, published };
     match server.serve(transport::answering_everything(input, output)).await {
         Ok(service) => drop(service.waiting().await),
-        Err(error) => eprintln!("voiden-ls: an MCP client left without a session: {error}"),
+        Err(error) => drop(writeln!(io::stderr(), "voiden-ls: an MCP client left without a session: {error}")),
     }
 }

@@ -1,6 +1,6 @@
 //! Opens a login page for the person at the command line.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
 use voiden_ls_engine::OsEnvironment;
 
@@ -8,7 +8,11 @@ use voiden_ls_engine::OsEnvironment;
 pub(crate) async fn open(page: &str, environment: &OsEnvironment) -> Result<(), String> {
     // The address holds the client's id, which does not belong in a log.
     let is_watched = io::stderr().is_terminal();
-    eprintln!("Waiting for a login in the browser{}", if is_watched { format!(": {page}") } else { String::new() });
+    let _ = writeln!(
+        io::stderr(),
+        "Waiting for a login in the browser{}",
+        if is_watched { format!(": {page}") } else { String::new() }
+    );
     let chosen = environment.get("BROWSER").and_then(|line| command_of(line, page));
     for command in chosen.map_or_else(|| open::commands(page), |command| vec![command]) {
         if succeeds(command).await {

@@ -8,6 +8,7 @@ use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::Incoming;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
+use std::io::Write;
 use std::time::Duration;
 use url::{Host, Url, form_urlencoded};
 use voiden_ls_workspace::StateError;
@@ -30,7 +31,7 @@ impl Fault {
 
     /// The cause may name paths and hosts, so only the operator gets it.
     pub(super) fn unavailable(cause: impl std::fmt::Display) -> Self {
-        eprintln!("warning: access cannot be checked: {cause}");
+        let _ = writeln!(std::io::stderr(), "warning: access cannot be checked: {cause}");
         Self { status: StatusCode::SERVICE_UNAVAILABLE, ..Self::new("temporarily_unavailable", "see the server's log") }
     }
 
