@@ -11,6 +11,8 @@ mod cli;
 
 mod editor;
 
+mod faults;
+
 mod plugins;
 
 mod project;

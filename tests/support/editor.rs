@@ -75,6 +75,12 @@ impl Editor {
         self.diagnostics_when(name, |_| true)
     }
 
+    /// Inserts ahead of the first `mark`, and waits for nothing.
+    pub(crate) fn type_before(&mut self, name: &str, mark: &str, typed: &str) {
+        let at = self.text(name).find(mark).unwrap();
+        self.splice(&self.uri(name), at..at, typed);
+    }
+
     pub(crate) fn save(&mut self, name: &str) {
         std::fs::write(self.root.join(name), self.text(name)).unwrap();
         self.peer.notify("textDocument/didSave", &json!({ "textDocument": { "uri": self.uri(name) } }));

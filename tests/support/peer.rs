@@ -34,12 +34,19 @@ impl Peer {
     pub(crate) fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
         message.as_object_mut().unwrap().retain(|key, value| key != "params" || !value.is_null());
-        let text = message.to_string();
-        let framed = match self.framing {
-            Framing::Headers => format!("Content-Length: {}\r\n\r\n{text}", text.len()),
-            Framing::Lines => text + "\n",
-        };
-        self.input.as_mut().unwrap().write_all(framed.as_bytes()).unwrap();
+        self.send_body(message.to_string().as_bytes());
+    }
+
+    /// Frames any bytes as one message.
+    pub(crate) fn send_body(&mut self, body: &[u8]) {
+        self.send_unframed(&match self.framing {
+            Framing::Headers => [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat(),
+            Framing::Lines => [body, b"\n"].concat(),
+        });
+    }
+
+    pub(crate) fn send_unframed(&mut self, bytes: &[u8]) {
+        self.input.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
     pub(crate) fn notify(&mut self, method: &str, params: &Value) {

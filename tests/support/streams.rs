@@ -12,7 +12,7 @@ use tungstenite::protocol::Role;
 pub(crate) type Socket = tungstenite::WebSocket<TcpStream>;
 
 /// Reads one request, and leaves the whole response to `respond`.
-fn raw(respond: impl Fn(&Received, TcpStream) -> io::Result<()> + Clone + Send + 'static) -> Api {
+pub(crate) fn raw(respond: impl Fn(&Received, TcpStream) -> io::Result<()> + Clone + Send + 'static) -> Api {
     Api::speaking(
         "127.0.0.1:0",
         |_| Reply::status(200),

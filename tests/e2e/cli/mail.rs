@@ -179,3 +179,16 @@ fn mail_travels_in_tls_from_the_start_or_after_starttls_and_only_to_a_trusted_se
         assert_eq!(smtp.heard().contains("2 requests passed"), is_trusted);
     }
 }
+
+#[test]
+fn a_mail_lists_100_passes_and_attaches_15_mib() {
+    let large = Api::start(|_| Reply::of("text/plain", vec![b'x'; 15 << 20]));
+    let (api, smtp) = (status_api(), Smtp::plain());
+    let text = section("Listed", "GET", &api.url("/")).repeat(100) + &section("Last", "GET", &large.url("/unlisted"));
+    let flags = ["run", "a.void", "--no-session", "--mail-to", "a@example.test", "--output-json", "r.json"];
+    let run = Sandbox::with(&[("a.void", &text)]).cli(&[&flags[..], &smtp.flags()].concat());
+    assert_has(run.stderr, "is not attached: a mail holds 15 MiB");
+    let heard = smtp.heard();
+    assert_lacks(&heard, "r.json");
+    assert_eq!(heard.split_once("<h2>Passed").map(|(_, list)| list.matches("<details").count()), Some(100));
+}

@@ -204,3 +204,14 @@ fn an_agent_runs_it_within_its_root() {
     assert_has(agent.call("run_request", &json!({ "filePath": "suite.void" })).json(), "is outside the root");
     assert_eq!(api.targets().len(), 2);
 }
+
+#[test]
+fn an_agent_is_shown_100_passes_and_100_failures() {
+    let api = status_api();
+    let sandbox = project(&api, "dataSource: d.csv\nstopOnFailure: false", &[("a.void", "/"), ("b.void", "/500")]);
+    sandbox.write("d.csv", "A\n".repeat(102));
+    let reply = sandbox.agent().call("run_request", &json!({ "filePath": "suite.void" })).json();
+    let entries = reply["results"][0]["result"]["reportEntries"].as_array().unwrap();
+    let count = |passed: bool| entries.iter().filter(|entry| entry["passed"] == passed).count();
+    assert_eq!((api.targets().len(), count(true), count(false)), (202, 100, 100));
+}

@@ -57,3 +57,10 @@ fn a_server_that_is_silent_or_no_mcp_server_is_named() {
         assert_has(error_of(&run(&tool(&Api::start(move |_| Reply::json(text)).url("/"), "{}"))), "in JSON-RPC");
     }
 }
+
+#[test]
+fn a_list_without_end_stops_at_100_pages() {
+    let api = mcp_server(|_, _| json!({ "tools": [1], "nextCursor": "again" }));
+    let list = answer(&parent("mcp-connection", &json!([{ "type": "mcpurl", "content": api.url("/") }])));
+    assert_eq!((list["tools"].as_array().unwrap().len(), &list["nextCursor"]), (100, &json!("again")));
+}

@@ -99,3 +99,10 @@ fn http_2_can_be_demanded_without_tls() {
         "`Connection` cannot be sent over HTTP/2",
     );
 }
+
+#[test]
+fn response_headers_beyond_256_kib_fail_over_http_2() {
+    let (authority, policy) = (Certificate::authority("ca"), "x".repeat(256 << 10));
+    let api = server(&authority.issue("localhost"), None, move |_| Reply::status(200).header("X-Policy", &policy));
+    assert_has(error_of(&trusting(&authority, &get(&https_url("localhost", &api)))), "broke off");
+}

@@ -68,6 +68,7 @@ fn an_impossible_request_says_why() {
     refuses("string.numeric({allowLeadingZeros: false, exclude: '123456789'})", "must leave a character");
     refuses("helpers.arrayElement([])", "at least one element");
     refuses("date.past({years: 0})", "above 0");
+    refuses("date.past({years: 1001})", "1000");
     refuses("date.past({refDate: 'yesterday'})", "ISO 8601");
     refuses("date.future({refDate: '9999-06-01'})", "to 9999-12-30");
     refuses("date.between({from: '2021-01-01', to: '2020-01-01'})", "`from` must not be later");
