@@ -1,4 +1,6 @@
 use super::*;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Bytes, Incoming};
 use hyper_util::rt::{TokioExecutor, TokioIo};
@@ -87,4 +89,35 @@ fn an_agent_reads_no_import_outside_its_root() {
     std::os::unix::fs::symlink(sandbox.home.join("note.proto"), sandbox.root.join("note.proto")).unwrap();
     assert_has(sandbox.agent().call("run_request", &section_of("a.void", "any")).json(), "outside the root");
     assert_eq!(sandbox.cli(&["run", "a.void"]).code, 0);
+}
+
+#[test]
+fn a_proto_file_nests_at_most_48_levels() {
+    let option = "import 'google/protobuf/descriptor.proto'; message A { optional A a = 1; }
+        extend google.protobuf.FileOptions { optional A a = 5000; } option (a)";
+    let call = grpc_call(&mirror(), "a.proto", "Say");
+    let error_at = |rest: String| {
+        let sandbox = Sandbox::with(&[("a.proto", &format!("{option}{rest};")), (FILE, &call)]);
+        sandbox.agent().call("run_request", &json!({ "filePath": FILE })).text
+    };
+    let by_brackets = |depth: usize| format!(" = {{{}{}", "a {".repeat(depth - 1), "}".repeat(depth));
+    assert_has(error_at(by_brackets(48)), "`Notes`");
+    assert_has(error_at(by_brackets(50_000)), "limit of 48 levels");
+    assert_has(error_at(".a".repeat(50_000) + " = {}"), "limit of 48 levels");
+}
+
+#[test]
+fn an_answer_nests_at_most_100_levels_even_through_any() {
+    let proto = "syntax = 'proto3'; import 'google/protobuf/any.proto';
+        message Sent { string type_url = 1; bytes value = 2; } service Notes { rpc Say(Sent) returns (google.protobuf.Any); }";
+    let name = "type.googleapis.com/google.protobuf.Any";
+    // Each length takes three bytes, which a varint may.
+    let wrapped = |inner: Vec<u8>, _| {
+        let length = [inner.len() | 0x80, inner.len() >> 7 | 0x80, inner.len() >> 14].map(|byte| byte as u8);
+        [&[0x0a, name.len() as u8], name.as_bytes(), &[0x12], &length, &inner].concat()
+    };
+    let message = json!({ "typeUrl": name, "value": STANDARD.encode((0..5000).fold(Vec::new(), wrapped)) });
+    let call = grpc_call(&mirror(), "a.proto", "Say") + &body("json_body", &message.to_string());
+    let sandbox = Sandbox::with(&[("a.proto", proto), (FILE, &call)]);
+    assert_has(sandbox.agent().refused("run_request", &json!({ "filePath": FILE })), "limit of 100 levels");
 }

@@ -1,5 +1,6 @@
 //! gRPC: the `json_body` is the message, and the schema comes from a proto file or from the server.
 
+mod depth;
 mod frames;
 mod plain_json;
 mod reflection;
@@ -220,7 +221,7 @@ async fn next_json(reader: &mut Reader, method: &MethodDescriptor) -> Result<Opt
     };
     let message = DynamicMessage::decode(method.output(), bytes).map_err(|error| misfit(&error))?;
     let options = SerializeOptions::new().use_proto_field_name(true).skip_default_fields(false);
-    let mut json = serde_json::Serializer::new(Vec::new());
+    let mut json = serde_json::Serializer::with_formatter(Vec::new(), depth::ShallowJson::default());
     message.serialize_with_options(&mut json, &options).map_err(|error| misfit(&error))?;
     String::from_utf8(json.into_inner()).map(Some).map_err(|error| misfit(&error))
 }

@@ -1,5 +1,6 @@
 //! Compiles a proto file with its imports. Each is read as the caller may read it, so an agent stays in its root.
 
+use super::depth::{self, MAX_PROTO_DEPTH};
 use crate::protocols::invalid;
 use crate::{Context, payload};
 use prost_reflect::DescriptorPool;
@@ -31,6 +32,10 @@ pub(super) fn compile(written: &Text, context: &Context<'_>) -> Result<Descripto
     while let Some((name, path)) = pending.pop() {
         let unreadable = |name: &str, error: FileError| project.broken_link(&Text::new(name, written.span), &error);
         let source = context.files.text(&path).map_err(|error| unreadable(&name, error))?;
+        if depth::is_too_deep(&source) {
+            let message = format!("the proto file `{name}` nests deeper than the limit of {MAX_PROTO_DEPTH} levels");
+            return Err(invalid(written.span, message, "flatten its options"));
+        }
         let file = File::from_source(&name, source.trim_start_matches('\u{feff}')).map_err(faulty)?;
         let imports = file.file_descriptor_proto().dependency.clone();
         files.insert(name, file);
