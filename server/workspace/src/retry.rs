@@ -52,3 +52,20 @@ impl Batch<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_lengthens_the_pause_to_a_minute_at_most() {
+        let retry = Retry { delay: Duration::from_secs(2), ..Retry::default() };
+        let seconds_after = |requested: &str| {
+            let (mut outcome, mut response) = (Outcome::default(), voiden_ls_engine::Response::default());
+            response.headers.push(("retry-after".to_owned(), requested.to_owned()));
+            outcome.response = Some(response);
+            retry.delay_after(&outcome).as_secs()
+        };
+        assert_eq!(["1", "30", "18446744073709551615", "soon"].map(seconds_after), [2, 30, 60, 2]);
+    }
+}

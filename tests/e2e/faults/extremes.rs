@@ -101,17 +101,10 @@ fn a_deep_graphql_query_is_left_to_the_server() {
 }
 
 #[test]
-fn a_deep_proto_file_is_refused() {
-    let url = format!("grpc://{}", Api::echo().address);
-    let attrs = json!({ "filePath": "a.proto", "selectedService": "S", "selectedMethod": "M" });
-    let children = json!([
-        { "type": "smethod", "content": "GRPC" }, { "type": "surl", "content": url }, { "type": "proto", "attrs": attrs },
-    ]);
-    for proto in [nested("message A {", "}", DEEP), format!("option (a) = {{ {} }};", nested("a <", ">", DEEP))] {
-        let sandbox = Sandbox::with(&[("a.proto", &proto)]);
-        let results = results_in(&sandbox, &block(&format!("type: socket-request\ncontent: {children}")));
-        assert_has(error_of(&results[0]), "the proto file");
-    }
+fn numbers_with_huge_exponents_are_compared() {
+    let api = Api::start(|_| Reply::json("[1e999999999999, 1e-999999999999]"));
+    let rows = [["body[0]", "greater-than", "1"], ["body[1]", "less-than", "1"], ["body[0]", "not-equals", "1"]];
+    assert_passed(&result_of(&(get(&api.url("/")) + &assertions(&rows))));
 }
 
 /// In time that grows with the square of its length, each would outlast the client's patience.

@@ -87,7 +87,7 @@ fn the_page_and_the_record_cut_a_long_body_and_a_comparison_says_so() {
     // The bracket and the quote count too, and on the page so do the headers.
     assert!((9_900..10_000).contains(&on_page), "{on_page}");
     assert_eq!(recorded + 2, 20_000);
-    assert_has(sandbox.cli(&["run", FILE, "--compare"]).stderr, "status alone");
+    assert_has(sandbox.cli(&["run", FILE, "--compare"]).stdout, "only the status is compared");
 }
 
 #[test]

@@ -124,3 +124,14 @@ fn both_modes_check_arguments_and_flag_a_failure() {
     }
     assert_eq!(api.targets(), ["/1", "/2", "/1", "/2"]);
 }
+
+#[test]
+fn a_caller_gets_the_body_up_to_the_limit() {
+    let api = Api::start(|_| Reply::of("text/plain", "é".repeat(30_000)));
+    let sandbox = Sandbox::with(&[(FILE, &(section("A", "GET", &api.url("/")) + &tool("name: a", &[], &[])))]);
+    for (flags, limit) in [(&[][..], 20_000), (&["--body-limit", "5"], 5)] {
+        let mut agent = publish(&sandbox, flags);
+        until_served(&mut agent, &["a"]);
+        assert_eq!(agent.call("a", &json!({})).text.matches('é').count(), limit);
+    }
+}
