@@ -31,14 +31,14 @@ fn plans() -> Vec<Vec<(&'static str, String)>> {
 /// Gives the records that were acknowledged.
 fn record_all(sandbox: &Sandbox, plan: &[(&'static str, String)]) -> Vec<(&'static str, String)> {
     let mut agent = sandbox.agent();
-    let is_acknowledged = |(file, label): &(&str, String)| {
+    let is_acknowledged = |(file, label): &&(&str, String)| {
         agent.run(file, label);
         let reply = agent.call("write_result", &section_of(file, label));
         // A record may lose every race to the typing, as long as it says so.
         assert!(!reply.is_error || reply.text.contains("kept changing"), "{}", reply.text);
         !reply.is_error
     };
-    plan.iter().cloned().filter(is_acknowledged).collect()
+    plan.iter().filter(is_acknowledged).cloned().collect()
 }
 
 /// Gives what was typed at each cursor.
