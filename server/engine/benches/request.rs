@@ -108,7 +108,7 @@ impl Files for Nothing {
         Err(FileError::Missing)
     }
 
-    fn names_in(&self, _: &Path) -> Vec<String> {
+    fn settings_in(&self, _: &Path) -> Vec<String> {
         Vec::new()
     }
 }

@@ -27,6 +27,7 @@ mod scope;
 mod scripts;
 mod secrets;
 pub mod value_path;
+mod variables;
 
 pub use context::{Caller, Context};
 pub use group::Group;

@@ -7,9 +7,9 @@ use crate::plan::Plan;
 use crate::plugins::{self, PluginHost, Step};
 use crate::protocols::{self, Link};
 use crate::request::{self, Request};
-use crate::{Captured, Context, Outcome, Response, Scope, captures, scripts};
+use crate::variables::Variables;
+use crate::{Context, Outcome, Response, Scope, captures, scripts};
 use serde_json::Value;
-use std::borrow::Cow;
 use std::time::Instant;
 use voiden_ls_format::{Code, Problem};
 use voiden_ls_project::Section;
@@ -163,10 +163,10 @@ impl<'a> Run<'a> {
 
     /// Lets a request that uses its own token as a variable be built before there is one.
     /// For such a request, gives the variables as they were.
-    fn stand_in_for_token(&mut self) -> Option<Cow<'a, Captured>> {
+    fn stand_in_for_token(&mut self) -> Option<Variables<'a>> {
         let names = Some(token_variables_in(&self.plan)).filter(|names| !names.is_empty())?;
         let before = self.scope.captured.clone();
-        self.scope.captured.to_mut().extend(names.into_iter().map(|name| (name, PENDING.into())));
+        names.into_iter().for_each(|name| self.scope.captured.set(name, Some(PENDING.into())));
         Some(before)
     }
 

@@ -6,10 +6,10 @@ use crate::arguments::{self, Arguments};
 use crate::json_text::{self, StringTracker};
 use crate::protocols::Within;
 use crate::value_path::{self, Matching};
+use crate::variables::Variables;
 use crate::{Captured, Faker, Secrets};
 use parking_lot::Mutex;
 use serde_json::Value;
-use std::borrow::Cow;
 use std::collections::HashMap;
 use voiden_ls_format::template::{self, Reference, Source};
 use voiden_ls_format::{Code, Problem, Span, Text, catalog};
@@ -43,7 +43,7 @@ pub struct Scope<'a> {
     sources: &'a Sources,
     environment: &'a Environment,
     faker: Option<&'a Mutex<Faker>>,
-    pub(crate) captured: Cow<'a, Captured>,
+    pub(crate) captured: Variables<'a>,
     pub(crate) arguments: &'a Arguments,
     pub secrets: Secrets,
     /// So that a script sees the fake values that are then sent.
@@ -66,7 +66,7 @@ impl<'a> Scope<'a> {
             sources,
             environment,
             faker,
-            captured: Cow::Borrowed(captured),
+            captured: Variables::after(captured),
             arguments: &arguments::NONE,
             secrets: Secrets::of(environment, captured),
             drawn: HashMap::new(),
@@ -180,13 +180,8 @@ impl<'a> Scope<'a> {
 
     /// Sets or unsets a captured variable for the rest of this section.
     pub fn capture(&mut self, name: &str, value: Option<&Value>) {
-        match value {
-            Some(value) => {
-                self.secrets.add_captured(name, value);
-                self.captured.to_mut().insert(name.to_owned(), value.clone());
-            }
-            None => drop(self.captured.to_mut().shift_remove(name)),
-        }
+        value.into_iter().for_each(|value| self.secrets.add_captured(name, value));
+        self.captured.set(name.to_owned(), value.cloned());
     }
 
     fn resolve(&mut self, reference: Reference<'_>, field: Span) -> Result<String, Unfilled> {
@@ -206,7 +201,7 @@ impl<'a> Scope<'a> {
         let Some(variable) = self.environment.variables.get(name) else {
             let (mut message, mut help) = self.environment.explain_missing(name);
             message.extend(self.trail.last().map(|user| format!(", and `{user}` refers to it")));
-            if self.captured.contains_key(name) {
+            if self.captured.get(name).is_some() {
                 help = format!("a captured variable is written `{{{{process.{name}}}}}`");
             }
             return Err(Unfilled { code: Code::UndefinedVariable, message, help });
@@ -248,7 +243,7 @@ impl<'a> Scope<'a> {
         // A name may itself hold dots.
         let (root, rest) = match self.captured.get(path) {
             Some(value) => (Some(value), ""),
-            None => (value_path::member(&self.captured, name, Matching::Lenient), &path[name.len()..]),
+            None => (self.captured.get_in_any_case(name), &path[name.len()..]),
         };
         let found = root.and_then(|root| value_path::find(root, rest, Matching::Lenient)).filter(|it| !it.is_null());
         found.map(|value| json_text::plain(&value)).ok_or_else(|| {

@@ -25,7 +25,8 @@ impl Secrets {
 
     pub fn of(environment: &Environment, captured: &Captured) -> Self {
         let mut secrets = Self::default();
-        for (name, variable) in environment.variables.iter().filter(|(name, _)| environment.is_secret(name)) {
+        for (name, variable) in environment.variables.iter().filter(|(name, it)| it.is_private || has_secret_name(name))
+        {
             secrets.add_variable(name, &variable.value);
         }
         captured.iter().for_each(|(name, value)| secrets.add_captured(name, value));
@@ -63,10 +64,9 @@ impl Secrets {
     }
 
     pub fn is_credential_header(&self, name: &str) -> bool {
-        let name = name.to_ascii_lowercase();
-        matches!(name.as_str(), "authorization" | "proxy-authorization" | "cookie" | "set-cookie")
-            || has_secret_name(&name)
-            || self.credential_headers.contains(&name)
+        let usual = ["authorization", "proxy-authorization", "cookie", "set-cookie"];
+        let mut known = usual.into_iter().chain(self.credential_headers.iter().map(String::as_str));
+        has_secret_name(name) || known.any(|it| it.eq_ignore_ascii_case(name))
     }
 
     pub fn values(&self) -> impl Iterator<Item = &str> {

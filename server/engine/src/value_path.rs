@@ -33,11 +33,7 @@ pub(crate) fn split_first(path: &str) -> Option<(&str, &str)> {
 }
 
 /// The member called `name`; in lenient matching, else one that differs only in letter case.
-pub(crate) fn member<'a>(
-    members: &'a serde_json::Map<String, Value>,
-    name: &str,
-    matching: Matching,
-) -> Option<&'a Value> {
+fn member<'a>(members: &'a serde_json::Map<String, Value>, name: &str, matching: Matching) -> Option<&'a Value> {
     let in_any_case = || members.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
     members.get(name).or_else(|| in_any_case().filter(|_| matching == Matching::Lenient))
 }

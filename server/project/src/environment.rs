@@ -39,8 +39,11 @@ pub struct Environment {
 
 /// Whether the name ends in `token`, `secret`, `password` or `api_key`, in any spelling.
 pub fn has_secret_name(name: &str) -> bool {
-    let letters: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    ["token", "secret", "password", "apikey"].iter().any(|ending| letters.ends_with(ending))
+    // Backwards and without a copy, since each run asks this of every variable.
+    let letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    ["token", "secret", "password", "apikey"]
+        .iter()
+        .any(|ending| letters.clone().take(ending.len()).eq(ending.bytes().rev()))
 }
 
 impl Environment {
@@ -121,15 +124,20 @@ impl Environment {
         self.variables.insert(name.to_owned(), Variable { value: value.to_owned(), origin, is_private: false });
     }
 
-    /// This environment with `stronger` laid over it. A name that was private stays so.
+    /// This environment with `stronger` laid over it.
     #[must_use]
     pub fn beneath(&self, stronger: &Self) -> Self {
         let mut layered = self.clone();
+        layered.add_stronger(stronger);
+        layered
+    }
+
+    /// A name that was private stays so.
+    pub fn add_stronger(&mut self, stronger: &Self) {
         for (name, variable) in &stronger.variables {
             let is_private = variable.is_private || self.variables.get(name).is_some_and(|weaker| weaker.is_private);
-            layered.variables.insert(name.clone(), Variable { is_private, ..variable.clone() });
+            self.variables.insert(name.clone(), Variable { is_private, ..variable.clone() });
         }
-        layered
     }
 
     pub fn is_secret(&self, name: &str) -> bool {

@@ -137,7 +137,7 @@ fn has_hooks(run: &Run<'_>, step: Step) -> bool {
 
 async fn edit_request(run: &mut Run<'_>, mut message: Value) -> Result<(), Vec<Problem>> {
     let shown = RequestState::of(run);
-    let shown_variables = run.scope.captured.clone();
+    let shown_variables = run.scope.captured.all();
     message["request"] = json!(shown);
     let changes = call(run, message, None).await.map_err(|problem| vec![problem])?;
     if let Some(edited) = changes.request.filter(|edited| *edited != shown) {
@@ -161,7 +161,7 @@ async fn edit_response(run: &mut Run<'_>, message: Value, response: Option<&mut 
 /// Takes over the logs, assertions and variables, and leaves the other changes to the caller.
 async fn call(run: &mut Run<'_>, mut message: Value, status: Option<u16>) -> Result<Changes, Problem> {
     let Some(host) = &mut run.plugins else { return Ok(Changes::default()) };
-    message["variables"] = run.scope.captured.clone().into_owned().into();
+    message["variables"] = run.scope.captured.all().into();
     let mut effects = Effects::default();
     let ending = host.call(&message, &mut effects).await;
     let Effects { entries, mut changes } = effects;

@@ -23,7 +23,7 @@ pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
     let mut plan = run.plan.clone();
     let auth_row = credential.map(|credential| show_credential(credential, &mut plan, &mut run.scope));
     let shown = request_for_script(&plan, &mut run.scope);
-    let shown_variables = run.scope.captured.clone();
+    let shown_variables = run.scope.captured.all();
 
     let effects = execute(run, &block, shown.clone(), None).await?;
     if effects.cancelled {
@@ -85,7 +85,7 @@ async fn execute(
     let variables = context.environment.variables.keys().map(|name| (name.clone(), run.scope.environment_text(name)));
     let arguments = context.arguments.given.iter().map(|(name, value)| (name.clone(), crate::json_text::plain(value)));
     let environment = variables.chain(arguments).collect();
-    let input = Input { request, response, environment, variables: run.scope.captured.clone().into_owned() };
+    let input = Input { request, response, environment, variables: run.scope.captured.all() };
     let mut host = Host {
         working_directory: context.sources.project.root.clone(),
         os_environment: context.os_environment.clone(),

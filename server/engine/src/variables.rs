@@ -1,0 +1,37 @@
+//! The captured variables as one section sees them: those from before it, which it does not copy, and its own changes.
+
+use crate::Captured;
+use indexmap::IndexMap;
+use serde_json::Value;
+
+#[derive(Clone)]
+pub(crate) struct Variables<'a> {
+    earlier: &'a Captured,
+    /// No value means that the name is unset.
+    changes: IndexMap<String, Option<Value>>,
+}
+
+impl<'a> Variables<'a> {
+    pub(crate) fn after(earlier: &'a Captured) -> Self {
+        Self { earlier, changes: IndexMap::new() }
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Value> {
+        self.changes.get(name).map_or_else(|| self.earlier.get(name), Option::as_ref)
+    }
+
+    /// Or else one whose name differs only in letter case.
+    pub(crate) fn get_in_any_case(&self, name: &str) -> Option<&Value> {
+        let mut namesakes = self.earlier.keys().chain(self.changes.keys()).filter(|key| key.eq_ignore_ascii_case(name));
+        self.get(name).or_else(|| namesakes.find_map(|key| self.get(key)))
+    }
+
+    pub(crate) fn set(&mut self, name: String, value: Option<Value>) {
+        self.changes.insert(name, value);
+    }
+
+    pub(crate) fn all(&self) -> Captured {
+        let names = self.earlier.keys().chain(self.changes.keys());
+        names.filter_map(|name| Some((name.clone(), self.get(name)?.clone()))).collect()
+    }
+}
