@@ -4,12 +4,16 @@ use crate::flags::{self, ProjectFlags, VariableFlags};
 use crate::output::{self, counted};
 use crate::{Verdict, excerpt, paths};
 use clap::Args;
+use rayon::prelude::*;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_format::{Code, Document, Problem, Severity, Span};
 use voiden_ls_project::Environment;
 use voiden_ls_workspace::Session;
+
+/// Those with a problem stay in memory until it is printed.
+const FILES_AT_ONCE: usize = 256;
 
 #[derive(Args)]
 pub(crate) struct Check {
@@ -30,12 +34,15 @@ impl Check {
         let files = paths::expand(&self.paths, true)?;
         let mut session = flags::session(&self.paths, self.project.settings())?;
         session.expect_many_files();
+        session.expect_steady_environments();
         paths::check_selection(&session, &files)?;
         let overrides = self.variables.batch_options(&session)?.overrides;
 
         let (mut errors, mut warnings, mut diagnostics) = (0, 0, Vec::new());
-        for file in &files {
-            let (document, problems) = examine(&session, file, &overrides);
+        let batches = files.chunks(FILES_AT_ONCE).map(|batch| {
+            batch.par_iter().filter_map(|file| Some((file, examine(&session, file, &overrides)?))).collect::<Vec<_>>()
+        });
+        for (file, (document, problems)) in batches.flatten() {
             for problem in problems {
                 errors += usize::from(problem.severity == Severity::Error);
                 warnings += usize::from(problem.severity == Severity::Warning);
@@ -68,15 +75,17 @@ impl Check {
     }
 }
 
-fn examine(session: &Session, file: &Path, overrides: &Environment) -> (Arc<Document>, Vec<Problem>) {
-    match session.view(file) {
+/// Nothing for a file without a problem.
+fn examine(session: &Session, file: &Path, overrides: &Environment) -> Option<(Arc<Document>, Vec<Problem>)> {
+    let (document, problems) = match session.view(file) {
         Ok(mut view) => {
-            view.environment = view.environment.beneath(overrides);
+            view.environment.add_stronger(overrides);
             (Arc::clone(view.document()), voiden_ls_ide::check(session, &view))
         }
         Err(error) => (
             Arc::new(Document::parse(String::new())),
             vec![Problem::error(Code::UnreadableFile, Span::default(), error.to_string())],
         ),
-    }
+    };
+    (!problems.is_empty()).then_some((document, problems))
 }

@@ -1,9 +1,11 @@
 //! The only place that prints. Colour is dropped unless a terminal is there to show it.
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -12,7 +14,8 @@ pub(crate) const FAINT: Style = Style::new().dimmed();
 
 /// A reader that has gone, such as `head`, does not change the verdict.
 pub(crate) fn line(text: impl Display) {
-    let _ = writeln!(anstream::stdout().lock(), "{text}");
+    static COLOURS: LazyLock<ColorChoice> = LazyLock::new(|| AutoStream::choice(&io::stdout()));
+    let _ = writeln!(AutoStream::new(io::stdout().lock(), *COLOURS), "{text}");
 }
 
 pub(crate) fn json(value: &impl Serialize) -> anyhow::Result<()> {

@@ -1,9 +1,13 @@
 //! A text with its rope, its syntax tree and its blocks. An edit gives a new document and leaves this one as it is.
 
 use crate::{Block, Code, Encoding, Problem, Span, Text, TextEdit, lines};
+use rayon::prelude::*;
 use ropey::Rope;
 use std::collections::HashMap;
 use tree_sitter::{InputEdit, Parser, Point, Tree};
+
+/// So many new ones are worth the start of more threads.
+const MANY_FENCES: usize = 200;
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -55,16 +59,20 @@ impl Document {
         let tree = parser.parse(&text, old_tree).expect("a parse without a time limit gives a tree");
 
         let known: HashMap<&str, &Block> = old_blocks.iter().map(|it| (&old_text[it.span.range()], it)).collect();
-        let (mut blocks, mut prose_problems, mut file_mentions) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut fences, mut prose_problems, mut file_mentions) = (Vec::new(), Vec::new(), Vec::new());
         for node in tree.root_node().children(&mut tree.walk()) {
             let span = Span::from(node.byte_range());
             match node.kind() {
-                "void_block" => blocks.push(read_fence(node, &text, &known)),
+                "void_block" => fences.push(Fence::at(node)),
                 "code_block" | "html_comment" => prose_problems.extend(sample_that_voiden_runs(&text, span)),
                 "prose" | "heading" => file_mentions.extend(mentioned_files(&text, span)),
                 _ => {}
             }
         }
+        let read = |fence: &Fence| fence.read(&text, &known);
+        let is_much_work = fences.len() >= old_blocks.len() + MANY_FENCES;
+        let blocks =
+            if is_much_work { fences.par_iter().map(read).collect() } else { fences.iter().map(read).collect() };
         Self { rope, text, tree, blocks, prose_problems, file_mentions }
     }
 
@@ -151,19 +159,33 @@ fn point(rope: &Rope, offset: usize) -> Point {
     Point::new(row, offset - rope.line_to_byte(row))
 }
 
-fn read_fence(node: tree_sitter::Node<'_>, text: &str, known: &HashMap<&str, &Block>) -> Block {
-    let fence = &text[node.byte_range()];
-    let start = node.start_byte();
-    let closing = node.child(node.child_count().saturating_sub(1)).filter(|last| last.kind() == "fence_close");
-    let key = if closing.is_some() { fence.trim_end_matches(['\r', '\n']) } else { fence };
-    let block = known.get(key).map(|&block| block.clone()).unwrap_or_else(|| {
-        #[cfg(test)]
-        tests::FENCES_READ.set(tests::FENCES_READ.get() + 1);
-        let content_start = node.child(0).map_or(start, |opening| opening.end_byte());
-        let content_end = closing.map_or(node.end_byte(), |closing| closing.start_byte());
-        Block::read(fence, Span::new(content_start - start, content_end - start), closing.is_some())
-    });
-    block.moved_to(start)
+/// A `void` fence, as the tree has it.
+struct Fence {
+    span: Span,
+    /// Counted from the start of the fence.
+    content: Span,
+    is_closed: bool,
+}
+
+impl Fence {
+    fn at(node: tree_sitter::Node<'_>) -> Self {
+        let span = Span::from(node.byte_range());
+        let closing = node.child(node.child_count().saturating_sub(1)).filter(|last| last.kind() == "fence_close");
+        let start = node.child(0).map_or(span.start, |opening| opening.end_byte());
+        let end = closing.map_or(span.end, |closing| closing.start_byte());
+        Self { span, content: Span::new(start - span.start, end - span.start), is_closed: closing.is_some() }
+    }
+
+    fn read(&self, text: &str, known: &HashMap<&str, &Block>) -> Block {
+        let fence = &text[self.span.range()];
+        let key = if self.is_closed { fence.trim_end_matches(['\r', '\n']) } else { fence };
+        let block = known.get(key).map(|&block| block.clone()).unwrap_or_else(|| {
+            #[cfg(test)]
+            tests::FENCES_READ.set(tests::FENCES_READ.get() + 1);
+            Block::read(fence, self.content, self.is_closed)
+        });
+        block.moved_to(self.span.start)
+    }
 }
 
 /// Voiden's runner knows no Markdown, and so sends what is meant as a sample.

@@ -9,8 +9,13 @@ pub trait Files: Send + Sync {
     fn locate(&self, path: &Path) -> Result<PathBuf, FileError>;
     fn document(&self, path: &Path) -> Result<Arc<Document>, FileError>;
     fn text(&self, path: &Path) -> Result<String, FileError>;
-    /// The names in a folder, sorted; none if it cannot be read.
-    fn names_in(&self, folder: &Path) -> Vec<String>;
+    /// The names in a folder that pass [`is_setting`], sorted; none if it cannot be read.
+    fn settings_in(&self, folder: &Path) -> Vec<String>;
+}
+
+/// Whether a file or folder of this name may mark a project or hold its variables.
+pub fn is_setting(name: &str) -> bool {
+    [".git", ".voiden"].contains(&name) || name.starts_with(".env") || crate::profiles::profile_of_file(name).is_some()
 }
 
 /// Each message continues a sentence that starts with the file's name.

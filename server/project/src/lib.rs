@@ -15,7 +15,7 @@ mod section;
 mod sources;
 
 pub use environment::{Environment, Origin, Variable, has_secret_name};
-pub use files::{FileError, Files};
+pub use files::{FileError, Files, is_setting};
 pub use gate::{Gate, GateMode, parse_version, satisfies};
 pub use installed::{Container, InstalledPlugin, PLUGIN_LOCK_FILE};
 pub use profile::Profile;

@@ -73,7 +73,7 @@ impl Profiles {
         let mut yaml_files = BTreeMap::new();
         // The root is the older place for profiles, so a file in `.voiden/` replaces its namesake there.
         for folder in [project.root.clone(), project.root.join(".voiden")] {
-            for name in files.names_in(&folder) {
+            for name in files.settings_in(&folder) {
                 if let Some((profile, is_private)) = profile_of_file(&name) {
                     yaml_files.insert((profile.to_owned(), is_private), folder.join(&name));
                 } else if name == ".env" || name.starts_with(".env.") {

@@ -19,7 +19,7 @@ impl Project {
     pub fn find(folder: &Path, client_root: &Path, home: Option<&Path>, files: &dyn Files) -> Self {
         let mut git_top_level = None;
         let marked = folder.ancestors().find(|folder| {
-            let names = files.names_in(folder);
+            let names = files.settings_in(folder);
             let holds = |wanted: &str| names.iter().any(|name| name == wanted);
             git_top_level = git_top_level.or(holds(".git").then_some(*folder));
             (holds(".voiden") && Some(*folder) != home) || names.iter().any(|name| profile_of_file(name).is_some())

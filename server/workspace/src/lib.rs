@@ -2,7 +2,9 @@
 //!
 //! A [`Workspace`] is one per process. Each client works on it through its own [`Session`].
 
+mod backlog;
 mod browser;
+mod caller;
 mod captures;
 mod choice;
 mod discovery;

@@ -1,24 +1,20 @@
 //! Runs sections for a session, and commits each result with its captures.
 
+use crate::caller::{InProject, Logins};
 use crate::observer::Unobserved;
-use crate::{Capture, Observer, Retry, Role, Run, Scope, Session, StateError, Step, Stitch, View, browser, drift};
+use crate::state::CaptureChanges;
+use crate::{Capture, Observer, Retry, Run, Scope, Session, StateError, Step, Stitch, View, drift};
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use uuid::Uuid;
 use voiden_ls_engine::arguments::Arguments;
-use voiden_ls_engine::auth::Token;
-use voiden_ls_engine::plugins::Loading;
-use voiden_ls_engine::{AllowedHosts, Caller, Captured, Context, Engine, Faker, Outcome, Plan};
+use voiden_ls_engine::{AllowedHosts, Captured, Context, Engine, Faker, Outcome, Plan};
 use voiden_ls_format::{Code, Problem, catalog};
-use voiden_ls_project::{Environment, Files, Section};
-
-const ASK_FOR_LOGIN: &str =
-    "ask the person to run this section once, in their editor or with `voiden-ls run`, and then try again";
+use voiden_ls_project::{Environment, Files};
 
 #[derive(Clone, Debug, Default)]
 pub struct BatchOptions {
@@ -53,15 +49,6 @@ pub struct Batch<'a> {
     pub(crate) captured: HashMap<Scope, Captured>,
     faker: Mutex<Faker>,
     logins: Arc<Mutex<Logins>>,
-}
-
-/// By the token's key.
-#[derive(Default)]
-struct Logins {
-    /// For a session that stores nothing.
-    private_tokens: HashMap<String, Token>,
-    /// A login that gave no token is not asked for again by each later section.
-    unfinished: HashSet<String>,
 }
 
 impl Session {
@@ -215,95 +202,8 @@ impl Batch<'_> {
             return Ok(());
         }
         let file = view.project().name_of(&run.file);
-        self.session.update_captures(view.scope(), |stored| {
-            for (name, value) in &run.outcome.captures {
-                match value.clone() {
-                    Some(value) => stored.insert(
-                        name.clone(),
-                        Capture { value, file: file.clone(), section: run.title.clone(), at: run.finished_at },
-                    ),
-                    None => stored.shift_remove(name),
-                };
-            }
-        })
-    }
-}
-
-struct InProject<'a> {
-    session: &'a Session,
-    view: &'a View,
-    root: &'a Path,
-    logins: &'a Mutex<Logins>,
-    options: &'a BatchOptions,
-}
-
-impl Caller for InProject<'_> {
-    fn allow_scripts<'a>(&'a self, interpreter: &'a str) -> BoxFuture<'a, Result<(), String>> {
-        let Self { session, root, .. } = self;
-        let state = &session.workspace.state;
-        Box::pin(async move {
-            match &session.role {
-                _ if session.settings().allow_scripts => Ok(()),
-                Role::CommandLine => Ok(()),
-                Role::Agent => Err("ask the person to start `voiden-ls --mcp` with `--allow-scripts`".to_owned()),
-                Role::Editor(_) if state.preferences(root).is_ok_and(|it| it.trusts_scripts) => Ok(()),
-                Role::Editor(person) => {
-                    let question = format!(
-                        "A script needs {interpreter}, which runs with your rights. Trust the scripts in {}?",
-                        root.display()
-                    );
-                    if !person.confirm(question, "Trust this project").await {
-                        return Err(
-                            "trust the project when asked, or start the server with `--allow-scripts`".to_owned()
-                        );
-                    }
-                    state.update_preferences(root, |it| it.trusts_scripts = true).map_err(|error| error.to_string())
-                }
-            }
-        })
-    }
-
-    fn plugins<'a>(&'a self, section: &'a Section) -> Option<Loading<'a>> {
-        self.session.load_plugins(self.view, section, self)
-    }
-
-    fn kept_token(&self, key: &str) -> Result<Option<Token>, String> {
-        if self.session.settings().no_session {
-            return Ok(self.logins.lock().private_tokens.get(key).cloned());
-        }
-        self.session.workspace.state.token(self.root, key).map_err(|error| error.to_string())
-    }
-
-    fn keep_token(&self, key: &str, token: &Token) -> Result<(), String> {
-        self.logins.lock().unfinished.remove(key);
-        if self.session.settings().no_session {
-            self.logins.lock().private_tokens.insert(key.to_owned(), token.clone());
-            return Ok(());
-        }
-        self.session.workspace.state.keep_token(self.root, key, token).map_err(|error| error.to_string())
-    }
-
-    fn allow_login(&self, key: &str) -> Result<(), String> {
-        if matches!(self.session.role, Role::Agent) {
-            return Err(ASK_FOR_LOGIN.to_owned());
-        }
-        let is_first = self.logins.lock().unfinished.insert(key.to_owned());
-        is_first.then_some(()).ok_or_else(|| "see why the login for an earlier section gave no token".to_owned())
-    }
-
-    fn wants_login(&self) -> bool {
-        self.options.login
-    }
-
-    fn show_progress(&self, line: &dyn Fn() -> String) {
-        self.options.progress.iter().for_each(|progress| drop(progress.send_replace(line())));
-    }
-
-    fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, Result<(), String>> {
-        match &self.session.role {
-            Role::Editor(person) => person.open_login_page(page).map(Ok).boxed(),
-            Role::CommandLine => browser::open(page, &self.session.os_environment).boxed(),
-            Role::Agent => std::future::ready(Err(ASK_FOR_LOGIN.to_owned())).boxed(),
-        }
+        let capture = |value| Capture { value, file: file.clone(), section: run.title.clone(), at: run.finished_at };
+        let changes = run.outcome.captures.iter().map(|(name, value)| (name.clone(), value.clone().map(capture)));
+        self.session.change_captures(view.scope(), CaptureChanges(changes.collect()))
     }
 }

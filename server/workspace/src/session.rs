@@ -1,5 +1,6 @@
 //! One client's connection: who it is, what it may do, and the environment that it has selected.
 
+use crate::backlog::Backlog;
 use crate::captures::Isolation;
 use crate::{Buffer, EditSink, StateError, Workspace, real_path};
 use futures_util::future::BoxFuture;
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use voiden_ls_engine::OsEnvironment;
-use voiden_ls_project::{GateMode, Profiles, Project, Selection, SelectionError};
+use voiden_ls_project::{Environment, GateMode, Profiles, Project, Selection, SelectionError};
 
 pub enum Role {
     Editor(Box<dyn Person>),
@@ -90,6 +91,10 @@ pub struct Session {
     selections: Mutex<HashMap<PathBuf, Option<Selection>>>,
     /// By folder, once [`Session::expect_many_files`] has been called.
     pub(crate) listings: Option<Mutex<HashMap<PathBuf, Vec<String>>>>,
+    /// By folder, once [`Session::expect_steady_environments`] has been called.
+    pub(crate) environments: Option<Mutex<HashMap<PathBuf, Environment>>>,
+    /// For as long as [`Session::batching_captures`] runs.
+    pub(crate) backlog: Mutex<Option<Backlog>>,
 }
 
 impl Session {
@@ -109,6 +114,8 @@ impl Session {
             settings: RwLock::new(settings),
             selections: Mutex::default(),
             listings: None,
+            environments: None,
+            backlog: Mutex::default(),
         }
     }
 

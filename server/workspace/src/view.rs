@@ -71,6 +71,12 @@ impl Session {
     }
 
     pub fn environment_in(&self, project: &Project, folder: &Path) -> Environment {
+        let load = || self.load_environment(project, folder);
+        let Some(known) = &self.environments else { return load() };
+        known.lock().entry(folder.to_owned()).or_insert_with(load).clone()
+    }
+
+    fn load_environment(&self, project: &Project, folder: &Path) -> Environment {
         let selection = self.selection(project);
         let mut environment =
             Environment::load(project, folder, selection.as_ref().ok().and_then(Option::as_ref), self);

@@ -180,3 +180,23 @@ fn a_retry_waits_as_long_as_the_server_asks() {
     let result = &Sandbox::new().run(&get(&api.url("/")), &["--retry", "1", "--retry-delay", "0"])[0];
     assert_eq!([&result["status"], &result["retries"]], [200, 1]);
 }
+
+#[test]
+fn captures_in_quick_succession_reach_the_next_file_and_other_processes() {
+    let api = hanging_api();
+    let capturing =
+        |name: &str| section(name, "GET", &api.url(&format!("/{name}"))) + &captures(&[[name, "{{$req.url}}"]]);
+    let user = get(&api.url("/use?{{process.third}}")) + &section("Wait", "GET", &api.url("/hang"));
+    let sandbox =
+        Sandbox::with(&[("a.void", &["first", "second", "third"].map(capturing).concat()), ("b.void", &user)]);
+    let mut run = sandbox.command(&["run", "."]).stdout(Stdio::null()).spawn().unwrap();
+    let is_stored = || sandbox.cli(&["session", "vars"]).stdout.contains("/third");
+    eventually("the last capture, while the run waits", || (is_stored() && api.targets().len() == 5).then_some(()));
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert_eq!(api.targets()[3], format!("/use?{}", api.url("/third")));
+
+    sandbox.cli(&["session", "clear"]);
+    sandbox.cli(&["run", "a.void"]);
+    assert!(is_stored());
+}

@@ -141,7 +141,8 @@ impl Run {
         let collector = Collector::new(self, session, selection.targets.len(), mail.is_some());
         options.overrides.doubts.iter().for_each(|doubt| collector.warn(doubt));
         let suite = Suite::new(self, session, &selection, &collector, options);
-        let interruption = interrupt::unless_signalled(suite.run()).await.err();
+        let unstored = |error| collector.warn(&format!("what was captured lasts only for this run: {error}"));
+        let interruption = session.batching_captures(interrupt::unless_signalled(suite.run()), unstored).await.err();
 
         let stop = interruption.map(|_| Stop::Interrupt).or(collector.has_bailed().then_some(Stop::Bail));
         let Collected { summary, mut spool, refused } = collector.finish(stop)?;

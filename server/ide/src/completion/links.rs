@@ -33,6 +33,6 @@ pub(super) fn targets(Context { session, view, cursor }: &Context<'_>, is_wanted
 pub(super) fn uploads(Context { session, view, cursor }: &Context<'_>) -> Vec<Choice> {
     let typed = &cursor.text()[..cursor.text().rfind('/').map_or(0, |slash| slash + 1)];
     let folder = view.project().root.join(typed.trim_start_matches('/'));
-    let names = session.names_in(&folder).into_iter().filter(|name| !name.starts_with('.'));
+    let names = session.names_in(&folder, |name| !name.starts_with('.')).into_iter();
     names.map(|name| file(format!("{typed}{name}{}", if folder.join(&name).is_dir() { "/" } else { "" }))).collect()
 }

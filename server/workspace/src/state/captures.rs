@@ -24,6 +24,25 @@ pub struct Capture {
 pub(crate) type Captures = IndexMap<String, Capture>;
 type ByEnvironment = BTreeMap<String, Captures>;
 
+/// By name. No value means that the name is unset.
+#[derive(Default)]
+pub(crate) struct CaptureChanges(pub(crate) IndexMap<String, Option<Capture>>);
+
+impl CaptureChanges {
+    pub(crate) fn extend(&mut self, later: Self) {
+        self.0.extend(later.0);
+    }
+
+    pub(crate) fn apply_to(&self, captures: &mut Captures) {
+        for (name, change) in &self.0 {
+            match change {
+                Some(capture) => captures.insert(name.clone(), capture.clone()),
+                None => captures.shift_remove(name),
+            };
+        }
+    }
+}
+
 impl StateDir {
     pub(crate) fn captures(&self, (root, environment): &Scope) -> Result<Captures, StateError> {
         Ok(self.all_captures(root)?.remove(environment).unwrap_or_default())
@@ -40,13 +59,13 @@ impl StateDir {
         })
     }
 
-    pub(crate) fn update_captures(
+    pub(crate) fn change_captures(
         &self,
         (root, environment): &Scope,
-        change: impl FnOnce(&mut Captures),
+        changes: &CaptureChanges,
     ) -> Result<(), StateError> {
         self.update(&self.project_file(root, FILE), |all: &mut ByEnvironment| {
-            change(all.entry(environment.clone()).or_default());
+            changes.apply_to(all.entry(environment.clone()).or_default());
         })
     }
 }

@@ -8,7 +8,7 @@ mod preferences;
 mod tokens;
 
 pub use captures::Capture;
-pub(crate) use captures::Captures;
+pub(crate) use captures::{CaptureChanges, Captures};
 pub use file::StateError;
 pub use history::History;
 
