@@ -1,90 +1,19 @@
 //! Finds `tool` blocks, and the sections that they name. It sends nothing.
 
 use crate::definition::{Definition, Reference};
-use crate::{read, validate};
+use crate::{Target, Tool, read, validate};
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_engine::OsEnvironment;
 use voiden_ls_format::{Block, Code, Document, Problem, Span, catalog, quoted_list};
-use voiden_ls_project::{Environment, FileError, Files, Origin, Section};
-use voiden_ls_workspace::{Client, Role, Session, StateDir, View, Workspace, void_files_in};
-
-/// A folder whose tools are verified or served. It is read from disk, since unsaved text is not published.
-#[derive(Clone)]
-pub struct Project {
-    workspace: Arc<Workspace>,
-    client: Client,
-    /// Beneath every environment.
-    os_variables: OsEnvironment,
-}
-
-pub struct Tool {
-    pub definition: Definition,
-    /// The opening line of the block.
-    pub head: Span,
-    /// The section that holds the block.
-    pub home: Target,
-    pub request: Option<Target>,
-    /// One for each verification row, unless there is an error.
-    pub proofs: Vec<Target>,
-    /// With spans in the tool's file. An error excludes the tool.
-    pub problems: Vec<Problem>,
-    /// Changes with all that its verification depends on, and not with its wording.
-    pub(crate) fingerprint: u64,
-}
-
-/// A section as it was when it was validated, so that a later edit cannot slip into a call.
-#[derive(Clone)]
-pub struct Target {
-    pub view: Arc<View>,
-    pub index: usize,
-}
+use voiden_ls_project::{FileError, Files, Origin, Section};
+use voiden_ls_workspace::{Session, View, void_files_in};
 
 pub struct Finder<'a> {
     session: &'a Session,
     os_variables: OsEnvironment,
     views: HashMap<PathBuf, Arc<View>>,
-}
-
-impl Project {
-    pub fn new(state: StateDir, client: Client, with_os_variables: bool) -> Self {
-        let os_variables = if with_os_variables { Arc::clone(&client.os_environment) } else { Arc::default() };
-        Self { workspace: Workspace::new(state), client, os_variables }
-    }
-
-    pub fn root(&self) -> &Path {
-        &self.client.root
-    }
-
-    /// Confined to the root, with captured variables and cookies of its own.
-    pub fn session(&self) -> Session {
-        Session::new(Arc::clone(&self.workspace), Role::Agent, self.client.clone()).isolated()
-    }
-
-    /// Every tool under the root, and a message for each file that cannot be read.
-    pub fn tools(&self) -> Result<(Vec<Tool>, Vec<String>), String> {
-        let files = void_files_in(self.root(), false);
-        let files = files.map_err(|error| format!("`{}` cannot be searched: {error}", self.root().display()))?;
-        Ok(self.tools_in(&files))
-    }
-
-    pub fn tools_in(&self, files: &[PathBuf]) -> (Vec<Tool>, Vec<String>) {
-        let session = self.session();
-        let mut finder = Finder { os_variables: Arc::clone(&self.os_variables), ..Finder::new(&session) };
-        let (mut tools, mut unreadable) = (Vec::new(), Vec::new());
-        for file in files {
-            // Most files have no tool, and need not be parsed to tell.
-            let view = session.text(file).and_then(|text| text.contains("tool").then(|| finder.view(file)).transpose());
-            match view {
-                Ok(view) => tools.extend(view.iter().flat_map(|view| finder.tools_of(view))),
-                Err(error) => unreadable.push(format!("`{}` {error}", file.display())),
-            }
-        }
-        validate::distinct_names(&mut tools, &[]);
-        (tools, unreadable)
-    }
 }
 
 pub fn has_tool_blocks(document: &Document) -> bool {
@@ -102,6 +31,10 @@ pub(crate) fn tool_blocks(document: &Document) -> impl Iterator<Item = &Block> {
 impl<'a> Finder<'a> {
     pub fn new(session: &'a Session) -> Self {
         Self { session, os_variables: Arc::default(), views: HashMap::new() }
+    }
+
+    pub(crate) fn with_os_variables(self, os_variables: OsEnvironment) -> Self {
+        Self { os_variables, ..self }
     }
 
     /// The tools of one file. Their names are compared only with each other.
@@ -136,7 +69,7 @@ impl<'a> Finder<'a> {
         tools
     }
 
-    fn view(&mut self, path: &Path) -> Result<Arc<View>, FileError> {
+    pub(crate) fn view(&mut self, path: &Path) -> Result<Arc<View>, FileError> {
         let path = self.session.locate(path)?;
         if let Some(view) = self.views.get(&path) {
             return Ok(Arc::clone(view));
@@ -158,7 +91,7 @@ impl<'a> Finder<'a> {
     }
 
     /// A block that a link brings in is a tool of its own file.
-    fn tools_of(&mut self, view: &Arc<View>) -> Vec<Tool> {
+    pub(crate) fn tools_of(&mut self, view: &Arc<View>) -> Vec<Tool> {
         let mut tools: Vec<Tool> = Vec::new();
         for block in tool_blocks(view.document()) {
             let holds = |section: &Section| section.nodes().any(|node| block.span.contains(node.span.start));
@@ -242,58 +175,5 @@ impl<'a> Finder<'a> {
             Ok(_) | Err(FileError::OutsideRoot(_)) => Err("is outside the project".to_owned()),
             Err(error) => Err(error.to_string()),
         }
-    }
-}
-
-impl Target {
-    pub fn section(&self) -> &Section {
-        &self.view.sections[self.index]
-    }
-}
-
-impl Tool {
-    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
-        self.problems.iter().filter(|problem| problem.is_error())
-    }
-
-    pub fn is_valid(&self) -> bool {
-        self.errors().next().is_none()
-    }
-
-    /// `folder/file.void:12`
-    pub fn place(&self, span: Span) -> String {
-        self.home.view.sources.describe(span)
-    }
-
-    pub fn targets(&self) -> impl Iterator<Item = &Target> {
-        self.request.iter().chain(&self.proofs)
-    }
-
-    /// The variables of the `source: environment` rows, marked so that they are masked.
-    pub(crate) fn hidden_variables(&self, target: &Target) -> Environment {
-        let mut hidden = Environment::default();
-        for name in self.definition.params.iter().filter(|it| it.is_hidden()).map(|it| &it.binds) {
-            let variable = target.view.environment.variables.get(name).cloned();
-            hidden
-                .variables
-                .extend(variable.map(|it| (name.clone(), voiden_ls_project::Variable { is_private: true, ..it })));
-        }
-        hidden
-    }
-
-    fn hash(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        let Definition { name, file_path, params, verifies, .. } = &self.definition;
-        (name, file_path).hash(&mut hasher);
-        params.iter().for_each(|it| (&it.binds, it.kind, it.required, &it.test_value, it.source).hash(&mut hasher));
-        verifies.iter().for_each(|row| (row.role, row.is_runnable()).hash(&mut hasher));
-        for target in self.targets() {
-            let (section, environment) = (target.section(), &target.view.environment);
-            (section.fingerprint(), section.problems.iter().any(Problem::is_error), &environment.faults)
-                .hash(&mut hasher);
-            let variables = environment.variables.iter().filter(|(_, it)| it.origin != Origin::OperatingSystem);
-            variables.for_each(|(name, it)| (name, &it.value).hash(&mut hasher));
-        }
-        hasher.finish()
     }
 }

@@ -1,8 +1,8 @@
 //! Checks a tool against its resolved request: what links and inheritance bring in, and nothing that is not sent.
 
 use crate::definition::Parameter;
-use crate::finder::{Target, Tool};
 use crate::read::invalid;
+use crate::{Target, Tool};
 use std::collections::HashSet;
 use voiden_ls_engine::arguments::{self, Use};
 use voiden_ls_engine::{Captured, Plan, Scope};

@@ -1,6 +1,6 @@
 //! Runs a tool's verification rows, and says what they show.
 
-use crate::finder::{Target, Tool};
+use crate::{Target, Tool};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

@@ -1,82 +1,14 @@
-//! Keeps credentials out of all that is shown or stored. This prevents accidents; it is no barrier.
+//! Hides secrets in text, JSON and headers.
 
-use crate::{Captured, json_text, request};
+use super::spellings::spellings_of;
+use super::{HIDDEN, Secrets};
+use crate::json_text;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use indexmap::IndexMap;
 use serde_json::Value;
 use std::sync::OnceLock;
-use voiden_ls_project::{Environment, has_secret_name};
-
-pub(crate) const HIDDEN: &str = "***";
-
-/// Secret values, each with what to show in its place.
-#[derive(Clone, Debug, Default)]
-pub struct Secrets {
-    values: IndexMap<String, String>,
-    /// Besides the usual ones, in lower case.
-    credential_headers: Vec<String>,
-}
 
 impl Secrets {
-    /// Shorter values would match all over ordinary text.
-    pub const MIN_LENGTH: usize = 6;
-
-    pub fn of(environment: &Environment, captured: &Captured) -> Self {
-        let mut secrets = Self::default();
-        for (name, variable) in environment.variables.iter().filter(|(name, it)| it.is_private || has_secret_name(name))
-        {
-            secrets.add_variable(name, &variable.value);
-        }
-        captured.iter().for_each(|(name, value)| secrets.add_captured(name, value));
-        secrets
-    }
-
-    pub(crate) fn add_variable(&mut self, name: &str, value: &str) {
-        self.insert(value, format!("{{{{{name}}}}}"));
-    }
-
-    /// Takes whatever has a secret's name, at any depth.
-    pub(crate) fn add_captured(&mut self, path: &str, value: &Value) {
-        match value {
-            Value::Object(members) => {
-                members.iter().for_each(|(key, it)| self.add_captured(&format!("{path}.{key}"), it));
-            }
-            Value::Array(items) => items.iter().for_each(|item| self.add_captured(path, item)),
-            _ if has_secret_name(path) => self.add_variable(&format!("process.{path}"), &json_text::plain(value)),
-            _ => {}
-        }
-    }
-
-    pub(crate) fn add_credential(&mut self, value: &str) {
-        self.insert(value, HIDDEN.to_owned());
-    }
-
-    pub(crate) fn add_credential_header(&mut self, name: &str) {
-        self.credential_headers.push(name.to_ascii_lowercase());
-    }
-
-    fn insert(&mut self, value: &str, shown: String) {
-        if value.chars().nth(Self::MIN_LENGTH - 1).is_some() {
-            self.values.entry(value.to_owned()).or_insert(shown);
-        }
-    }
-
-    pub fn is_credential_header(&self, name: &str) -> bool {
-        let usual = ["authorization", "proxy-authorization", "cookie", "set-cookie"];
-        let mut known = usual.into_iter().chain(self.credential_headers.iter().map(String::as_str));
-        has_secret_name(name) || known.any(|it| it.eq_ignore_ascii_case(name))
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = &str> {
-        self.values.keys().map(String::as_str)
-    }
-
-    pub(crate) fn occur_in(&self, text: &str) -> bool {
-        self.values.keys().any(|value| text.contains(value))
-    }
-
     pub fn mask(&self) -> Mask<'_> {
         Mask { hiding: Some(Hiding { secrets: self, finder: OnceLock::new() }) }
     }
@@ -97,40 +29,6 @@ impl Secrets {
         let finder = finder.expect("secrets are far below the size that the matcher refuses");
         (finder, spellings.into_values().collect())
     }
-}
-
-/// The forms in which a value travels, or comes back from a server.
-fn spellings_of(value: &str) -> Vec<String> {
-    let json = json_text::escaped(value);
-    let ascii_json = json.chars().map(|c| match c.is_ascii() {
-        true => c.to_string(),
-        false => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
-    });
-    let mut all = vec![
-        value.to_owned(),
-        request::encoded(value),
-        request::encoded(value).replace('\'', "%27"),
-        request::encoded_strictly(value),
-        url::form_urlencoded::byte_serialize(value.as_bytes()).collect(),
-        ascii_json.collect(),
-        json.replace('/', "\\/"),
-        json.replace('&', "\\u0026").replace('<', "\\u003c").replace('>', "\\u003e"),
-        json_text::escaped(&json),
-        json,
-        STANDARD.encode(value),
-    ];
-    // Written into a URL as it is, a value is encoded only as far as its place there demands.
-    if let Ok(url) = url::Url::parse(&format!("http://h/{value}?{value}")) {
-        all.extend([&url.path()[1..], url.query().unwrap_or_default()].map(str::to_owned));
-    }
-    // Inside longer Base64, the value may start at any of three offsets. The characters at its edges depend on its neighbours.
-    for offset in 0..3_usize {
-        let shifted = [&[0; 2][..offset], value.as_bytes()].concat();
-        let own_characters = (offset * 8).div_ceil(6)..shifted.len() * 8 / 6;
-        all.extend([STANDARD_NO_PAD, URL_SAFE_NO_PAD].map(|it| it.encode(&shifted)[own_characters.clone()].to_owned()));
-    }
-    all.retain(|spelling| spelling.len() >= Secrets::MIN_LENGTH);
-    all
 }
 
 /// Replaces secrets in text. The default one hides nothing, for a person who asked to see them.
@@ -227,6 +125,8 @@ fn is_in_json_key(rest: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use base64::Engine;
+    use base64::engine::general_purpose::STANDARD;
 
     fn secrets(value: &str) -> Secrets {
         let mut secrets = Secrets::default();

@@ -1,15 +1,19 @@
 //! `voiden-ls tool`, and the `--check` of the servers. All of them see a project as a server does.
 
-use crate::output::{self, BAD, FAINT, GOOD, counted, inert, styled};
+mod report;
+
+pub(crate) use report::{decision_lines, row_line};
+
+use crate::output::{self, FAINT, counted, inert, styled};
 use crate::serve::RunFlags;
 use crate::{Verdict, block_on};
 use anyhow::{Context, bail, ensure};
 use clap::{Args, Subcommand};
-use serde_json::{Value, json};
+use report::{json_report, text_report};
 use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_format::catalog::MCP_TOOL;
-use voiden_ls_publish::{Decision, Entry, Project, Row, RowOutcome, State};
+use voiden_ls_publish::{Decision, Entry, Project};
 use voiden_ls_workspace::{StateDir, is_void_file, real_path, void_files_in};
 
 type Found = voiden_ls_publish::Tool;
@@ -176,10 +180,6 @@ async fn verify_all(project: &Project, tools: Vec<Found>, cadence: Option<&str>)
     entries
 }
 
-pub(crate) fn row_line(row: &Row, outcome: &RowOutcome) -> String {
-    format!("{} {} ({}) {}", if outcome.passed() { "✓" } else { "✗" }, row.label(), row.role, outcome.summary)
-}
-
 /// `--check`
 pub(crate) fn check(project: &Project) -> anyhow::Result<Verdict> {
     check_setup(project)?;
@@ -190,69 +190,4 @@ pub(crate) fn check(project: &Project) -> anyhow::Result<Verdict> {
     entries.sort_by_key(|entry| entry.decision != Decision::Excluded);
     entries.iter().for_each(|entry| output::line(inert(decision_lines(entry))));
     Ok(Verdict::passed_if(unreadable.is_empty() && !entries.iter().any(Entry::is_faulty)))
-}
-
-pub(crate) fn decision_lines(entry: &Entry) -> String {
-    let (tool, state) = (&entry.tool, entry.state());
-    let name = tool.definition.shown_name();
-    let note = entry.note().map(|note| format!(": {note}")).unwrap_or_default();
-    match entry.decision {
-        Decision::Excluded => {
-            let issues = tool.errors().map(|it| format!("\n      [{}] {}: {it}", it.code.name(), tool.place(it.span)));
-            format!("  [EXCLUDED] {name}{}", issues.collect::<String>())
-        }
-        Decision::Disabled => format!("  [WITHDRAWN] {name} — disabled"),
-        Decision::Pending => format!("  [VERIFYING] {name}"),
-        Decision::Withdrawn => format!("  [WITHDRAWN] {name} — failing{note}"),
-        Decision::Served if state == State::Verified => format!("  [SERVED] {name} — verified"),
-        Decision::Served => format!("  [SERVED ({0})] {name} — {0}{note}", state.name()),
-    }
-}
-
-fn text_report(entries: &[Entry]) {
-    let (excluded, valid): (Vec<&Entry>, Vec<&Entry>) =
-        entries.iter().partition(|it| it.decision == Decision::Excluded);
-    excluded.iter().for_each(|entry| output::line(inert(decision_lines(entry).trim_start())));
-    for entry in &valid {
-        let style = match entry.state() {
-            State::Verified => GOOD,
-            State::Unverified => FAINT,
-            State::Failing => BAD,
-        };
-        let note = entry.note().map(|note| format!(": {note}")).unwrap_or_default();
-        output::line(format!(
-            "{} — {}{}",
-            entry.tool.definition.name,
-            styled(style, entry.state().name()),
-            inert(note)
-        ));
-        entry
-            .verification
-            .rows(&entry.tool)
-            .for_each(|(row, outcome)| output::line(format!("  {}", inert(row_line(row, outcome)))));
-    }
-    let counts = [State::Verified, State::Unverified, State::Failing]
-        .map(|state| format!("{} {}", valid.iter().filter(|entry| entry.state() == state).count(), state.name()));
-    output::line(format!("{}, {} excluded", counts.join(", "), excluded.len()));
-}
-
-fn json_report(entries: &[Entry]) -> Value {
-    let result = |(row, outcome): (&Row, &RowOutcome)| {
-        let mut result = json!({ "entry": row, "passed": outcome.passed(), "runResult": outcome.result });
-        if !outcome.passed() {
-            result["reason"] = if row.role == "auth-check" { "auth-failure" } else { "contract-failure" }.into();
-        }
-        result
-    };
-    let report = |entry: &Entry| {
-        let results: Value = entry.verification.rows(&entry.tool).map(result).collect();
-        let mut report = json!({ "tool": entry.tool.definition, "state": entry.state(), "results": results });
-        entry.note().into_iter().for_each(|note| report["note"] = note.into());
-        report
-    };
-    let issues = entries.iter().flat_map(|Entry { tool, .. }| {
-        tool.errors().map(|it| json!({ "tool": tool.definition, "check": it.code.name(), "message": it.to_string() }))
-    });
-    let tools: Value = entries.iter().filter(|entry| entry.tool.is_valid()).map(report).collect();
-    json!({ "tools": tools, "issues": issues.collect::<Value>() })
 }

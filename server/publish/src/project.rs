@@ -1,0 +1,57 @@
+//! The tools under one root, as a server sees them.
+
+use crate::validate;
+use crate::{Finder, Tool};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use voiden_ls_engine::OsEnvironment;
+use voiden_ls_project::Files;
+use voiden_ls_workspace::{Client, Role, Session, StateDir, Workspace, void_files_in};
+
+/// A folder whose tools are verified or served. It is read from disk, since unsaved text is not published.
+#[derive(Clone)]
+pub struct Project {
+    workspace: Arc<Workspace>,
+    client: Client,
+    /// Beneath every environment.
+    os_variables: OsEnvironment,
+}
+
+impl Project {
+    pub fn new(state: StateDir, client: Client, with_os_variables: bool) -> Self {
+        let os_variables = if with_os_variables { Arc::clone(&client.os_environment) } else { Arc::default() };
+        Self { workspace: Workspace::new(state), client, os_variables }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.client.root
+    }
+
+    /// Confined to the root, with captured variables and cookies of its own.
+    pub fn session(&self) -> Session {
+        Session::new(Arc::clone(&self.workspace), Role::Agent, self.client.clone()).isolated()
+    }
+
+    /// Every tool under the root, and a message for each file that cannot be read.
+    pub fn tools(&self) -> Result<(Vec<Tool>, Vec<String>), String> {
+        let files = void_files_in(self.root(), false);
+        let files = files.map_err(|error| format!("`{}` cannot be searched: {error}", self.root().display()))?;
+        Ok(self.tools_in(&files))
+    }
+
+    pub fn tools_in(&self, files: &[PathBuf]) -> (Vec<Tool>, Vec<String>) {
+        let session = self.session();
+        let mut finder = Finder::new(&session).with_os_variables(Arc::clone(&self.os_variables));
+        let (mut tools, mut unreadable) = (Vec::new(), Vec::new());
+        for file in files {
+            // Most files have no tool, and need not be parsed to tell.
+            let view = session.text(file).and_then(|text| text.contains("tool").then(|| finder.view(file)).transpose());
+            match view {
+                Ok(view) => tools.extend(view.iter().flat_map(|view| finder.tools_of(view))),
+                Err(error) => unreadable.push(format!("`{}` {error}", file.display())),
+            }
+        }
+        validate::distinct_names(&mut tools, &[]);
+        (tools, unreadable)
+    }
+}
