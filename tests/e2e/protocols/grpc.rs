@@ -121,3 +121,18 @@ fn an_answer_nests_at_most_100_levels_even_through_any() {
     let sandbox = Sandbox::with(&[("a.proto", proto), (FILE, &call)]);
     assert_has(sandbox.agent().refused("run_request", &json!({ "filePath": FILE })), "limit of 100 levels");
 }
+
+#[test]
+fn the_longest_chain_of_imports_compiles_and_a_longer_one_is_refused() {
+    let sandbox = project();
+    sandbox.write("a.void", grpc_call(&mirror(), "protos/notes.proto", "Say"));
+    let mut agent = sandbox.agent();
+    for (links, expected) in [(298, "\"success\":true"), (299, "limit of 300 files")] {
+        let import = |number: usize| if number < links { format!("import '{number}.proto';") } else { String::new() };
+        sandbox.write("protos/notes.proto", format!("{PROTO} {}", import(0)));
+        (0..links).for_each(|number| {
+            sandbox.write(&format!("protos/{number}.proto"), format!("syntax = 'proto3'; {}", import(number + 1)));
+        });
+        assert_has(agent.call("run_request", &section_of("a.void", "any")).json(), expected);
+    }
+}

@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 use voiden_ls_format::{Problem, Text};
 use voiden_ls_project::FileError;
 
+/// The compiler recurses once for each import in a chain.
+const MAX_FILES: usize = 300;
+
 struct Parsed(HashMap<String, File>);
 
 impl FileResolver for Parsed {
@@ -37,6 +40,14 @@ pub(super) fn compile(written: &Text, context: &Context<'_>) -> Result<Descripto
             return Err(invalid(written.span, message, "flatten its options"));
         }
         let file = File::from_source(&name, source.trim_start_matches('\u{feff}')).map_err(faulty)?;
+        if files.len() >= MAX_FILES {
+            let message = format!("the proto file and its imports are more than the limit of {MAX_FILES} files");
+            return Err(invalid(
+                written.span,
+                message,
+                "leave `filePath` out, so that the server is asked by reflection",
+            ));
+        }
         let imports = file.file_descriptor_proto().dependency.clone();
         files.insert(name, file);
         for import in imports.into_iter().filter(|it| !files.contains_key(it) && !it.starts_with("google/protobuf/")) {
