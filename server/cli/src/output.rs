@@ -29,14 +29,9 @@ pub(crate) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io
     written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
-/// On standard error, so that standard output holds the report alone.
+/// On standard error, so that standard output holds the report or the protocol alone.
 pub(crate) fn note(message: impl Display) {
     to_stderr(inert(message));
-}
-
-/// For a server, whose standard output may carry the protocol. It goes on if nobody reads.
-pub(crate) fn status(message: impl Display) {
-    note(message);
 }
 
 pub(crate) fn error(message: impl Display) {

@@ -3,7 +3,7 @@
 use crate::protocol::Request;
 use crate::relay::{self, RelayError};
 use crate::{control, platform, runtime};
-use std::io;
+use std::io::{self, Write};
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
@@ -65,7 +65,7 @@ where
             Ok(stream) => drop(tokio::spawn(serve(stream))),
             // Mostly too many open files, which passes as connections end.
             Err(error) => {
-                eprintln!("a connection was refused: {error}");
+                let _ = writeln!(io::stderr(), "a connection was refused: {error}");
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
         }

@@ -58,7 +58,8 @@ pub(crate) fn connect(state: &StateDir, request: &Request) -> Result<BufReader<S
         match control::ask(state, request) {
             Ok((Reply::Serving { build }, connection)) => {
                 if build != protocol::build_id() {
-                    eprintln!(
+                    let _ = writeln!(
+                        io::stderr(),
                         "voiden-ls: served by a hub of another build ({build}) while it has clients; `voiden-ls hub stop` replaces it"
                     );
                 }

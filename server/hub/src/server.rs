@@ -6,7 +6,7 @@ use crate::{lock, log, runtime, serve};
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -69,7 +69,7 @@ impl Hub {
                 // A task of its own, so that a panic ends one connection and not the hub.
                 Ok((input, output)) => drop(tokio::spawn(Arc::clone(self).attend(id, input, output))),
                 Err(error) => {
-                    eprintln!("a connection was refused: {error}");
+                    let _ = writeln!(io::stderr(), "a connection was refused: {error}");
                     tokio::time::sleep(Duration::from_millis(100)).await;
                 }
             }

@@ -149,7 +149,7 @@ impl AccessFlags {
             secret.clone_from(all.entry(name.to_owned()).or_insert_with(|| new.clone()));
         })?;
         let shown = if secret == new || self.show_secrets { &secret } else { "as before; `--show-secrets` prints it" };
-        output::status(format!("{name}: {shown}"));
+        output::note(format!("{name}: {shown}"));
         Ok(secret)
     }
 }

@@ -107,8 +107,8 @@ impl Publish {
             "{}/mcp",
             public.as_ref().map_or(&*local, Url::as_str).trim_end_matches('/').trim_end_matches("/mcp")
         );
-        output::status(format!("Publishing {} at http://{address}/mcp", project.root().display()));
-        public.iter().for_each(|_| output::status(format!("Clients reach it at {url}")));
+        output::note(format!("Publishing {} at http://{address}/mcp", project.root().display()));
+        public.iter().for_each(|_| output::note(format!("Clients reach it at {url}")));
         let mut entry = json!({ "type": "http", "url": url });
         key.into_iter().for_each(|key| entry["headers"] = json!({ "Authorization": format!("Bearer {key}") }));
         self.print(&project, &entry);

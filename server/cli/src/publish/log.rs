@@ -11,7 +11,7 @@ pub(super) async fn changes(mut catalogs: Receiver<Arc<Catalog>>, is_verbose: bo
     let mut told = HashSet::new();
     while catalogs.changed().await.is_ok() {
         let current = messages(&Arc::clone(&catalogs.borrow_and_update()), is_verbose);
-        current.iter().filter(|(key, _)| !told.contains(key)).for_each(|(_, message)| output::status(message));
+        current.iter().filter(|(key, _)| !told.contains(key)).for_each(|(_, message)| output::note(message));
         told = current.into_iter().map(|(key, _)| key).collect();
     }
 }

@@ -112,7 +112,7 @@ impl Publish {
     }
 
     async fn on_stdio(&self, project: Project, stop: impl Future<Output = ()>) -> anyhow::Result<Verdict> {
-        output::status(format!("Publishing {} on standard input and output", project.root().display()));
+        output::note(format!("Publishing {} on standard input and output", project.root().display()));
         let publisher = self.start(project)?;
         self.print(&publisher.project, &self.stdio_entry(&publisher.project)?);
         let is_resumed = supervisor::restarts().is_some_and(|count| count > 0);
@@ -152,14 +152,14 @@ impl Publish {
     fn print(&self, project: &Project, entry: &Value) {
         if self.print_config {
             let name = project.root().file_name().unwrap_or_default().to_string_lossy();
-            output::status(format!("{:#}", json!({ "mcpServers": { name: entry } })));
+            output::note(format!("{:#}", json!({ "mcpServers": { name: entry } })));
         }
     }
 }
 
 async fn drain(publisher: &Publisher) {
     if tokio::time::timeout(DRAIN_TIMEOUT, publisher.drain()).await.is_err() {
-        output::status(format!("warning: calls were still in flight after {DRAIN_TIMEOUT:?}"));
+        output::note(format!("warning: calls were still in flight after {DRAIN_TIMEOUT:?}"));
     }
     tokio::time::sleep(LAST_REPLIES).await;
 }

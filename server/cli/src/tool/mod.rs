@@ -173,7 +173,7 @@ async fn verify_all(project: &Project, tools: Vec<Found>, cadence: Option<&str>)
         }
         let verification = tool.verify(&project.session(), cadence).await;
         for (row, outcome) in verification.rows(&tool) {
-            output::status(format!("{}: {}", tool.definition.name, row_line(row, outcome)));
+            output::note(format!("{}: {}", tool.definition.name, row_line(row, outcome)));
         }
         entries.push(Entry::decide(Arc::new(tool), Some(Arc::new(verification))));
     }

@@ -73,6 +73,6 @@ impl StateDir {
 pub(super) fn set_aside(path: &Path) -> io::Result<()> {
     let aside = path.with_extension(format!("damaged-{}", jiff::Timestamp::now().as_millisecond()));
     std::fs::rename(path, &aside)?;
-    eprintln!("warning: a damaged state file was set aside as `{}`", aside.display());
+    let _ = writeln!(io::stderr(), "warning: a damaged state file was set aside as `{}`", aside.display());
     Ok(())
 }

@@ -70,7 +70,7 @@ pub(super) async fn supervise(is_http: bool) -> anyhow::Result<Verdict> {
             output::error(format!("the server has failed {} times within {CRASH_WINDOW:?}; giving up", crashes.len()));
             return Ok(Verdict::Failed);
         }
-        output::status(format!("warning: the server ended with {status}; starting it again"));
+        output::note(format!("warning: the server ended with {status}; starting it again"));
         if tokio::time::timeout(PAUSE, &mut stop).await.is_ok() {
             break;
         }
