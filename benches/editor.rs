@@ -30,8 +30,7 @@ fn launch(text: &str, runs: usize) {
 }
 
 fn costs(opened: &Opened) {
-    let hub = opened.sandbox.cli(&["hub", "status", "--json"]).json()["pid"].as_u64().and_then(|it| it.try_into().ok());
-    let processes = [hub.expect("the hub runs"), only_child()];
+    let processes = [hub_of(&opened.sandbox), only_child()];
     let [hub, relay] = processes.map(|process| memory_of(process, "VmHWM"));
     println!("peak memory: {:.0} MiB, of which the relay has {relay:.0}", hub + relay);
     let cpu_time = || processes.map(cpu_time_of).iter().sum::<Duration>();

@@ -4,7 +4,6 @@
 
 #![expect(clippy::print_stdout, reason = "the figures are the output")]
 
-#[expect(dead_code, reason = "nothing is timed here")]
 mod support;
 
 use support::void::*;
@@ -17,18 +16,12 @@ const WARM_STAGES: usize = 3;
 const TOLERATED_MIB: f64 = 2.0;
 const SECTIONS: usize = 10;
 
-/// Without the pages of the program itself, which the system takes back as it likes and which could so hide a leak.
-fn resident_mib(process: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).expect("Linux's /proc");
-    let kib = status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.trim_end_matches("kB").trim().parse().ok());
-    kib.map(|kib: f64| kib / 1024.0).expect("the status has the resident size")
-}
-
 /// Prints the memory after each stage, and gives its growth since the warm-up.
-fn growth_over(count: usize, name: &str, hub: &str, mut step: impl FnMut(usize)) -> f64 {
+fn growth_over(count: usize, name: &str, hub: u32, mut step: impl FnMut(usize)) -> f64 {
     let after_stage = |stage| {
         (count * stage / STAGES..count * (stage + 1) / STAGES).for_each(&mut step);
-        resident_mib(hub)
+        // Without the pages of the program itself, which the system takes back as it likes and which could hide a leak.
+        memory_of(hub, "RssAnon")
     };
     let sizes: Vec<f64> = (0..STAGES).map(after_stage).collect();
     let growth = sizes[STAGES - 1] - sizes[WARM_STAGES - 1];
@@ -49,14 +42,14 @@ fn main() {
     };
     let Opened { editor, sandbox, .. } = &mut open(&(0..SECTIONS).map(numbered).collect::<String>(), &[LOCAL, PRIVATE]);
     let mut agent = sandbox.agent();
-    let hub = sandbox.cli(&["hub", "status", "--json"]).json()["pid"].to_string();
+    let hub = hub_of(sandbox);
 
     // No text comes twice, so that a cache by content would show.
-    let after_edits = growth_over(edits, "edits", &hub, |n| {
+    let after_edits = growth_over(edits, "edits", hub, |n| {
         assert!(editor.replace(FILE, &format!("/0/edit-{n}/"), &format!("/0/edit-{}/", n + 1)).is_empty());
         editor.heard.clear();
     });
-    let after_runs = growth_over(runs, "runs", &hub, |n| {
+    let after_runs = growth_over(runs, "runs", hub, |n| {
         let label = (n % SECTIONS).to_string();
         match n % 100 {
             0 => assert_eq!(editor.run(FILE, &label)["success"], true),

@@ -42,3 +42,8 @@ pub(crate) fn only_child() -> u32 {
     let children = std::fs::read_to_string("/proc/thread-self/children").expect("the kernel lists children");
     children.trim().parse().expect("there is exactly one")
 }
+
+pub(crate) fn hub_of(sandbox: &super::Sandbox) -> u32 {
+    let status = sandbox.cli(&["hub", "status", "--json"]).json();
+    status["pid"].as_u64().and_then(|it| it.try_into().ok()).expect("the hub runs")
+}
