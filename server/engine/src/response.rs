@@ -81,17 +81,19 @@ impl Response {
             if self.body.size() > 0 && BINARY_TYPES.iter().any(|it| media_type.starts_with(it)) {
                 return true;
             }
-            let (text, is_malformed) = self.decode(self.body.start());
-            // The start may end inside a character.
-            let is_cut = self.body.start().len() < self.body.size();
-            let text = text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| is_cut).unwrap_or(&text);
-            text.contains('\0') || (is_malformed && text.contains(char::REPLACEMENT_CHARACTER))
+            let start = self.body.start();
+            let encoding = Encoding::for_bom(start).map(|(it, _)| it).or(self.declared_encoding()).unwrap_or(UTF_8);
+            // The start of a long body may end inside a character.
+            let doubtful_bytes = if start.len() < self.body.size() { 3 } else { 0 };
+            let mut attempts = (0..=doubtful_bytes).map(|dropped| &start[..start.len().saturating_sub(dropped)]);
+            let text = attempts.find_map(|it| encoding.decode_without_bom_handling_and_without_replacement(it));
+            text.is_none_or(|text| text.contains('\0'))
         })
     }
 
     /// The body in its declared charset, without a byte-order mark. Absent for a binary body.
     pub fn text(&self) -> Option<&str> {
-        let decode = || self.decode(self.body.whole()).0.into_owned();
+        let decode = || self.decode(self.body.whole()).into_owned();
         (!self.is_binary()).then(|| self.readings.text.get_or_init(decode).as_str())
     }
 
@@ -99,14 +101,12 @@ impl Response {
     pub(crate) fn text_start(&self, bytes: usize) -> Option<Cow<'_, str>> {
         match self.readings.text.get() {
             Some(text) => (bytes..text.len()).find_map(|end| text.get(..end)).map(Cow::Borrowed),
-            None => self.body.start().get(..bytes).filter(|_| !self.is_binary()).map(|start| self.decode(start).0),
+            None => self.body.start().get(..bytes).filter(|_| !self.is_binary()).map(|start| self.decode(start)),
         }
     }
 
-    /// With whether the bytes are malformed.
-    fn decode<'a>(&self, bytes: &'a [u8]) -> (Cow<'a, str>, bool) {
-        let (text, _, is_malformed) = self.declared_encoding().unwrap_or(UTF_8).decode(bytes);
-        (text, is_malformed)
+    fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
+        self.declared_encoding().unwrap_or(UTF_8).decode(bytes).0
     }
 
     /// By the content type, or else by an XML declaration.

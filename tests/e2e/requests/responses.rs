@@ -76,6 +76,16 @@ fn a_binary_body_is_marked_and_saved() {
 }
 
 #[test]
+fn the_bytes_decide_where_the_type_does_not() {
+    for (bytes, is_binary) in
+        [(&b"caf\xc3\xa9"[..], false), (b"\xff\xfea\0", false), (b"caf\xc3", true), (b"a\0b", true)]
+    {
+        let result = result_of(move || Reply::of("application/octet-stream", bytes));
+        assert_eq!(result["binary"] == true, is_binary, "{bytes:?}");
+    }
+}
+
+#[test]
 fn every_set_cookie_is_kept() {
     let api = Api::start(|_| Reply::status(200).header("Set-Cookie", "a=1; Path=/").header("Set-Cookie", "b=2"));
     let cookies =
