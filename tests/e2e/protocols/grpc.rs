@@ -73,6 +73,7 @@ fn a_call_that_cannot_be_made_says_why() {
         (grpc_call(&url, "protos/notes.proto", "Sayy"), "did you mean `Say`"),
         (grpc_call(&url, "protos/notes.proto", ""), "names no method"),
         (say.clone() + &body("json_body", r#"{"txet": 1}"#), "its fields are `the_text`"),
+        (say.clone() + &body("json_body", r#"{"share": 1, "id": "x"}"#), "at `id`"),
         (say.clone() + &body("json_body", "[{}]"), "is not a `Note`"),
         (say.clone() + &body("json_body", "{"), "not valid JSON"),
         (say.clone() + &table("query-table", &[["a", "b"]]), "cannot have a query"),

@@ -102,3 +102,18 @@ fn every_protocol_answers_a_challenge() {
         assert_has(api.last().header("authorization").unwrap(), r#"Digest username="ann""#);
     }
 }
+
+#[test]
+fn what_the_block_asks_for_and_does_not_get_is_a_warning() {
+    let resource = json!([{ "type": "mcpurl", "content": "http://h" }, { "type": "mcpoperation", "attrs": { "resourceUri": "a://b" } }]);
+    let socket = json!([{ "type": "smethod", "attrs": { "method": "wss" } }, { "type": "surl", "content": "ws://h" }]);
+    for (text, warning) in [
+        (parent("socket-request", &socket), "`wss` has no effect: the URL starts with `ws://`"),
+        (grpc_call("grpc://h", "", "Say").replace("\"GRPC\"", "\"GRPCS\""), "so nothing is encrypted"),
+        (parent("mcp-connection", &resource), "`resourceUri` has no effect, so this only lists the tools"),
+    ] {
+        let [problem] = Sandbox::new().check(&text, &[]).try_into().unwrap();
+        assert_has(&problem, "warning[ignored-content]");
+        assert_has(&problem, warning);
+    }
+}

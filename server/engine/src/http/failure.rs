@@ -89,6 +89,7 @@ pub(super) fn explain(error: &reqwest::Error, url: &Url, proxy: Option<&Proxy>) 
         Failure::new(format!("cannot connect to {route}: {cause}"), "check the address and the network")
     } else {
         let help = match url.scheme() {
+            _ if error.is_body() || error.is_decode() => "check the server's log, and any proxy's time limit",
             "https" => "check the server's log, and whether it demands a client certificate",
             _ => "check the URL's scheme and the server's log",
         };
@@ -123,7 +124,7 @@ fn tls_reason(error: &rustls::Error) -> (String, &'static str) {
         AlertReceived(Alert::NoApplicationProtocol) => {
             ("it does not speak this version of HTTP".to_owned(), "check the option `http_version`")
         }
-        InvalidMessage(_) => ("it did not answer in TLS".to_owned(), "try `http://`"),
+        InvalidMessage(_) => ("it did not answer in TLS".to_owned(), "try `http://`, `ws://` or `grpc://`"),
         other => (other.to_string(), "check the server's TLS settings; TLS 1.2 and 1.3 are supported"),
     }
 }

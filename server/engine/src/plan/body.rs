@@ -244,5 +244,8 @@ fn not_json(text: &Text, block: &Node) -> Option<Problem> {
     }
     let error = serde_json::from_str::<serde::de::IgnoredAny>(&stand_in).err()?;
     let problem = Problem::warning(Code::InvalidJson, block.kind.span, format!("this body is not valid JSON: {error}"));
-    Some(problem.with_help("it is sent as it is; for plain text, add a `Content-Type` header row"))
+    Some(
+        problem
+            .with_help("it is sent as it is; for plain text, add a `Content-Type` header row or `contentType: text`"),
+    )
 }

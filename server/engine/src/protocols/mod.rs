@@ -141,6 +141,18 @@ fn socket_kind(block: &Node, plan: &Plan) -> String {
     words.map(|word| word.trim().to_ascii_lowercase()).find(is_kind).unwrap_or_else(|| fallback.to_owned())
 }
 
+/// Warns where the block asks for TLS, and its URL, which decides, does not.
+fn lost_encryption(block: &Node, kind: &str) -> Option<Problem> {
+    let method = block.child("smethod")?;
+    let written = Some(method.plain_text()).filter(|it| !it.is_empty()).or_else(|| method.attr("method"))?;
+    written.value.eq_ignore_ascii_case(&format!("{kind}s")).then(|| {
+        let message =
+            format!("`{}` has no effect: the URL starts with `{kind}://`, so nothing is encrypted", written.value);
+        Problem::warning(Code::IgnoredContent, written.span, message)
+            .with_help(format!("start the URL with `{kind}s://`, or write `{}` here", kind.to_uppercase()))
+    })
+}
+
 /// The plan's body, once it is filled in. Without one it is an empty object.
 fn json_body(request: &Request, plan: &Plan, name: &str) -> Result<Value, Problem> {
     let text = request.payload.summary.as_deref().filter(|text| !text.trim().is_empty());

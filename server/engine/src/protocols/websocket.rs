@@ -1,7 +1,7 @@
 //! WebSocket: each body block is a frame, and each frame that comes back is an event.
 
 use super::events::{Events, MAX_EVENT, oversized};
-use super::{Call, Link, Shaping, socket_kind};
+use super::{Call, Link, Shaping, lost_encryption, socket_kind};
 use crate::auth::{Step, random};
 use crate::http::{Failure, address};
 use crate::payload::Payload;
@@ -41,6 +41,7 @@ struct WebSocket {
 pub(super) fn read(section: &Section, block: &Node, plan: &mut Plan) -> Option<Arc<dyn Call>> {
     let kind = block.is("socket-request").then(|| socket_kind(block, plan))?;
     plan.method.value = kind.to_uppercase();
+    plan.problems.extend(lost_encryption(block, &kind));
     let mut frames = Body::each_text(section, &mut plan.problems).into_iter();
     plan.body = frames.next().unwrap_or_default();
     Some(Arc::new(WebSocket { is_secure: kind == "wss", later_frames: frames.collect() }))

@@ -7,7 +7,7 @@ mod reflection;
 mod schema;
 
 use super::events::{Events, deadline_after};
-use super::{Call, Fault, Link, Shaping, body_span, invalid, json_body, socket_kind};
+use super::{Call, Fault, Link, Shaping, body_span, invalid, json_body, lost_encryption, socket_kind};
 use crate::auth::{Credential, Step};
 use crate::http::{Failure, Live, address};
 use crate::payload::Payload;
@@ -45,6 +45,7 @@ struct Grpc {
 pub(super) fn read(section: &Section, block: &Node, plan: &mut Plan) -> Option<Arc<dyn Call>> {
     let kind = block.is("socket-request").then(|| socket_kind(block, plan)).filter(|it| it.starts_with("grpc"))?;
     plan.method.value = "GRPC".to_owned();
+    plan.problems.extend(lost_encryption(block, &kind));
     let attr = |names: &[&str]| names.iter().find_map(|name| block.child("proto")?.attr(name));
     let file = attr(&["filePath", "protoFilePath", "fileName"]);
     let (service, method) = (attr(&["selectedService", "service"]), attr(&["selectedMethod", "method"]));
@@ -126,18 +127,23 @@ impl Grpc {
 
     fn encode(&self, json: &str, method: &MethodDescriptor) -> Result<Bytes, Problem> {
         let input = method.input();
-        let misfit = |error: serde_json::Error| {
+        let misfit = |error: String| {
             let fields = voiden_ls_format::quoted_list(input.fields().map(|it| it.name().to_owned()));
             let message = format!("the message is not a `{}`: {error}", input.full_name());
             invalid(self.message_span, message, format!("its fields are {fields}"))
         };
-        let messages = match serde_json::from_str(json).map_err(misfit)? {
+        let messages = match serde_json::from_str(json).map_err(|error| misfit(error.to_string()))? {
             Value::Array(messages) if method.is_client_streaming() => messages,
             message => vec![message],
         };
         let encode = |message: Value| {
-            let decoded = DynamicMessage::deserialize(input.clone(), PlainJson(message));
-            decoded.map(|message| message.encode_to_vec()).map_err(misfit)
+            let decode = |message: Value| DynamicMessage::deserialize(input.clone(), PlainJson(message));
+            decode(message.clone()).map(|message| message.encode_to_vec()).map_err(|error| {
+                // The error names no field, so each is tried alone.
+                let mut members = message.as_object().into_iter().flatten();
+                let faulty = members.find(|(name, value)| decode(json!({ *name: value })).is_err());
+                misfit(format!("{error}{}", faulty.map(|(name, _)| format!(", at `{name}`")).unwrap_or_default()))
+            })
         };
         Ok(frames::framed(messages.into_iter().map(encode).collect::<Result<Vec<_>, _>>()?))
     }

@@ -61,6 +61,12 @@ pub(super) fn read(section: &Section, block: &Node, plan: &mut Plan) -> Option<A
         }
     }
     let target = operation.and_then(|it| it.attr(capability.attr));
+    let other = CAPABILITIES.iter().find_map(|it| Some((it, operation?.attr(it.attr)?))).filter(|_| target.is_none());
+    plan.problems.extend(other.map(|(other, name)| {
+        let message = format!("`{}` has no effect, so this only lists the {}s", other.attr, capability.name);
+        Problem::warning(Code::IgnoredContent, name.span, message)
+            .with_help(format!("set `capabilityType` to `{}`, or remove it", other.name))
+    }));
     let takes_arguments = target.is_some() && capability.name != "resource";
     plan.body = Body::from_attr(operation.filter(|_| takes_arguments), "args", &mut plan.problems);
     plan.problems.extend(Body::unsent(section, "an MCP call takes its values from `args`"));
