@@ -16,8 +16,12 @@ fn main() {
         let text: String = (0..lines.div_ceil(order(0).lines().count())).map(order).collect();
         launch(&text, runs / 10);
         let mut opened = open(&text, &[LOCAL, PRIVATE]);
-        work(&mut opened, runs);
-        costs(&opened);
+        let processes = [hub_of(&opened.sandbox), only_child()];
+        type_in(&mut opened.editor, runs);
+        print_memory(processes);
+        ask(&mut opened.editor, runs);
+        print_memory(processes);
+        idle(processes);
     }
 }
 
@@ -29,18 +33,19 @@ fn launch(text: &str, runs: usize) {
     println!("{:<44} median {:>9.2?}", "launch to first diagnostics", median((0..runs).map(with_cold_hub)));
 }
 
-fn costs(opened: &Opened) {
-    let processes = [hub_of(&opened.sandbox), only_child()];
-    let [hub, relay] = processes.map(|process| memory_of(process, "VmHWM"));
-    println!("peak memory: {:.0} MiB, of which the relay has {relay:.0}", hub + relay);
+fn print_memory(processes: [u32; 2]) {
+    let [peak, own] = ["VmHWM", "RssAnon"].map(|field| processes.map(|it| memory_of(it, field)).iter().sum::<f64>());
+    println!("hub and relay: {peak:.0} MiB at their peaks, and now {own:.0} MiB without the pages of the program file");
+}
+
+fn idle(processes: [u32; 2]) {
     let cpu_time = || processes.map(cpu_time_of).iter().sum::<Duration>();
     let before = cpu_time();
     std::thread::sleep(IDLE);
     println!("CPU time in {IDLE:?} of idling: {:?}", cpu_time().saturating_sub(before));
 }
 
-fn work(opened: &mut Opened, runs: usize) {
-    let editor = &mut opened.editor;
+fn ask(editor: &mut Editor, runs: usize) {
     let cursor = |context| editor.cursor(FILE, context);
     let [variable, url, reference, cell] =
         ["{{BA$0SE}}/orders/9\"", "/ord$0ers/9\"", "{{$0BASE}}/orders/9\"", "\"eq$0uals\""].map(cursor);
@@ -64,6 +69,11 @@ fn work(opened: &mut Opened, runs: usize) {
             editor.heard.clear();
         });
     }
+}
+
+fn type_in(editor: &mut Editor, runs: usize) {
+    let url = editor.cursor(FILE, "/ord$0ers/19\"");
+    let range = json!({ "start": url["position"], "end": url["position"] });
 
     // Near the top, so that nearly every block moves.
     let mut version = 0;

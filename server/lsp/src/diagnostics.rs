@@ -9,8 +9,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Notify;
 use tower_lsp_server::ls_types::{Diagnostic, MessageType, Uri};
+use voiden_ls_format::Document;
 use voiden_ls_ide as ide;
-use voiden_ls_workspace::{Buffer, Source, Watcher};
+use voiden_ls_workspace::{Buffer, Source, View, Watcher};
 
 /// A save is several events, and between them the file is half written.
 const DISK_SETTLING: Duration = Duration::from_millis(30);
@@ -46,6 +47,8 @@ struct Published {
     /// The file itself, and those that it links to or inherits from.
     sources: Vec<PathBuf>,
     folders: BTreeSet<PathBuf>,
+    /// Freeing a long one takes a while, and so happens after the next keystroke's diagnostics instead of before them.
+    _document: Arc<Document>,
 }
 
 pub(crate) async fn keep_current(connection: Arc<Connection>) {
@@ -95,26 +98,24 @@ async fn publish_pending(connection: &Connection, published: &mut HashMap<Uri, P
     for (uri, buffer) in buffers {
         let earlier = published.get(&uri);
         if everything || earlier.is_none_or(|it| it.sources.iter().any(|path| edited.contains(path))) {
-            let (version, current) = examine(connection, &buffer);
-            if touched.contains(&uri) || earlier.is_none_or(|it| it.diagnostics != current.diagnostics) {
-                connection
-                    .editor
-                    .peer
-                    .publish_diagnostics(uri.clone(), current.diagnostics.clone(), Some(version))
-                    .await;
+            let (version, document) = buffer.current();
+            let view = connection.session.view_of(buffer.path(), &document, Source::Buffer);
+            let diagnostics = examine(connection, &buffer, &view);
+            if touched.contains(&uri) || earlier.is_none_or(|it| it.diagnostics != diagnostics) {
+                connection.editor.peer.publish_diagnostics(uri.clone(), diagnostics.clone(), Some(version)).await;
+                // They leave before the work that the person need not wait for.
+                tokio::task::yield_now().await;
             }
-            published.insert(uri, current);
+            let (sources, folders) =
+                (view.sources.paths().map(Into::into).collect(), connection.session.folders_behind(&view));
+            published.insert(uri, Published { diagnostics, sources, folders, _document: document });
         }
     }
 }
 
-fn examine(connection: &Connection, buffer: &Buffer) -> (i32, Published) {
+fn examine(connection: &Connection, buffer: &Buffer, view: &View) -> Vec<Diagnostic> {
     let session = &connection.session;
-    let (version, document) = buffer.current();
-    let view = session.view_of(buffer.path(), &document, Source::Buffer);
-    let mut problems = ide::with_run_findings(ide::check(session, &view), session, &view);
-    problems.extend(ide::stale_buffer(buffer.standing(), &document));
-    let diagnostics = problems.iter().map(|problem| connection.converter(&view).diagnostic(problem)).collect();
-    let sources = view.sources.paths().map(Into::into).collect();
-    (version, Published { diagnostics, sources, folders: session.folders_behind(&view) })
+    let mut problems = ide::with_run_findings(ide::check(session, view), session, view);
+    problems.extend(ide::stale_buffer(buffer.standing(), view.document()));
+    problems.iter().map(|problem| connection.converter(view).diagnostic(problem)).collect()
 }

@@ -3,7 +3,7 @@
 use crate::Step;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 use tempfile::SpooledTempFile;
@@ -112,13 +112,13 @@ impl Finding {
 
 /// Any number of entries, one on each line of a nameless temporary file.
 pub struct Spool {
-    file: SpooledTempFile,
+    file: BufWriter<SpooledTempFile>,
     bytes: u64,
 }
 
 impl Default for Spool {
     fn default() -> Self {
-        Self { file: SpooledTempFile::new(SPOOL_BYTES), bytes: 0 }
+        Self { file: BufWriter::new(SpooledTempFile::new(SPOOL_BYTES)), bytes: 0 }
     }
 }
 
@@ -141,7 +141,7 @@ impl Spool {
     }
 
     pub(crate) fn content(&mut self) -> io::Result<impl Read + '_> {
-        self.file.rewind().map(|()| &mut self.file)
+        self.file.rewind().map(|()| self.file.get_mut())
     }
 }
 
