@@ -9,7 +9,6 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Notify;
 use tower_lsp_server::ls_types::{Diagnostic, MessageType, Uri};
-use voiden_ls_format::Document;
 use voiden_ls_ide as ide;
 use voiden_ls_workspace::{Buffer, Source, View, Watcher};
 
@@ -47,8 +46,6 @@ struct Published {
     /// The file itself, and those that it links to or inherits from.
     sources: Vec<PathBuf>,
     folders: BTreeSet<PathBuf>,
-    /// Freeing a long one takes a while, and so happens after the next keystroke's diagnostics instead of before them.
-    _document: Arc<Document>,
 }
 
 pub(crate) async fn keep_current(connection: Arc<Connection>) {
@@ -108,7 +105,7 @@ async fn publish_pending(connection: &Connection, published: &mut HashMap<Uri, P
             }
             let (sources, folders) =
                 (view.sources.paths().map(Into::into).collect(), connection.session.folders_behind(&view));
-            published.insert(uri, Published { diagnostics, sources, folders, _document: document });
+            published.insert(uri, Published { diagnostics, sources, folders });
         }
     }
 }
