@@ -37,13 +37,18 @@ impl Session {
     }
 
     pub(crate) fn change_captures(&self, scope: Scope, changes: CaptureChanges) -> Result<(), StateError> {
-        match (&self.isolation, &mut *self.backlog.lock()) {
-            (Some(own), _) => changes.apply_to(own.captures.lock().entry(scope).or_default()),
-            _ if self.settings().no_session => {}
-            (None, Some(backlog)) => backlog.add(scope, changes, &self.workspace.state)?,
-            (None, None) => self.workspace.state.change_captures(&scope, &changes)?,
+        if let Some(own) = &self.isolation {
+            changes.apply_to(own.captures.lock().entry(scope).or_default());
+            return Ok(());
         }
-        Ok(())
+        if self.settings().no_session {
+            return Ok(());
+        }
+        if let Some(backlog) = self.backlog.lock().as_mut() {
+            return backlog.add(scope, changes, &self.workspace.state);
+        }
+        // Not under the backlog's lock, which each keystroke's view takes: another process may hold the file.
+        self.workspace.state.change_captures(&scope, &changes)
     }
 
     /// Does `work`, and stores what it captures a few times a second and at its end, instead of after each section.
