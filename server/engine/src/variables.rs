@@ -22,16 +22,24 @@ impl<'a> Variables<'a> {
 
     /// Or else one whose name differs only in letter case.
     pub(crate) fn get_in_any_case(&self, name: &str) -> Option<&Value> {
-        let mut namesakes = self.earlier.keys().chain(self.changes.keys()).filter(|key| key.eq_ignore_ascii_case(name));
-        self.get(name).or_else(|| namesakes.find_map(|key| self.get(key)))
+        let namesake = || self.entries().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
+        self.get(name).or_else(namesake)
     }
 
     pub(crate) fn set(&mut self, name: String, value: Option<Value>) {
         self.changes.insert(name, value);
     }
 
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Value> {
+        self.entries().map(|(_, value)| value)
+    }
+
     pub(crate) fn all(&self) -> Captured {
-        let names = self.earlier.keys().chain(self.changes.keys());
-        names.filter_map(|name| Some((name.clone(), self.get(name)?.clone()))).collect()
+        self.entries().map(|(name, value)| (name.clone(), value.clone())).collect()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let new_names = self.changes.keys().filter(|name| !self.earlier.contains_key(*name));
+        self.earlier.keys().chain(new_names).filter_map(|name| Some((name, self.get(name)?)))
     }
 }

@@ -110,7 +110,6 @@ impl Edits<'_, '_> {
             let is_data = self
                 .scope
                 .captured
-                .all()
                 .values()
                 .chain(self.scope.arguments.given.values())
                 .any(|value| json_text::plain(value).contains(reference.name));
