@@ -124,6 +124,15 @@ impl Environment {
         self.variables.insert(name.to_owned(), Variable { value: value.to_owned(), origin, is_private: false });
     }
 
+    /// They are the weakest layer, so a name that has a value keeps it.
+    pub fn add_os_variables(&mut self, variables: &BTreeMap<String, String>) {
+        for (name, value) in variables {
+            if !self.variables.contains_key(name) {
+                self.set(name, value, Origin::OperatingSystem);
+            }
+        }
+    }
+
     /// This environment with `stronger` laid over it.
     #[must_use]
     pub fn beneath(&self, stronger: &Self) -> Self {

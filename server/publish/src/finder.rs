@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_engine::OsEnvironment;
 use voiden_ls_format::{Block, Code, Document, Problem, Span, catalog, quoted_list};
-use voiden_ls_project::{FileError, Files, Origin, Section};
+use voiden_ls_project::{FileError, Files, Section};
 use voiden_ls_workspace::{Session, View, void_files_in};
 
 pub struct Finder<'a> {
@@ -80,11 +80,7 @@ impl<'a> Finder<'a> {
 
     fn keep(&mut self, mut view: View) -> Arc<View> {
         view.captures.clear();
-        for (name, value) in self.os_variables.iter() {
-            if !view.environment.variables.contains_key(name) {
-                view.environment.set(name, value, Origin::OperatingSystem);
-            }
-        }
+        view.environment.add_os_variables(&self.os_variables);
         let view = Arc::new(view);
         self.views.insert(view.path().to_owned(), Arc::clone(&view));
         view

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use voiden_ls_engine::Captured;
 use voiden_ls_format::{Block, Document, Node};
 use voiden_ls_plugins::{Inventory, LockFile};
-use voiden_ls_project::{Environment, FileError, Gate, Origin, Profiles, Project, Resolved, Section, Sources, resolve};
+use voiden_ls_project::{Environment, FileError, Gate, Profiles, Project, Resolved, Section, Sources, resolve};
 
 pub struct View {
     pub sources: Sources,
@@ -106,11 +106,7 @@ impl Session {
             environment.faults.extend(faults);
         }
         if matches!(self.role, Role::CommandLine) {
-            for (name, value) in self.os_environment.iter() {
-                if !environment.variables.contains_key(name) {
-                    environment.set(name, value, Origin::OperatingSystem);
-                }
-            }
+            environment.add_os_variables(&self.os_environment);
         }
         environment
     }

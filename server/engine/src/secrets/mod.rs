@@ -26,8 +26,7 @@ impl Secrets {
 
     pub fn of(environment: &Environment, captured: &Captured) -> Self {
         let mut secrets = Self::default();
-        for (name, variable) in environment.variables.iter().filter(|(name, it)| it.is_private || has_secret_name(name))
-        {
+        for (name, variable) in environment.variables.iter().filter(|(name, _)| environment.is_secret(name)) {
             secrets.add_variable(name, &variable.value);
         }
         captured.iter().for_each(|(name, value)| secrets.add_captured(name, value));
