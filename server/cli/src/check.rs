@@ -9,8 +9,8 @@ use serde_json::json;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use voiden_ls_engine::Secrets;
 use voiden_ls_format::{Code, Document, Problem, Severity, Span};
+use voiden_ls_model::Secrets;
 use voiden_ls_project::Environment;
 use voiden_ls_workspace::Session;
 

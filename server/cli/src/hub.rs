@@ -4,8 +4,8 @@ use crate::{Verdict, output};
 use clap::Subcommand;
 use serde_json::json;
 use std::time::Duration;
-use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_hub::{Entry, Status};
+use voiden_ls_model::plan::parse_duration;
 use voiden_ls_workspace::StateDir;
 
 #[derive(Subcommand)]

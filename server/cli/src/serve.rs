@@ -7,8 +7,8 @@ use clap::Args;
 use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
-use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_hub::{Entry, HttpOptions, RelayError};
+use voiden_ls_model::plan::parse_duration;
 use voiden_ls_publish::Project;
 use voiden_ls_workspace::{BatchOptions, Client, Settings, StateDir, real_path};
 

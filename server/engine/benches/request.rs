@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use voiden_ls_engine::auth::Token;
-use voiden_ls_engine::{Caller, Context, Engine, Presentation};
+use voiden_ls_engine::{Caller, Context, Engine};
 use voiden_ls_format::Document;
+use voiden_ls_model::Presentation;
 use voiden_ls_project::{Environment, FileError, Files, Gate, Origin, Project, resolve};
 
 const RUNS: usize = 3000;

@@ -1,11 +1,12 @@
-use crate::arguments::Arguments;
 use crate::auth::Token;
 use crate::plugins::Loading;
-use crate::{AllowedHosts, Captured, CookieJar, Credentials, Faker, OsEnvironment};
+use crate::{AllowedHosts, CookieJar};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use std::fs::File;
 use std::time::Duration;
+use voiden_ls_model::arguments::Arguments;
+use voiden_ls_model::{Captured, Credentials, Faker, OsEnvironment};
 use voiden_ls_project::{Environment, Files, Section, Sources};
 
 /// All that a run takes from its surroundings.

@@ -1,21 +1,19 @@
 //! One section from start to end: pre script, build, send, capture, assert, post script.
 
-use crate::auth::{PENDING, Scheme, Turns, token_variables_in};
-use crate::exchange::Exchange;
+use crate::auth::{self, PENDING, Scheme, Turns};
 use crate::http::{Clients, Wire};
-use crate::plan::Plan;
 use crate::plugins::{self, PluginHost, Step};
 use crate::protocols::{self, Link};
-use crate::request::{self, Request};
-use crate::variables::Variables;
-use crate::{Context, Outcome, Response, Scope, captures, scripts};
+use crate::{Context, builder, scripts};
 use serde_json::Value;
 use std::time::Instant;
 use voiden_ls_format::{Code, Problem};
+use voiden_ls_model::captured::SectionCaptures;
+use voiden_ls_model::exchange::{Exchange, captures};
+use voiden_ls_model::outcome::LEARNED_BYTES;
+use voiden_ls_model::plan::Plan;
+use voiden_ls_model::{Interpolator, Outcome, Request, Response, Secrets};
 use voiden_ls_project::{Secrecy, Section};
-
-/// How much of a response is searched for secrets to hide elsewhere. All that is shown is masked in any case.
-pub(crate) const LEARNED_BYTES: usize = 256 << 10;
 
 /// Shared by all runs, so that they share connections.
 #[derive(Default)]
@@ -29,7 +27,7 @@ pub struct Engine {
 pub(crate) struct Run<'a> {
     pub(crate) context: Context<'a>,
     pub(crate) plan: Plan,
-    pub(crate) scope: Scope<'a>,
+    pub(crate) interpolator: Interpolator<'a>,
     pub(crate) outcome: Outcome,
     pub(crate) plugins: Option<Box<dyn PluginHost>>,
 }
@@ -56,7 +54,7 @@ impl Engine {
         let mut run = Run::start(section, context);
         if !run.has_failed() {
             run.stand_in_for_token();
-            match request::build(&run.plan, &mut run.scope, &context) {
+            match builder::build(&run.plan, &mut run.interpolator, &context) {
                 Ok((mut request, mut scheme)) => {
                     run.settle_header(&mut scheme, &request);
                     if let Some(scheme) = scheme.filter(|scheme| scheme.credential().is_none()) {
@@ -80,12 +78,13 @@ impl Engine {
 
         let exchange = Exchange { request: &request, response: &response };
         for row in run.plan.captures.clone() {
-            let value = captures::evaluate(&row, exchange, &mut run.scope).map_err(|it| run.outcome.problems.push(it));
+            let value =
+                captures::evaluate(&row, exchange, &mut run.interpolator).map_err(|it| run.outcome.problems.push(it));
             run.capture(row.key.value, value.ok());
         }
         run.outcome
             .checks
-            .extend(run.plan.assertions.iter().map(|assertion| assertion.evaluate(exchange, &mut run.scope)));
+            .extend(run.plan.assertions.iter().map(|assertion| assertion.evaluate(exchange, &mut run.interpolator)));
         let scripted = scripts::run_after(run, &mut response).await;
         protocols::judge(run, &response);
         run.outcome.response = Some(response);
@@ -97,7 +96,7 @@ impl Engine {
         let place = run.plan.url.span;
         let without_stand_ins = run.stand_in_for_token();
         let uses_token = without_stand_ins.is_some();
-        let (mut request, mut scheme) = request::build(&run.plan, &mut run.scope, &run.context)?;
+        let (mut request, mut scheme) = builder::build(&run.plan, &mut run.interpolator, &run.context)?;
         run.outcome.first_method.clone_from(&run.plan.method.value);
         run.context.allowed_hosts.check(&request.url).map_err(|failure| vec![failure.at(place)])?;
         if !uses_token {
@@ -107,18 +106,21 @@ impl Engine {
             scheme.prepare(&request, &mut run.wire(self)).await.map_err(|problem| vec![problem])?;
         }
         if let Some(captured) = without_stand_ins {
-            run.scope.captured = captured;
+            run.interpolator.captured = captured;
         }
         if run.capture_token(scheme.as_deref()) || uses_token {
-            (request, _) = request::build(&run.plan, &mut run.scope, &run.context)?;
+            (request, _) = builder::build(&run.plan, &mut run.interpolator, &run.context)?;
             run.settle_header(&mut scheme, &request);
         }
 
         // A redirect leaves behind the headers that hold a secret, so those have to be known by now.
         run.learn_from_request(&request);
-        let call = run.plan.call.clone();
-        let sent =
-            call.perform(Link { wire: run.wire(self), request: &mut request, scheme: scheme.as_mut(), place }).await;
+        let protocol = run.plan.protocol.clone();
+        let sent = protocols::perform(
+            &protocol,
+            Link { wire: run.wire(self), request: &mut request, scheme: scheme.as_mut(), place },
+        )
+        .await;
         run.capture_token(scheme.as_deref());
         run.note_request(request.clone());
         sent.map(|response| (request, Response { protocol: run.outcome.protocol, ..response }))
@@ -144,18 +146,19 @@ impl<'a> Run<'a> {
                 Problem::error(Code::InvalidRequest, section.head, "this section has no request that can be read");
             problems.push(problem.with_help("check the `type` of its blocks"));
         }
-        let mut scope = Scope::new(context.sources, context.environment, context.captured, context.faker)
+        let mut interpolator = Interpolator::new(context.sources, context.environment, context.captured, context.faker)
+            .with_secrets(Secrets::of(context.environment, context.captured))
             .with_credentials(context.credentials)
             .with_arguments(context.arguments);
         let outcome = Outcome {
-            origin: plan.origin(&mut scope),
-            protocol: plan.call.protocol(false),
+            origin: plan.origin(&mut interpolator),
+            protocol: plan.protocol.name(false),
             method: plan.method.value.clone(),
             url: plan.url.value.clone(),
             problems,
             ..Outcome::default()
         };
-        Self { context, plan, scope, outcome, plugins: None }
+        Self { context, plan, interpolator, outcome, plugins: None }
     }
 
     fn has_failed(&self) -> bool {
@@ -163,22 +166,27 @@ impl<'a> Run<'a> {
     }
 
     fn wire<'w>(&'w mut self, engine: &'w Engine) -> Wire<'w> {
-        Wire { engine, context: self.context, secrets: &mut self.scope.secrets, warnings: &mut self.outcome.problems }
+        Wire {
+            engine,
+            context: self.context,
+            secrets: &mut self.interpolator.secrets,
+            warnings: &mut self.outcome.problems,
+        }
     }
 
     /// Lets a request that uses its own token as a variable be built before there is one.
     /// For such a request, gives the variables as they were.
-    fn stand_in_for_token(&mut self) -> Option<Variables<'a>> {
-        let names = Some(token_variables_in(&self.plan)).filter(|names| !names.is_empty())?;
-        let before = self.scope.captured.clone();
-        names.into_iter().for_each(|name| self.scope.captured.set(name, Some(PENDING.into())));
+    fn stand_in_for_token(&mut self) -> Option<SectionCaptures<'a>> {
+        let names = Some(self.plan.own_token_variables()).filter(|names| !names.is_empty())?;
+        let before = self.interpolator.captured.clone();
+        names.into_iter().for_each(|name| self.interpolator.captured.set(name, Some(PENDING.into())));
         Some(before)
     }
 
     /// True if a variable has changed.
     fn capture_token(&mut self, scheme: Option<&dyn Scheme>) -> bool {
         let mut variables = scheme.map(Scheme::variables).unwrap_or_default();
-        variables.retain(|(name, value)| self.scope.captured.get(name) != value.as_ref());
+        variables.retain(|(name, value)| self.interpolator.captured.get(name) != value.as_ref());
         let has_changed = !variables.is_empty();
         variables.into_iter().for_each(|(name, value)| self.capture(name, value));
         has_changed
@@ -186,13 +194,18 @@ impl<'a> Run<'a> {
 
     /// Where a header row and the scheme both want a header, warns, and drops the scheme if it gives way.
     fn settle_header(&mut self, scheme: &mut Option<Box<dyn Scheme>>, request: &Request) {
-        let rivalry = self.plan.auth.as_ref().zip(scheme.as_deref()).and_then(|(auth, it)| auth.rivalry(it, request));
-        scheme.take_if(|scheme| rivalry.is_some() && scheme.yields_to_row());
-        self.outcome.problems.extend(rivalry);
+        let conflict = self
+            .plan
+            .auth
+            .as_ref()
+            .zip(scheme.as_deref())
+            .and_then(|(auth, it)| auth::header_conflict(auth, it, request));
+        scheme.take_if(|scheme| conflict.is_some() && scheme.yields_to_row());
+        self.outcome.problems.extend(conflict);
     }
 
     fn learn_from_request(&mut self, request: &Request) {
-        let secrets = &mut self.scope.secrets;
+        let secrets = &mut self.interpolator.secrets;
         secrets.learn(request.url.as_str());
         for (name, value) in &request.headers {
             secrets.learn_header(name, value);
@@ -209,14 +222,14 @@ impl<'a> Run<'a> {
     fn learn_from_response(&mut self, response: &Response) {
         let start = if self.plan.post_script.is_none() { response.text_start(LEARNED_BYTES) } else { None };
         let body = start.as_deref().or_else(|| response.text()).unwrap_or_default();
-        self.scope.secrets.learn_received(&[&response.url, body], response.header_pairs());
+        self.interpolator.secrets.learn_received(&[&response.url, body], response.header_pairs());
     }
 
     fn note_request(&mut self, request: Request) {
         self.learn_from_request(&request);
-        self.outcome.protocol = self.plan.call.protocol(request.url.scheme() == "https");
+        self.outcome.protocol = self.plan.protocol.name(request.url.scheme() == "https");
         self.outcome.method.clone_from(&self.plan.method.value);
-        self.outcome.url = self.plan.call.shown_url(&request.url);
+        self.outcome.url = self.plan.protocol.shown_url(&request.url);
         self.outcome.request = Some(request);
     }
 
@@ -226,16 +239,16 @@ impl<'a> Run<'a> {
             self.outcome.problems.push(Problem::warning(Code::CaptureFailed, self.plan.url.span, message));
             None
         });
-        self.scope.capture(&name, value.as_ref());
+        self.interpolator.capture(&name, value.as_ref());
         self.outcome.captures.push((name, value));
     }
 
     fn finish(self, section: &Section) -> Outcome {
-        let Self { context: Context { sources, .. }, scope, mut outcome, .. } = self;
+        let Self { context: Context { sources, .. }, interpolator, mut outcome, .. } = self;
         outcome.problems =
             outcome.problems.into_iter().map(|problem| sources.bring_home(problem, section.head)).collect();
         outcome.problems.dedup();
         outcome.checks.iter_mut().for_each(|check| check.span = sources.own_span(check.span).unwrap_or(section.head));
-        Outcome { secrets: scope.secrets, ..outcome }
+        Outcome { secrets: interpolator.secrets, ..outcome }
     }
 }

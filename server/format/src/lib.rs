@@ -27,7 +27,7 @@ pub use block::Block;
 pub use document::{Document, Revision};
 pub use node::Node;
 pub use position::{Encoding, Position};
-pub use problem::{Code, Fix, Problem, Severity};
+pub use problem::{Code, Fix, Problem, Severity, Subject};
 pub use span::{Shift, Span, Text, TextEdit};
 pub use spelling::{closest, quoted_list};
 pub use table::{Cell, Row};

@@ -102,6 +102,19 @@ pub struct Problem {
     pub message: String,
     pub help: Option<String>,
     pub fix: Option<Box<Fix>>,
+    /// What it is about, for code that acts on it. The message is only for people.
+    pub subject: Option<Box<Subject>>,
+}
+
+/// The thing that a problem is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// An environment variable that has no value, and the defined name that it may be a misspelling of.
+    Variable { name: String, closest: Option<String> },
+    /// The name of a captured variable that has no value, without `process.` and without a path into it.
+    Capture(String),
+    /// The id of a plugin.
+    Plugin(String),
 }
 
 /// Edits that mend a problem in the file where it stands.
@@ -113,7 +126,7 @@ pub struct Fix {
 
 impl Problem {
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
-        Self { code, severity: Severity::Error, span, message: message.into(), help: None, fix: None }
+        Self { code, severity: Severity::Error, span, message: message.into(), help: None, fix: None, subject: None }
     }
 
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
@@ -133,6 +146,15 @@ impl Problem {
     #[must_use]
     pub fn with_fix(self, title: impl Into<String>, edits: impl IntoIterator<Item = TextEdit>) -> Self {
         Self { fix: Some(Box::new(Fix { title: title.into(), edits: edits.into_iter().collect() })), ..self }
+    }
+
+    #[must_use]
+    pub fn with_subject(self, subject: Subject) -> Self {
+        Self { subject: Some(Box::new(subject)), ..self }
+    }
+
+    pub fn subject(&self) -> Option<&Subject> {
+        self.subject.as_deref()
     }
 
     /// Offers the known name that `written` is a misspelling of, or else lists them all.

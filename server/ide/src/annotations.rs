@@ -5,9 +5,9 @@ use crate::occurrences::{self, Symbol};
 use crate::summary;
 use crate::values::{self, HIDDEN, Values};
 use std::collections::HashMap;
-use voiden_ls_engine::Plan;
 use voiden_ls_format::Span;
 use voiden_ls_format::template::{self, Reference, Source};
+use voiden_ls_model::Plan;
 use voiden_ls_workspace::{Session, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

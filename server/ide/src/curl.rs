@@ -1,4 +1,4 @@
-use voiden_ls_engine::Plan;
+use voiden_ls_model::Plan;
 use voiden_ls_workspace::{Session, View};
 
 /// The auth types whose credential is known before the request is sent.

@@ -3,8 +3,8 @@
 use crate::summary;
 use serde_json::Value;
 use std::collections::VecDeque;
-use voiden_ls_engine::Outcome;
-use voiden_ls_engine::value_path::Matching;
+use voiden_ls_model::Outcome;
+use voiden_ls_model::value_path::Matching;
 use voiden_ls_project::has_secret_name;
 
 const MAX_BODY_FACTS: usize = 200;

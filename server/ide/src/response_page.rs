@@ -2,7 +2,7 @@
 
 use crate::markdown::{code, fenced};
 use std::path::PathBuf;
-use voiden_ls_engine::{Presentation, ReportEntry, Response};
+use voiden_ls_model::{Presentation, ReportEntry, Response};
 use voiden_ls_workspace::Run;
 
 /// Editors crawl on more than this.

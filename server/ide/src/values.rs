@@ -1,13 +1,13 @@
 //! The values of variables, as a person may see them.
 
 use parking_lot::Mutex;
-use voiden_ls_engine::{Credentials, Faker, Mask, Scope, Secrets};
 use voiden_ls_format::template::{Reference, Source};
 use voiden_ls_format::{Problem, Span, Text};
+use voiden_ls_model::{Credentials, Faker, Interpolator, Mask, Secrets};
 use voiden_ls_project::has_secret_name;
 use voiden_ls_workspace::{Session, View};
 
-pub(crate) use voiden_ls_engine::HIDDEN;
+pub(crate) use voiden_ls_model::HIDDEN;
 
 pub(crate) struct Values<'a> {
     view: &'a View,
@@ -20,7 +20,7 @@ pub(crate) struct Values<'a> {
 pub(crate) struct Reader<'a> {
     view: &'a View,
     credentials: &'a Credentials,
-    scope: Scope<'a>,
+    scope: Interpolator<'a>,
     mask: Mask<'a>,
 }
 
@@ -29,7 +29,8 @@ impl<'a> Values<'a> {
         let faker = Mutex::new(Faker::new(None));
         let credentials = session.credentials(view);
         let secrets = (!session.reveals_secrets()).then(|| {
-            let mut scope = Scope::new(&view.sources, &view.environment, &view.captures.values, Some(&faker))
+            let mut scope = Interpolator::new(&view.sources, &view.environment, &view.captures.values, Some(&faker))
+                .with_secrets(Secrets::of(&view.environment, &view.captures.values))
                 .with_credentials(&credentials);
             // A secret that is put together from other variables is only known once it has been read.
             let names = view
@@ -45,7 +46,7 @@ impl<'a> Values<'a> {
 
     pub(crate) fn reader(&self) -> Reader<'_> {
         let Self { view, credentials, faker, secrets } = self;
-        let scope = Scope::new(&view.sources, &view.environment, &view.captures.values, Some(faker));
+        let scope = Interpolator::new(&view.sources, &view.environment, &view.captures.values, Some(faker));
         Reader { view, credentials, scope, mask: secrets.as_ref().map(Secrets::mask).unwrap_or_default() }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use std::io;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, BufReader};
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
-use voiden_ls_engine::without_lone_surrogates;
+use voiden_ls_model::without_lone_surrogates;
 
 /// Takes the place of an unreadable message, so that the error goes out between the library's own replies.
 pub(crate) const REFUSAL: &str = "voiden/refusal";

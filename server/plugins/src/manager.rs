@@ -3,8 +3,8 @@
 use crate::inventory::Record;
 use crate::registry::Registry;
 use crate::{Inventory, Listing, LockFile, Store};
-use voiden_ls_engine::OsEnvironment;
 use voiden_ls_format::{catalog, quoted_list};
+use voiden_ls_model::OsEnvironment;
 use voiden_ls_project::parse_version;
 
 /// Where the inventory is kept.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
-use voiden_ls_engine::{OsEnvironment, Response, download};
+use voiden_ls_engine::download;
+use voiden_ls_model::{OsEnvironment, Response};
 
 const REGISTRY: (&str, &str) =
     ("VOIDEN_LS_PLUGIN_REGISTRY", "https://raw.githubusercontent.com/VoidenHQ/plugin-registry/main/extensions.json");

@@ -6,7 +6,7 @@ use crate::{FileError, Files, Profiles, Project, Secrecy, Selection, SelectionEr
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use voiden_ls_format::{Span, closest, quoted_list, template};
+use voiden_ls_format::{Code, Problem, Span, Subject, closest, quoted_list, template};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
@@ -246,7 +246,7 @@ impl Environment {
     }
 
     /// Says that `name` is missing, and what to do about it.
-    pub fn explain_missing(&self, name: &str) -> (String, String) {
+    pub fn explain_missing(&self, name: &str, span: Span) -> Problem {
         let message = match self.key().as_str() {
             "" => format!("`{name}` has no value"),
             selected => format!("`{name}` has no value in environment `{selected}`"),
@@ -268,6 +268,7 @@ impl Environment {
             }
             (None, None) => "define it in `.env` or `.voiden/env-public.yaml`".to_owned(),
         };
-        (message, help)
+        let subject = Subject::Variable { name: name.to_owned(), closest: near_miss.map(str::to_owned) };
+        Problem::error(Code::UndefinedVariable, span, message).with_help(help).with_subject(subject)
     }
 }

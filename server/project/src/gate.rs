@@ -4,8 +4,7 @@ use crate::{InstalledPlugin, PLUGIN_LOCK_FILE};
 use semver::{Prerelease, Version};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use voiden_ls_format::catalog;
-use voiden_ls_format::{Code, Node, Problem, Severity, Span, Text, TextEdit};
+use voiden_ls_format::{Code, Node, Problem, Severity, Span, Subject, Text, TextEdit, catalog};
 
 /// Published plugins that have no runner, and do nothing to a request in the app either.
 const DESKTOP_ONLY: [&str; 11] = [
@@ -87,12 +86,13 @@ impl Gate {
             return Some(disabled(owner, stamp.as_ref().map_or(&block.kind, |(id, _)| id)));
         }
         let (id, declared) = stamp?;
-        Some(self.in_mode(match self.version_of(&id.value) {
+        let problem = match self.version_of(&id.value) {
             None if self.is_for_desktop(block) => for_desktop(block, &id),
             None => not_installed(block, &id, &declared),
             Some(_) if self.disabled.contains(&id.value) => disabled(&id.value, &id),
             Some(version) => self.mismatch(block, &id.value, version, &declared)?,
-        }))
+        };
+        Some(self.in_mode(problem).with_subject(Subject::Plugin(id.value)))
     }
 
     /// A locked plugin may act on every request, so none is sent without it.
@@ -101,6 +101,7 @@ impl Gate {
             let message = format!("`{PLUGIN_LOCK_FILE}` names the plugin `{id}` {version}, which is not installed");
             let help = "run `voiden-ls plugin install` in this project, if you trust that plugin";
             self.in_mode(Problem::error(Code::PluginNotInstalled, head, message).with_help(help))
+                .with_subject(Subject::Plugin(id.clone()))
         })
     }
 
@@ -152,6 +153,7 @@ fn for_desktop(block: &Node, id: &Text) -> Problem {
 fn disabled(id: &str, place: &Text) -> Problem {
     Problem::error(Code::PluginDisabled, place.span, format!("this block needs the plugin `{id}`, which is disabled"))
         .with_help(format!("run `voiden-ls plugin enable {id}`"))
+        .with_subject(Subject::Plugin(id.to_owned()))
 }
 
 fn not_installed(block: &Node, id: &Text, declared: &Text) -> Problem {

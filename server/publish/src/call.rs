@@ -2,9 +2,9 @@
 
 use crate::{Definition, Parameter, Tool};
 use serde_json::{Map, Value, json};
-use voiden_ls_engine::arguments::Arguments;
-use voiden_ls_engine::{Presentation, RunResult};
 use voiden_ls_format::quoted_list;
+use voiden_ls_model::arguments::Arguments;
+use voiden_ls_model::{Presentation, RunResult};
 use voiden_ls_workspace::{BatchOptions, Session};
 
 impl Definition {

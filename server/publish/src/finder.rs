@@ -5,8 +5,8 @@ use crate::{Target, Tool, read, validate};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use voiden_ls_engine::OsEnvironment;
-use voiden_ls_format::{Block, Code, Document, Problem, Span, catalog, quoted_list};
+use voiden_ls_format::{Block, Code, Document, Problem, Span, Subject, catalog, quoted_list};
+use voiden_ls_model::OsEnvironment;
 use voiden_ls_project::{FileError, Files, Section};
 use voiden_ls_workspace::{Session, View, void_files_in};
 
@@ -115,7 +115,8 @@ impl<'a> Finder<'a> {
         let head = view.document().line_at(block.span.start);
         if view.gate.disabled.contains(catalog::MCP_TOOL.id) {
             let id = catalog::MCP_TOOL.id;
-            let problem = Problem::error(Code::PluginDisabled, head, format!("the plugin `{id}` is disabled"));
+            let problem = Problem::error(Code::PluginDisabled, head, format!("the plugin `{id}` is disabled"))
+                .with_subject(Subject::Plugin(id.to_owned()));
             problems.push(problem.with_help(format!("run `voiden-ls plugin enable {id}`")));
         }
         let request = match &definition.request {

@@ -3,7 +3,7 @@
 use crate::{Finder, Tool, names, validate};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use voiden_ls_engine::OsEnvironment;
+use voiden_ls_model::OsEnvironment;
 use voiden_ls_project::Files;
 use voiden_ls_workspace::{Client, Role, Session, StateDir, Workspace, void_files_in};
 

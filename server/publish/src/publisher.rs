@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::sync::{RwLock, mpsc, watch};
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::{CancellationToken, DropGuard};
-use voiden_ls_engine::RunResult;
+use voiden_ls_model::RunResult;
 use voiden_ls_workspace::{BODY_LIMIT, Session};
 
 /// How long after the start a listing waits for the first verdicts. Some clients list only once.

@@ -4,9 +4,9 @@ use crate::definition::{Definition, Parameter, RESERVED_NAMES, Reference, Row};
 use crate::names;
 use serde_json::{Map, Value};
 use std::time::Duration;
-use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_format::yaml::Yaml;
 use voiden_ls_format::{Code, Node, Problem, Severity, Span, Text, catalog, template};
+use voiden_ls_model::plan::parse_duration;
 
 const TYPES: &[&str] = &["string", "number", "integer", "boolean", "object", "array"];
 const ROLES: &[&str] = &["happy-path", "error-contract", "auth-check"];

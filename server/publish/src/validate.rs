@@ -4,10 +4,10 @@ use crate::definition::Parameter;
 use crate::read::invalid;
 use crate::{Target, Tool};
 use std::collections::HashSet;
-use voiden_ls_engine::arguments::{self, Use};
-use voiden_ls_engine::{Captured, Plan, Scope};
 use voiden_ls_format::template::{Source, captured_name};
 use voiden_ls_format::{Code, Problem, Severity, Span, quoted_list};
+use voiden_ls_model::arguments::{self, Use};
+use voiden_ls_model::{Captured, Interpolator, Plan};
 
 const MUTATING_METHODS: [&str; 4] = ["POST", "PUT", "PATCH", "DELETE"];
 
@@ -17,7 +17,7 @@ pub(crate) fn request(tool: &mut Tool, block: Span) {
     let mut found: Vec<Problem> = stamp_errors.cloned().collect();
     if let Some(target) = &tool.request {
         let (plan, captured) = (Plan::read(target.section()), Captured::new());
-        let mut scope = Scope::new(&target.view.sources, &target.view.environment, &captured, None);
+        let mut scope = Interpolator::new(&target.view.sources, &target.view.environment, &captured, None);
         let uses = arguments::uses(&plan, &mut scope);
         found.extend(unsendable(tool, target, &plan));
         found.extend(tool.definition.params.iter().filter_map(|it| parameter(it, &uses, &plan, target, &scope)));
@@ -68,7 +68,13 @@ fn unsendable(tool: &Tool, target: &Target, plan: &Plan) -> Vec<Problem> {
     errors.map(placed).collect()
 }
 
-fn parameter(it: &Parameter, uses: &[Use<'_>], plan: &Plan, target: &Target, scope: &Scope<'_>) -> Option<Problem> {
+fn parameter(
+    it: &Parameter,
+    uses: &[Use<'_>],
+    plan: &Plan,
+    target: &Target,
+    scope: &Interpolator<'_>,
+) -> Option<Problem> {
     let Parameter { name, binds, span, .. } = it;
     let mut own = uses.iter().filter(|it| it.reference.name == binds);
     let place = |it: &Use<'_>| target.view.sources.describe(target.view.sources.reference_span(it.text, binds));
@@ -90,17 +96,17 @@ fn parameter(it: &Parameter, uses: &[Use<'_>], plan: &Plan, target: &Target, sco
     Some(invalid(*span, message).with_severity(Severity::Warning).with_help("set `required: true`"))
 }
 
-fn unresolved(tool: &Tool, target: &Target, uses: &[Use<'_>], scope: &mut Scope<'_>) -> Vec<Problem> {
+fn unresolved(tool: &Tool, target: &Target, uses: &[Use<'_>], scope: &mut Interpolator<'_>) -> Vec<Problem> {
     let mut settled: HashSet<&str> = tool.definition.arguments().map(|it| it.binds.as_str()).collect();
     let mut problems = Vec::new();
     for Use { text, reference, .. } in uses.iter().filter(|it| it.needs_value) {
         let Source::Environment(name) = reference.source() else { continue };
         let Some(missing) = settled.insert(name).then(|| scope.missing_variable(name)).flatten() else { continue };
         let sources = &target.view.sources;
-        let (message, help) = target.view.environment.explain_missing(&missing);
-        let message = format!("{message} (in `{}`)", sources.describe(sources.reference_span(text, name)));
-        let problem = Problem::error(Code::UnresolvedPlaceholder, tool.definition.name_span, message);
-        problems.push(problem.with_help(format!("bind it in a `toolparams` row, or else {help}")));
+        let problem = target.view.environment.explain_missing(&missing, tool.definition.name_span);
+        let message = format!("{} (in `{}`)", problem.message, sources.describe(sources.reference_span(text, name)));
+        let help = format!("bind it in a `toolparams` row, or else {}", problem.help.as_deref().unwrap_or_default());
+        problems.push(Problem { code: Code::UnresolvedPlaceholder, message, ..problem }.with_help(help));
     }
     problems
 }

@@ -4,8 +4,8 @@ use crate::{Target, Tool};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
-use voiden_ls_engine::{Presentation, RunResult};
 use voiden_ls_format::template;
+use voiden_ls_model::{Presentation, RunResult};
 use voiden_ls_project::Origin;
 use voiden_ls_workspace::{BODY_LIMIT, Batch, BatchOptions, Session};
 

@@ -11,17 +11,14 @@ mod limits;
 mod long_integers;
 mod model;
 mod operators;
-mod pattern;
 mod recorder;
-mod script;
 mod view;
 mod workers;
 
 pub use child::process::Group;
 pub use limits::DEFAULT_TIME_LIMIT;
-pub use model::{Assertion, Effects, Host, Input, Log, NeedsTrust, Pair, Request, Response, ScriptError};
-pub use pattern::pattern_is_found;
-pub use script::{Language, Script};
+pub use model::{Assertion, Effects, Host, Input, NeedsTrust, Pair, Request, Response, ScriptError};
+pub use voiden_ls_model::script::{Language, Log, Script};
 
 use child::Interpreter;
 use embedded::Attempt;

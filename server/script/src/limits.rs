@@ -5,7 +5,6 @@ use std::time::Duration;
 use crate::ScriptError;
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
-pub(crate) const PATTERN_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) const MIB: usize = 1024 * 1024;
 pub(crate) const EMBEDDED_MEMORY: usize = 256 * MIB;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+use voiden_ls_model::script::Log;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -80,13 +81,6 @@ pub struct Assertion {
     pub line: Option<usize>,
     /// The watched names that were read since the assertion before it, in order. An empty one stands for a log entry.
     pub reads: Vec<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Default, Deserialize)]
-pub struct Log {
-    /// `log`, `info`, `debug`, `warn` or `error`.
-    pub level: String,
-    pub message: String,
 }
 
 /// What a script did. A field of `request` or `response` that it left alone is exactly as it went in.

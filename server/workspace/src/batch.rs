@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use uuid::Uuid;
-use voiden_ls_engine::Faker;
-use voiden_ls_engine::arguments::Arguments;
+use voiden_ls_model::Faker;
+use voiden_ls_model::arguments::Arguments;
 use voiden_ls_project::{Environment, Files};
 
 #[derive(Clone, Debug, Default)]

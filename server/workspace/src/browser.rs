@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
-use voiden_ls_engine::OsEnvironment;
+use voiden_ls_model::OsEnvironment;
 
 /// With no browser and no terminal there is nobody to wait for, which is an error.
 pub(crate) async fn open(page: &str, environment: &OsEnvironment) -> Result<(), String> {

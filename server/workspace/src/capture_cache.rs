@@ -8,7 +8,7 @@ use crate::{Scope, StateDir, StateError};
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::sync::Arc;
-use voiden_ls_engine::Captured;
+use voiden_ls_model::Captured;
 
 /// The captured variables of one scope.
 #[derive(Debug, Default)]

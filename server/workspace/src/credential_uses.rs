@@ -9,8 +9,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use voiden_ls_engine::{Captured, Credentials, Secrets};
 use voiden_ls_format::template;
+use voiden_ls_model::{Captured, Credentials, Secrets};
 use voiden_ls_project::{Environment, Files, Origin, looks_random};
 
 /// How many files and folders are looked at. A project whose root is a home folder must not stall each run.

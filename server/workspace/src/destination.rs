@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::Path;
 use uuid::Uuid;
-use voiden_ls_engine::{Captured, Outcome, Plan, Scope};
 use voiden_ls_format::{Span, Text, template};
+use voiden_ls_model::{Captured, Interpolator, Outcome, Plan};
 use voiden_ls_project::{Environment, Files, Section};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -216,6 +216,6 @@ impl Navigator<'_> {
     }
 
     fn origin(&self, plan: &Plan, view: &View, environment: &Environment) -> Option<String> {
-        plan.origin(&mut Scope::new(&view.sources, environment, self.values, None))
+        plan.origin(&mut Interpolator::new(&view.sources, environment, self.values, None))
     }
 }

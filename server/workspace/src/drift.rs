@@ -3,8 +3,8 @@
 use crate::sample::type_name;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
-use voiden_ls_engine::{HIDDEN, Outcome, without_lone_surrogates};
 use voiden_ls_format::{Code, Node, Problem, template};
+use voiden_ls_model::{HIDDEN, Outcome, without_lone_surrogates};
 use voiden_ls_project::Environment;
 
 const MAX_LISTED: usize = 20;

@@ -7,8 +7,8 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 use tempfile::SpooledTempFile;
-use voiden_ls_engine::{Mask, Presentation, ReportEntry, RunResult, Secrets};
 use voiden_ls_format::{Document, Problem};
+use voiden_ls_model::{Mask, Presentation, ReportEntry, RunResult, Secrets};
 
 /// How much of a [`Spool`] stays in memory.
 const SPOOL_BYTES: usize = 256 << 10;

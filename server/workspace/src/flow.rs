@@ -2,8 +2,8 @@
 
 use crate::{Session, Stitch, View};
 use std::collections::HashSet;
-use voiden_ls_engine::Plan;
 use voiden_ls_format::template::{self, Source};
+use voiden_ls_model::Plan;
 use voiden_ls_project::{Environment, Section, dotenv};
 
 /// Names in lower case, since a reference finds its variable in any case.

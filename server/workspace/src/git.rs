@@ -6,7 +6,7 @@ use ignore::gitignore::{GitignoreBuilder, gitconfig_excludes_path};
 use parking_lot::Mutex;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use voiden_ls_engine::find_secrets;
+use voiden_ls_model::find_secrets;
 use voiden_ls_project::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,8 @@ use parking_lot::Mutex;
 use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use voiden_ls_engine::{Outcome, Presentation, RunResult};
 use voiden_ls_format::{Code, Problem, Shift, compose};
+use voiden_ls_model::{Outcome, Presentation, RunResult};
 use voiden_ls_project::Section;
 
 const MAX_RUNS: usize = 1000;

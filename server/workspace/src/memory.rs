@@ -6,7 +6,8 @@ use crate::{CaptureSet, Session, View, flow};
 use jiff::Timestamp;
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use voiden_ls_engine::{Captured, CookieChange, CookieJar, Outcome};
+use voiden_ls_engine::{CookieChange, CookieJar};
+use voiden_ls_model::{Captured, Outcome};
 use voiden_ls_project::{Environment, Section};
 
 const MAX_SEEN_SECRETS: usize = 100;

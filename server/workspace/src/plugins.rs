@@ -3,7 +3,7 @@
 use crate::{Session, View};
 use voiden_ls_engine::Caller;
 use voiden_ls_engine::plugins::Loading;
-use voiden_ls_format::{Code, Problem};
+use voiden_ls_format::{Code, Problem, Subject};
 use voiden_ls_plugins::{Launch, Manager};
 use voiden_ls_project::Section;
 
@@ -28,6 +28,7 @@ impl Session {
                 let message = format!("the plugin `{id}` runs with your rights, which is not allowed here");
                 Problem::error(Code::PluginFailed, section.head, message)
                     .with_help(format!("{remedy}; or run `voiden-ls plugin disable {id}`"))
+                    .with_subject(Subject::Plugin(id.clone()))
             })?;
             let launch = Launch {
                 plugins: view.gate.runners().collect(),

@@ -5,8 +5,8 @@ use crate::{
 };
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
-use voiden_ls_engine::{Presentation, RunResult};
 use voiden_ls_format::{Document, Span, TextEdit, compose};
+use voiden_ls_model::{Presentation, RunResult};
 
 const MAX_SAMPLE_MIB: usize = 1;
 const HEADING: &str = "## Response recorded";

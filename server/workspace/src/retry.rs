@@ -2,8 +2,8 @@
 
 use crate::{Batch, Observer, View};
 use std::time::{Duration, SystemTime};
-use voiden_ls_engine::{Outcome, Response};
 use voiden_ls_format::Code;
+use voiden_ls_model::{Outcome, Response};
 use voiden_ls_project::Environment;
 
 const IDEMPOTENT_METHODS: [&str; 7] = ["GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE", "QUERY"];

@@ -10,8 +10,9 @@ use jiff::Timestamp;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
-use voiden_ls_engine::{AllowedHosts, Captured, Context, Engine, Outcome, Plan};
+use voiden_ls_engine::{AllowedHosts, Context, Engine};
 use voiden_ls_format::{Code, Problem, Span, catalog};
+use voiden_ls_model::{Captured, Outcome, Plan};
 use voiden_ls_project::Environment;
 
 impl Session {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use voiden_ls_engine::OsEnvironment;
+use voiden_ls_model::OsEnvironment;
 use voiden_ls_project::{Environment, GateMode, Profiles, Project, Selection, SelectionError};
 
 pub enum Role {

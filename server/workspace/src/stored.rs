@@ -7,7 +7,7 @@ use crate::{Scope, Session, StateError, void_files_in};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Instant;
-use voiden_ls_engine::{Credentials, HIDDEN, Secrets};
+use voiden_ls_model::{Credentials, HIDDEN, Secrets};
 use voiden_ls_project::{Profiles, Project, Secrecy};
 
 impl Session {

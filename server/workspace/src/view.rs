@@ -4,8 +4,8 @@ use crate::store::disk;
 use crate::{CaptureSet, Role, Scope, Session, Source, StateError, is_void_file};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use voiden_ls_engine::{Credentials, OsEnvironment};
 use voiden_ls_format::{Block, Document, Node};
+use voiden_ls_model::{Credentials, OsEnvironment};
 use voiden_ls_plugins::{Inventory, LockFile};
 use voiden_ls_project::{
     Environment, FileError, Gate, Profiles, Project, Resolved, Section, Selection, Sources, resolve,

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 use url::Url;
-use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_mcp::{Access, Approval, OAuthOptions, SsoOptions, random_secret};
+use voiden_ls_model::plan::parse_duration;
 use voiden_ls_publish::Project;
 use voiden_ls_workspace::StateDir;
 

@@ -12,8 +12,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 use url::Url;
-use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_mcp::{HttpOptions, HttpServer};
+use voiden_ls_model::plan::parse_duration;
 use voiden_ls_publish::Project;
 
 const REMEDY: &str = "add `--api-key` or `--oauth`, or `--allow-unauthenticated` if that is what you want";

@@ -5,7 +5,7 @@ use super::{Summary, shortened, shown_time};
 use crate::output::counted;
 use serde_json::Value;
 use std::io::{self, Write};
-use voiden_ls_engine::ReportEntry;
+use voiden_ls_model::ReportEntry;
 use voiden_ls_workspace::{Entry, Spool};
 
 const BODY_CHARACTERS: usize = 10_000;

@@ -4,7 +4,7 @@ use super::{Stop, Summary};
 use serde::Serialize;
 use serde_json::json;
 use std::io::{self, Write};
-use voiden_ls_engine::RunResult;
+use voiden_ls_model::RunResult;
 use voiden_ls_workspace::{Entry, Spool};
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use super::{Summary, UNEXPECTED_STATUS, shortened, shown_time};
 use crate::excerpt;
 use crate::output::{self, BAD, FAINT, GOOD, STRONG, counted, inert, styled};
 use clap::Args;
-use voiden_ls_engine::ReportEntry;
+use voiden_ls_model::ReportEntry;
 use voiden_ls_workspace::Entry;
 
 /// How much of the body explains an unexpected status.

@@ -3,7 +3,7 @@
 use crate::output;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use voiden_ls_engine::Outcome;
+use voiden_ls_model::Outcome;
 use voiden_ls_workspace::{StateDir, View};
 
 pub(crate) fn folder(state: &StateDir, root: &Path) -> PathBuf {

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
-use voiden_ls_engine::Presentation;
+use voiden_ls_model::Presentation;
 use voiden_ls_workspace::{Entry, History, Session, Spool, Step};
 
 pub(super) struct Collector<'a> {

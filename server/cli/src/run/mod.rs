@@ -20,7 +20,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 use suite::Suite;
-use voiden_ls_engine::plan::parse_duration;
+use voiden_ls_model::plan::parse_duration;
 use voiden_ls_workspace::{BatchOptions, Retry, Session, Settings, real_path};
 
 const DEFAULT_RETRY_DELAY: Duration = Duration::from_secs(1);

@@ -1,10 +1,9 @@
 //! Atlassian's service-to-service protocol: a short-lived JWT, signed with the issuer's private key.
 
 use super::scheme::{PENDING, Step, ready};
-use super::{AuthType, Credential, Scheme, Settings, invalid, signing};
+use super::{Credential, Scheme, signing};
 use crate::Context;
 use crate::http::Wire;
-use crate::request::Request;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use jiff::Timestamp;
@@ -14,26 +13,12 @@ use ring::rand::SystemRandom;
 use ring::signature::{self, EcdsaKeyPair, RsaKeyPair};
 use serde_json::json;
 use voiden_ls_format::{Problem, Text};
+use voiden_ls_model::Request;
+use voiden_ls_model::auth::{Settings, invalid};
 
 const LIFETIME_SECONDS: i64 = 60;
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "atlassianAsap",
-    help: "Sends a JWT that is signed with `private_key`, or with the key in `private_key_file`.",
-    rows: &["issuer", "subject", "audience", "key_id", "private_key", "private_key_file"],
-    secret_rows: &["private_key"],
-    aliases: &[],
-    build: |settings| {
-        let key_row = if settings.get("private_key_file").is_some() { "private_key_file" } else { "private_key" };
-        settings.require(&["issuer", "audience", "key_id", key_row])?;
-        if let Some((file, _)) = settings.get("private_key_file").zip(settings.get("private_key")) {
-            return Err(invalid(file, "this block has two private keys").with_help("keep one of the rows"));
-        }
-        Ok(Box::new(Asap { settings, key: None }))
-    },
-};
-
-struct Asap {
+pub(super) struct Asap {
     settings: Settings,
     key: Option<Key>,
 }
@@ -60,6 +45,10 @@ impl Scheme for Asap {
 }
 
 impl Asap {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { settings, key: None }
+    }
+
     fn read_key(&self, Context { sources, files, .. }: &Context<'_>) -> Result<Key, Problem> {
         let text = match self.settings.get("private_key_file") {
             Some(path) => {

@@ -2,14 +2,16 @@
 
 use super::scheme::{PENDING, Step};
 use super::signing::{self, hex};
-use super::{AuthType, Credential, Scheme, Settings};
-use crate::request::{Request, encoded_strictly};
+use super::{Credential, Scheme};
 use jiff::Timestamp;
 use ring::digest::{Context, SHA256, digest};
 use ring::hmac::HMAC_SHA256;
 use std::collections::BTreeMap;
 use url::Position;
 use voiden_ls_format::Problem;
+use voiden_ls_model::Request;
+use voiden_ls_model::auth::Settings;
+use voiden_ls_model::percent::encoded_strictly;
 
 const ALGORITHM: &str = "AWS4-HMAC-SHA256";
 const CONTENT_HASH: &str = "X-Amz-Content-Sha256";
@@ -23,22 +25,7 @@ const CONTENT_HASH_SERVICES: [&str; 3] = ["aoss", "glacier", LATTICE];
 /// Besides `host` and every `x-amz-*`. Proxies may change the others.
 const SIGNED_HEADERS: [&str; 4] = ["content-type", "content-md5", "date", "range"];
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "awsSignature",
-    help: "Signs the request by AWS Signature Version 4.",
-    rows: &["access_key", "secret_key", "region", "service", "session_token"],
-    secret_rows: &["access_key", "secret_key", "session_token"],
-    aliases: &[
-        ("accessKey", "access_key"),
-        ("secretKey", "secret_key"),
-        ("sessionToken", "session_token"),
-        ("signing_service", "service"),
-        ("signingService", "service"),
-    ],
-    build: |settings| Ok(Box::new(Aws::new(settings)?)),
-};
-
-struct Aws {
+pub(super) struct Aws {
     settings: Settings,
     region: String,
     service: String,
@@ -61,12 +48,11 @@ impl Scheme for Aws {
 }
 
 impl Aws {
-    fn new(settings: Settings) -> Result<Self, Problem> {
-        settings.require(&["access_key", "secret_key"])?;
+    pub(super) fn new(settings: Settings) -> Self {
         let [region, service] = [("region", "us-east-1"), ("service", "execute-api")]
             .map(|(row, default)| settings.get(row).map_or(default, |it| it.value.trim()).to_ascii_lowercase());
         let service = if service == "cloudwatch" { "monitoring".to_owned() } else { service };
-        Ok(Self { settings, region, service })
+        Self { settings, region, service }
     }
 
     fn is_s3(&self) -> bool {
@@ -152,7 +138,7 @@ mod tests {
     const SUITE_KEY: &str = "wJalrXUtnFEMI/K7MDENG+bPxRfiCYEXAMPLEKEY";
 
     async fn signature(rows: &[(&str, &str)], mut request: Request, time: &str) -> String {
-        let aws = Aws::new(settings(&TYPE, &[&[("access_key", "AKIDEXAMPLE")], rows].concat())).unwrap();
+        let aws = Aws::new(settings("awsSignature", &[&[("access_key", "AKIDEXAMPLE")], rows].concat()));
         aws.sign(&mut request, time.parse().unwrap()).await.unwrap().rsplit('=').next().unwrap().to_owned()
     }
 

@@ -4,28 +4,17 @@
 
 use super::scheme::{PENDING, Step, ready};
 use super::signing::{self, hex, quoted};
-use super::{AuthType, Credential, Scheme, Settings, warning};
-use crate::Response;
+use super::{Credential, Scheme, warning};
 use crate::http::{self, Wire, header_text};
-use crate::request::{Request, encoded_strictly};
 use encoding_rs::mem::decode_latin1;
 use md5::{Digest as _, Md5};
 use ring::digest::{Context, SHA256, SHA512_256};
 use voiden_ls_format::Problem;
+use voiden_ls_model::auth::Settings;
+use voiden_ls_model::percent::encoded_strictly;
+use voiden_ls_model::{Request, Response};
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "digest",
-    help: "Answers the server's Digest challenge. `realm` and `algorithm` choose among several.",
-    rows: &["username", "password", "realm", "algorithm"],
-    secret_rows: &["password"],
-    aliases: &[],
-    build: |settings| {
-        settings.require(&["username"])?;
-        Ok(Box::new(Digest { settings, challenge: None, answers: 0 }))
-    },
-};
-
-struct Digest {
+pub(super) struct Digest {
     settings: Settings,
     challenge: Option<Challenge>,
     /// How often the challenge has been answered, which redirects make more than once.
@@ -79,6 +68,10 @@ impl Scheme for Digest {
 }
 
 impl Digest {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { settings, challenge: None, answers: 0 }
+    }
+
     fn preferred_challenge(&self, response: &Response) -> Option<Challenge> {
         let offers = http::Challenge::all_in(response).into_iter().filter_map(|it| Challenge::read(&it));
         let differs = |row, offered: &str| !self.settings.text(row).eq_ignore_ascii_case(offered);
@@ -192,7 +185,7 @@ mod tests {
 
     async fn answer(header: &str, password: &str, cnonce: &str) -> String {
         let challenge = Challenge::read(&http::Challenge::parse(header.as_bytes())[0]).unwrap();
-        let settings = settings(&TYPE, &[("username", "Mufasa"), ("password", password)]);
+        let settings = settings("digest", &[("username", "Mufasa"), ("password", password)]);
         challenge
             .answer(&settings, &request("GET", "http://example.org/dir/index.html", &[], ""), 1, cnonce)
             .await
@@ -218,7 +211,7 @@ mod tests {
     #[tokio::test]
     async fn rfc_7616_section_3_9_2() {
         let nonce = "5TsQWLVdgBdmrQ0XsxbDODV+57QdFR34I9HAbC/RVvkK";
-        let settings = settings(&TYPE, &[("username", "Jäsøn Doe"), ("password", "Secret, or not?")]);
+        let settings = settings("digest", &[("username", "Jäsøn Doe"), ("password", "Secret, or not?")]);
         let request = request("GET", "http://api.example.org/doe.json", &[], "");
         for (userhash, user) in [
             (true, r#"username="793263caabb707a56211940d90411ea4a575adeccb7e360aeb624ed06ece9b0b""#),

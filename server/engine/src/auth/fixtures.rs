@@ -1,12 +1,14 @@
 //! Inputs for the tests against published vectors.
 
-use super::{AuthType, Settings};
-use crate::payload::Payload;
-use crate::plan::{Options, Pair};
-use crate::request::Request;
 use voiden_ls_format::{Span, Text};
+use voiden_ls_model::Request;
+use voiden_ls_model::auth::{AUTH_TYPES, Settings};
+use voiden_ls_model::options::Options;
+use voiden_ls_model::plan::Pair;
+use voiden_ls_model::request::payload::Payload;
 
-pub(super) fn settings(auth_type: &AuthType, rows: &[(&str, &str)]) -> Settings {
+pub(super) fn settings(type_name: &str, rows: &[(&str, &str)]) -> Settings {
+    let auth_type = AUTH_TYPES.iter().find(|it| it.name == type_name).unwrap();
     let text = |value: &str| Text::new(value, Span::default());
     let rows = rows.iter().map(|(key, value)| Pair { key: text(key), value: text(value), ..Pair::default() });
     Settings::new(auth_type, &text(auth_type.name), rows)

@@ -2,25 +2,17 @@
 
 use super::scheme::{PENDING, Step};
 use super::signing::{self, quoted};
-use super::{AuthType, Credential, Scheme, Settings};
-use crate::request::Request;
+use super::{Credential, Scheme};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
 use ring::digest::Context;
 use ring::hmac::{self, HMAC_SHA1_FOR_LEGACY_USE_ONLY, HMAC_SHA256};
 use voiden_ls_format::Problem;
+use voiden_ls_model::Request;
+use voiden_ls_model::auth::{HawkAlgorithm, Settings};
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "hawk",
-    help: "Signs the method, the URL and the body by Hawk; `algorithm` is `sha256` or `sha1`.",
-    rows: &["hawk_id", "hawk_key", "algorithm", "ext"],
-    secret_rows: &["hawk_key"],
-    aliases: &[("id", "hawk_id"), ("key", "hawk_key")],
-    build: |settings| Ok(Box::new(Hawk::new(settings)?)),
-};
-
-struct Hawk {
+pub(super) struct Hawk {
     settings: Settings,
     algorithm: hmac::Algorithm,
 }
@@ -39,10 +31,12 @@ impl Scheme for Hawk {
 }
 
 impl Hawk {
-    fn new(settings: Settings) -> Result<Self, Problem> {
-        settings.require(&["hawk_id", "hawk_key"])?;
-        let algorithms = [("sha256", HMAC_SHA256), ("sha1", HMAC_SHA1_FOR_LEGACY_USE_ONLY)];
-        Ok(Self { algorithm: settings.choice("algorithm", &algorithms)?.1, settings })
+    pub(super) fn new(settings: Settings, algorithm: HawkAlgorithm) -> Self {
+        let algorithm = match algorithm {
+            HawkAlgorithm::Sha256 => HMAC_SHA256,
+            HawkAlgorithm::Sha1 => HMAC_SHA1_FOR_LEGACY_USE_ONLY,
+        };
+        Self { settings, algorithm }
     }
 
     async fn fields(&self, request: &Request, timestamp: &str, nonce: &str) -> Result<String, Problem> {
@@ -83,8 +77,11 @@ mod tests {
     #[tokio::test]
     async fn the_examples_of_the_hawk_specification() {
         let key = "werxhqb98rpaxn39848xrunpaw3489ruxnpa98w4rxn";
-        let hawk = Hawk::new(settings(&TYPE, &[("id", "dh37fgj492je"), ("key", key), ("ext", "some-app-ext-data")]));
-        let (hawk, url) = (hawk.unwrap(), "http://example.com:8000/resource/1?b=1&a=2");
+        let hawk = Hawk::new(
+            settings("hawk", &[("id", "dh37fgj492je"), ("key", key), ("ext", "some-app-ext-data")]),
+            HawkAlgorithm::Sha256,
+        );
+        let url = "http://example.com:8000/resource/1?b=1&a=2";
         let start = r#"id="dh37fgj492je", ts="1353832234", nonce="j4h3g2""#;
         assert_eq!(
             hawk.fields(&request("GET", url, &[], ""), "1353832234", "j4h3g2").await.unwrap(),

@@ -1,28 +1,15 @@
 //! Basic credentials for the request's host, from the block's own rows or from a `.netrc` file.
 
 use super::scheme::{PENDING, Step, ready};
-use super::{AuthType, Credential, Scheme, Settings, basic, invalid};
+use super::{Credential, Scheme};
 use crate::Context;
 use crate::http::Wire;
-use crate::request::Request;
 use std::path::{Path, PathBuf};
 use voiden_ls_format::Problem;
+use voiden_ls_model::Request;
+use voiden_ls_model::auth::{Settings, invalid};
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "netrc",
-    help: "Sends Basic credentials from these rows or, without a `password`, from the host's entry in `~/.netrc`.",
-    rows: &["machine", "login", "password"],
-    secret_rows: &["password"],
-    aliases: &[],
-    build: |settings| {
-        if settings.get("password").is_some() {
-            settings.require(&["login"])?;
-        }
-        Ok(Box::new(Netrc { settings, entry: Entry::default() }))
-    },
-};
-
-struct Netrc {
+pub(super) struct Netrc {
     settings: Settings,
     entry: Entry,
 }
@@ -49,11 +36,15 @@ impl Scheme for Netrc {
     }
 
     fn authorize<'a>(&'a mut self, _: &'a mut Request) -> Step<'a, Option<Credential>> {
-        ready(Ok(Some(basic::credential(&self.entry.login, &self.entry.password))))
+        ready(Ok(Some(Credential::basic(&self.entry.login, &self.entry.password))))
     }
 }
 
 impl Netrc {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { settings, entry: Entry::default() }
+    }
+
     /// Always by the URL's host, so that a `.void` file cannot send one machine's password to another.
     fn find(&self, host: &str, context: &Context<'_>) -> Result<Entry, Problem> {
         let is_host =

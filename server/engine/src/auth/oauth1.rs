@@ -2,33 +2,17 @@
 
 use super::scheme::{PENDING, Step};
 use super::signing::{self, quoted};
-use super::{AuthType, Credential, Scheme, Settings};
-use crate::request::{Request, encoded_strictly};
+use super::{Credential, Scheme};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
 use ring::hmac::{self, HMAC_SHA1_FOR_LEGACY_USE_ONLY, HMAC_SHA256, HMAC_SHA512};
 use voiden_ls_format::Problem;
+use voiden_ls_model::Request;
+use voiden_ls_model::auth::{Settings, SignatureMethod};
+use voiden_ls_model::percent::encoded_strictly;
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "oauth1",
-    help: "Signs the method, the URL and a form body by OAuth 1.0.",
-    rows: &[
-        "consumer_key",
-        "consumer_secret",
-        "access_token",
-        "token_secret",
-        "signature_method",
-        "realm",
-        "callback",
-        "verifier",
-    ],
-    secret_rows: &["consumer_secret", "access_token", "token_secret", "verifier"],
-    aliases: &[],
-    build: |settings| Ok(Box::new(OAuth1::new(settings)?)),
-};
-
-struct OAuth1 {
+pub(super) struct OAuth1 {
     settings: Settings,
     method: &'static str,
     /// Absent for `PLAINTEXT`.
@@ -56,16 +40,14 @@ impl Scheme for OAuth1 {
 }
 
 impl OAuth1 {
-    fn new(settings: Settings) -> Result<Self, Problem> {
-        settings.require(&["consumer_key"])?;
-        let methods = [
-            ("HMAC-SHA1", Some(HMAC_SHA1_FOR_LEGACY_USE_ONLY)),
-            ("HMAC-SHA256", Some(HMAC_SHA256)),
-            ("HMAC-SHA512", Some(HMAC_SHA512)),
-            ("PLAINTEXT", None),
-        ];
-        let (method, algorithm) = settings.choice("signature_method", &methods)?;
-        Ok(Self { settings, method, algorithm })
+    pub(super) fn new(settings: Settings, method: SignatureMethod) -> Self {
+        let algorithm = match method {
+            SignatureMethod::HmacSha1 => Some(HMAC_SHA1_FOR_LEGACY_USE_ONLY),
+            SignatureMethod::HmacSha256 => Some(HMAC_SHA256),
+            SignatureMethod::HmacSha512 => Some(HMAC_SHA512),
+            SignatureMethod::Plaintext => None,
+        };
+        Self { settings, method: method.name(), algorithm }
     }
 
     fn parameters<'a>(&'a self, timestamp: &'a str, nonce: &'a str) -> Vec<(&'static str, &'a str)> {
@@ -114,13 +96,13 @@ mod tests {
             ("access_token", "nnch734d00sl2jdk"),
             ("token_secret", "pfkkdhi9sl3r4s00"),
         ];
-        let signer = OAuth1::new(settings(&TYPE, &rows)).unwrap();
+        let signer = OAuth1::new(settings("oauth1", &rows), SignatureMethod::HmacSha1);
         let photo = request("GET", "http://photos.example.net/photos?file=vacation.jpg&size=original", &[], "");
         let signature = signer.signature(&photo, &signer.parameters("137131202", "chapoH")).await;
         assert_eq!(signature.unwrap(), "MdpQcU8iPSUjWoN/UDMsK2sui9I=");
 
         let rows = [rows[0], rows[1], ("callback", "http://printer.example.com/ready")];
-        let signer = OAuth1::new(settings(&TYPE, &rows)).unwrap();
+        let signer = OAuth1::new(settings("oauth1", &rows), SignatureMethod::HmacSha1);
         let initiate = request("POST", "https://photos.example.net/initiate", &[], "");
         let signature = signer.signature(&initiate, &signer.parameters("137131200", "wIjqoS")).await;
         assert_eq!(signature.unwrap(), "74KNZJeDHnMBp0EMJ9ZHt/XKycU=");
@@ -129,7 +111,7 @@ mod tests {
     #[tokio::test]
     async fn rfc_5849_section_3_4_1_1() {
         let rows = [("consumer_key", "9djdj82h48djs9d2"), ("access_token", "kkk9d7dh3k39sjv7")];
-        let signer = OAuth1::new(settings(&TYPE, &rows)).unwrap();
+        let signer = OAuth1::new(settings("oauth1", &rows), SignatureMethod::HmacSha1);
         let url = "http://example.com/request?b5=%3D%253D&a3=a&c%40=&a2=r%20b";
         let form = request("POST", url, &[("Content-Type", "application/x-www-form-urlencoded")], "c2&a3=2+q");
         assert_eq!(

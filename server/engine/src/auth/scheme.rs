@@ -1,11 +1,12 @@
 //! What an auth type can do to an exchange.
 
 use crate::http::{Clients, Wire};
-use crate::request::Request;
-use crate::{Response, Secrets};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 use voiden_ls_format::Problem;
+use voiden_ls_model::{Request, Response, Secrets};
 
 const AUTHORIZATION: &str = "Authorization";
 /// Stands in a preview for what is only made when the request is sent.
@@ -77,6 +78,10 @@ impl Scheme for Credential {
 impl Credential {
     pub(super) fn authorization(scheme: &str, value: &str) -> Self {
         Self::Header(AUTHORIZATION.to_owned(), format!("{scheme} {value}"))
+    }
+
+    pub(super) fn basic(username: &str, password: &str) -> Self {
+        Self::authorization("Basic", &STANDARD.encode(format!("{username}:{password}")))
     }
 
     /// Leaves a header that the request already has.

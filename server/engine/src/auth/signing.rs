@@ -1,12 +1,13 @@
 //! What the schemes that sign requests have in common.
 
-use crate::request::Request;
+use crate::uploads;
 use futures_util::TryStreamExt;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use ring::hmac;
 use ring::rand::{SecureRandom, SystemRandom};
 use url::{Position, Url};
 use voiden_ls_format::{Code, Problem, Span};
+use voiden_ls_model::Request;
 
 /// All but the unreserved characters of RFC 3986.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -33,7 +34,7 @@ pub(super) fn hmac(algorithm: hmac::Algorithm, key: impl AsRef<[u8]>, message: &
 /// Passes the body to `take` piece by piece, so that a large file is never held whole.
 pub(super) async fn read_body(request: &Request, auth: Span, mut take: impl FnMut(&[u8])) -> Result<(), Problem> {
     let unreadable = |error| Problem::error(Code::UnreadableFile, auth, format!("the body cannot be signed: {error}"));
-    let mut chunks = request.payload.chunks();
+    let mut chunks = uploads::chunks(&request.payload);
     while let Some(chunk) = chunks.try_next().await.map_err(unreadable)? {
         take(&chunk);
     }

@@ -3,12 +3,12 @@
 use super::Failure;
 use super::allowed_hosts::host_matches;
 use super::identity::{CredentialFile, Identity, IdentityFiles};
-use crate::plan::CertificateChoice;
-use crate::request::Request;
-use crate::scope::Place;
-use crate::{Context, Scope, payload};
+use crate::{Context, uploads};
 use voiden_ls_format::yaml::{self, Yaml};
 use voiden_ls_format::{Span, Text, quoted_list};
+use voiden_ls_model::options::CertificateChoice;
+use voiden_ls_model::place::Place;
+use voiden_ls_model::{Interpolator, Request};
 use voiden_ls_project::FileError;
 
 const FILE: &str = ".voiden/certificates.yaml";
@@ -49,8 +49,8 @@ pub(super) fn material_for(request: &Request, context: &Context<'_>) -> Result<M
         _ => profiles.iter().find(|it| it.hosts.iter().any(|pattern| host_matches(pattern, &request.url))),
     };
     let Some(profile) = profile else { return Ok(Material::default()) };
-    let scope = Scope::new(context.sources, context.environment, context.captured, None);
-    let mut reader = Reader { source, settings: profile.settings, scope, context };
+    let interpolator = Interpolator::new(context.sources, context.environment, context.captured, None);
+    let mut reader = Reader { source, settings: profile.settings, interpolator, context };
     Ok(Material {
         authority: reader.file("ca")?,
         identity: if *choice == CertificateChoice::NoCertificate { None } else { reader.identity()? },
@@ -116,7 +116,7 @@ impl Source<'_> {
 struct Reader<'a> {
     source: Source<'a>,
     settings: &'a Yaml,
-    scope: Scope<'a>,
+    interpolator: Interpolator<'a>,
     context: &'a Context<'a>,
 }
 
@@ -133,8 +133,8 @@ impl Reader<'_> {
     fn text(&mut self, key: &str) -> Result<Option<Text>, Failure> {
         let Some(Text { value, span }) = self.settings.get(key).and_then(Yaml::to_text) else { return Ok(None) };
         let mut problems = Vec::new();
-        // A scope takes spans for places in a `.void` file.
-        let filled = self.scope.fill(&Text::new(value, Span::default()), Place::Plain, &mut problems);
+        // An interpolator takes spans for places in a `.void` file.
+        let filled = self.interpolator.fill(&Text::new(value, Span::default()), Place::Plain, &mut problems);
         match problems.first() {
             Some(problem) => {
                 Err(self.source.fault(span, &problem.message, problem.help.as_deref().unwrap_or_default()))
@@ -145,7 +145,7 @@ impl Reader<'_> {
 
     fn file(&mut self, key: &str) -> Result<Option<CredentialFile>, Failure> {
         let Some(Text { value: name, span }) = self.text(key)? else { return Ok(None) };
-        match payload::locate(&name, self.context).and_then(|path| Ok(std::fs::read(path)?)) {
+        match uploads::locate(&name, self.context).and_then(|path| Ok(std::fs::read(path)?)) {
             Ok(bytes) => Ok(Some(CredentialFile { name, bytes })),
             Err(error) => Err(self.source.fault(span, &format!("`{name}` {error}"), "paths start at the project root")),
         }

@@ -3,9 +3,9 @@
 //! `http-auth` parses them. It gives up on a whole line at a byte outside of ASCII, or at a bare token such as that
 //! of `Negotiate`, so it is given one challenge at a time, with those bytes percent-encoded.
 
-use crate::Response;
 use http_auth::ChallengeParser;
 use percent_encoding::{AsciiSet, percent_decode_str, percent_encode};
+use voiden_ls_model::Response;
 
 /// Bytes outside of ASCII are always encoded.
 const ENCODED: &AsciiSet = &AsciiSet::EMPTY.add(b'%');

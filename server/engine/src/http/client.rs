@@ -6,7 +6,6 @@ use super::outgoing::Outgoing;
 use super::pool::{Kind, Pool, Settings};
 use super::setback::Setback;
 use super::tls::ClientCertificate;
-use crate::plan::HttpVersion;
 use http::Extensions;
 use hyper_util::client::legacy;
 use hyper_util::client::legacy::connect::{Connected, HttpInfo};
@@ -14,6 +13,7 @@ use parking_lot::Mutex;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
+use voiden_ls_model::options::HttpVersion;
 
 /// It stops a server that declines a request each time.
 const MAX_SENDS: u32 = 10;

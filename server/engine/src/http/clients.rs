@@ -7,12 +7,12 @@ use super::pool::Settings;
 use super::proxy::Proxy;
 use super::single_connection::SingleConnection;
 use super::tls::Tls;
-use crate::request::Request;
-use crate::{Context, OsEnvironment};
+use crate::Context;
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::sync::Arc;
 use url::Url;
+use voiden_ls_model::{OsEnvironment, Request};
 
 const MAX_CLIENTS: usize = 32;
 

@@ -1,9 +1,9 @@
 //! Collects a body within the size limit, and undoes its content encoding.
 
 use super::Failure;
-use crate::ResponseBody;
-use crate::response_body::BodyWriter;
+use super::body_writer::BodyWriter;
 use std::io::{self, BufRead, BufReader, Read};
+use voiden_ls_model::ResponseBody;
 
 /// Before and after decompression.
 const MAX_BODY: usize = 512 << 20;

@@ -1,11 +1,10 @@
 //! Cookies that responses have set, which go back only where RFC 6265 lets them.
 
-use crate::Response;
-use crate::request::{self, Request};
 use cookie_store::{Cookie, CookieStore};
 use jiff::civil::DateTime;
 use parking_lot::Mutex;
 use url::Url;
+use voiden_ls_model::{Request, Response, request};
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 

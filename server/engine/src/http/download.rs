@@ -2,14 +2,14 @@
 
 use super::outgoing::Outgoing;
 use super::{Clients, Live, MAX_REDIRECTS, address};
-use crate::payload::Payload;
-use crate::{OsEnvironment, Response};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use http::Method;
 use percent_encoding::percent_decode_str;
 use std::time::Duration;
 use url::Url;
+use voiden_ls_model::request::payload::Payload;
+use voiden_ls_model::{OsEnvironment, Response};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 

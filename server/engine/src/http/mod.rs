@@ -1,6 +1,7 @@
 //! Sends a request, answers its authentication challenges and follows its redirects, within one time limit.
 
 mod allowed_hosts;
+mod body_writer;
 mod certificates;
 mod challenges;
 mod client;
@@ -34,13 +35,13 @@ pub(crate) use failure::{Failure, address};
 pub(crate) use receive::{Live, Upgraded, header_text};
 
 use crate::auth::Scheme;
-use crate::request::Request;
-use crate::{Context, Engine, Response, Secrets};
+use crate::{Context, Engine};
 use cookies::Precedence;
 use futures_util::future::BoxFuture;
 use outgoing::Outgoing;
 use std::time::{Duration, Instant};
 use voiden_ls_format::{Problem, Span};
+use voiden_ls_model::{Request, Response, Secrets};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 const MAX_REDIRECTS: usize = 20;

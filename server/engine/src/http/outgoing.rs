@@ -1,11 +1,11 @@
 //! A request that has been checked for the wire, and that can be sent more than once.
 
 use super::Failure;
-use crate::payload::Payload;
-use crate::plan::HttpVersion;
-use crate::request::{self, Request};
 use http::{HeaderMap, HeaderName, Method, Uri};
 use url::Url;
+use voiden_ls_model::options::HttpVersion;
+use voiden_ls_model::request::payload::Payload;
+use voiden_ls_model::{Request, request};
 
 /// The `http` crate's.
 const MAX_URL: usize = 65_534;

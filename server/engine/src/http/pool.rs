@@ -6,7 +6,7 @@ use super::localhost::BothFamilies;
 use super::outgoing::Outgoing;
 use super::proxy::Proxy;
 use super::single_connection::SingleConnection;
-use crate::plan::HttpVersion;
+use crate::uploads;
 use http::HeaderValue;
 use http::header::{ACCEPT, PROXY_AUTHORIZATION, UPGRADE};
 use hyper_util::client::legacy;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tower::BoxError;
 use tower::util::MapFutureLayer;
+use voiden_ls_model::options::HttpVersion;
 
 /// For all of connecting, with any tunnel and TLS.
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -124,12 +125,12 @@ impl Pool {
             Self::Reqwest(client) => {
                 let mut request = reqwest::Request::new(outgoing.method.clone(), outgoing.url.clone());
                 *request.headers_mut() = outgoing.headers.clone();
-                *request.body_mut() = outgoing.payload.to_body();
+                *request.body_mut() = uploads::to_body(outgoing.payload);
                 Ok(client.execute(request).await?.into())
             }
             Self::Hyper { client, proxy_credentials } => {
                 let extensions = Box::pin(header_case::spellings(&outgoing.names)).await?;
-                let mut request = http::Request::new(outgoing.payload.to_body().unwrap_or_default());
+                let mut request = http::Request::new(uploads::to_body(outgoing.payload).unwrap_or_default());
                 *request.method_mut() = outgoing.method.clone();
                 *request.uri_mut() = outgoing.uri.clone();
                 *request.headers_mut() = outgoing.headers.clone();

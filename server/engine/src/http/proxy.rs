@@ -3,11 +3,11 @@
 use super::allowed_hosts::host_matches;
 use super::clients::variable;
 use super::{Failure, failure};
-use crate::OsEnvironment;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use std::fmt;
 use tower::BoxError;
 use url::Url;
+use voiden_ls_model::OsEnvironment;
 
 const SCHEMES: [&str; 6] = ["http", "https", "socks4", "socks4a", "socks5", "socks5h"];
 

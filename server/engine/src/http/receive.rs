@@ -1,12 +1,11 @@
 //! Reads a response. Its headers stay as they arrived, also where its content encoding is undone.
 
 use super::Failure;
+use super::body_writer::BodyWriter;
 use super::client::Client;
 use super::content::{self, decode};
 use super::failure::Route;
 use super::outgoing::Outgoing;
-use crate::response_body::BodyWriter;
-use crate::{Response, ResponseBody};
 use bytes::Bytes;
 use http::Method;
 use http::header::WWW_AUTHENTICATE;
@@ -14,6 +13,7 @@ use http_body_util::BodyExt;
 use hyper::body::Body;
 use hyper_util::rt::TokioIo;
 use std::time::Instant;
+use voiden_ls_model::{Response, ResponseBody};
 
 /// A connection that has left HTTP behind.
 pub(crate) type Upgraded = TokioIo<hyper::upgrade::Upgraded>;

@@ -1,12 +1,11 @@
 //! What a redirect does to a request, by the Fetch standard.
 
 use super::{Failure, failure};
-use crate::payload::Payload;
-use crate::request::{self, Request};
-use crate::{Response, Secrets};
 use http::Method;
 use url::Url;
 use voiden_ls_format::{Code, Problem, Span};
+use voiden_ls_model::request::payload::Payload;
+use voiden_ls_model::{Request, Response, Secrets, request};
 
 const BODY_HEADERS: [&str; 5] =
     ["content-type", "content-length", "content-encoding", "content-language", "content-location"];

@@ -4,12 +4,12 @@ use super::Failure;
 use super::certificates::Material;
 use super::identity::Identity;
 use super::trust::{self, Authorities, Verifier};
-use crate::OsEnvironment;
 use rustls::client::ResolvesClientCert;
 use rustls::sign::CertifiedKey;
 use rustls::{ClientConfig, RootCertStore, SignatureScheme};
 use std::cell::Cell;
 use std::sync::Arc;
+use voiden_ls_model::OsEnvironment;
 
 /// It holds the files' contents, so that a renewed certificate gets new connections.
 #[derive(PartialEq, Eq, Hash)]

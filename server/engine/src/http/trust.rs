@@ -3,7 +3,6 @@
 use super::Failure;
 use super::clients::variable;
 use super::identity::CredentialFile;
-use crate::OsEnvironment;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
@@ -12,6 +11,7 @@ use rustls::{CertificateError, DigitallySignedStruct, Error, SignatureScheme};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
+use voiden_ls_model::OsEnvironment;
 
 /// The authorities that are trusted besides the system's. The variables are the client's, never the hub's own.
 #[derive(Default, PartialEq, Eq, Hash)]

@@ -4,15 +4,14 @@ mod state;
 
 pub use state::RequestState;
 
-use crate::outcome::KeptValue;
-use crate::request::Request;
 use crate::run::Run;
-use crate::signal::Signal;
-use crate::{Check, Response, json_text};
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use voiden_ls_format::{Code, Problem, Span};
+use voiden_ls_format::{Code, Problem, Span, Subject};
+use voiden_ls_model::outcome::KeptValue;
+use voiden_ls_model::signal::Signal;
+use voiden_ls_model::{Check, Request, Response, json_text};
 use voiden_ls_project::{Origin, Section};
 use voiden_ls_script::Log;
 
@@ -97,7 +96,7 @@ pub(crate) async fn start(run: &mut Run<'_>, section: &Section) -> Result<(), Ve
     let variables = run.context.environment.variables.iter();
     let shown = variables.filter(|(name, it)| !matches!(it.origin, Origin::OperatingSystem) || names(&text, name));
     let environment: Map<_, _> =
-        shown.map(|(name, _)| (name.clone(), run.scope.environment_text(name).into())).collect();
+        shown.map(|(name, _)| (name.clone(), run.interpolator.environment_text(name).into())).collect();
     edit_request(run, json!({ "step": Step::Build, "blocks": blocks, "environment": environment })).await?;
     before(run, Step::BeforeScript).await
 }
@@ -139,7 +138,7 @@ fn has_hooks(run: &Run<'_>, step: Step) -> bool {
 
 async fn edit_request(run: &mut Run<'_>, mut message: Value) -> Result<(), Vec<Problem>> {
     let shown = RequestState::of(run);
-    let shown_variables = run.scope.captured.all();
+    let shown_variables = run.interpolator.captured.all();
     message["request"] = json!(shown);
     let changes = call(run, message, None).await.map_err(|problem| vec![problem])?;
     if let Some(edited) = changes.request.filter(|edited| *edited != shown) {
@@ -163,7 +162,7 @@ async fn edit_response(run: &mut Run<'_>, message: Value, response: Option<&mut 
 /// Takes over the logs, assertions and variables, and leaves the other changes to the caller.
 async fn call(run: &mut Run<'_>, mut message: Value, status: Option<u16>) -> Result<Changes, Problem> {
     let Some(host) = &mut run.plugins else { return Ok(Changes::default()) };
-    message["variables"] = run.scope.captured.all().into();
+    message["variables"] = run.interpolator.captured.all().into();
     let mut effects = Effects::default();
     let ending = host.call(&message, &mut effects).await;
     let Effects { entries, mut changes } = effects;
@@ -190,6 +189,7 @@ async fn call(run: &mut Run<'_>, mut message: Value, status: Option<u16>) -> Res
     }
     let stopped = changes.stopped.take().map(|Stop { plugin, what }| {
         Problem::error(Code::PluginFailed, host.place(&plugin), format!("the plugin `{plugin}` {what}"))
+            .with_subject(Subject::Plugin(plugin))
     });
     changes.variables.drain(..).for_each(|(name, value)| run.capture(name, Some(value).filter(|it| !it.is_null())));
     ending.and(stopped.map_or(Ok(changes), Err))

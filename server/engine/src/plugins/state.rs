@@ -1,15 +1,14 @@
 //! The request and the response in the shapes that Voiden's hooks know.
 
-use crate::plan::{Body, Pair};
-use crate::request::Request;
 use crate::run::Run;
-use crate::scope::Place;
 use crate::scripts::{Edits, request_for_script};
-use crate::{Captured, Response};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use voiden_ls_format::Text;
+use voiden_ls_model::place::Place;
+use voiden_ls_model::plan::{Body, Pair};
+use voiden_ls_model::{Captured, Request, Response};
 use voiden_ls_script as script;
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -47,15 +46,15 @@ fn yes() -> bool {
 
 impl RequestState {
     /// As for a script, the environment is not filled in yet.
-    pub(super) fn of(Run { plan, scope, .. }: &mut Run<'_>) -> Self {
-        let script::Request { method, url, headers, query, path, body } = request_for_script(plan, scope);
+    pub(super) fn of(Run { plan, interpolator, .. }: &mut Run<'_>) -> Self {
+        let script::Request { method, url, headers, query, path, body } = request_for_script(plan, interpolator);
         let [headers, query_params, path_params] = [headers, query, path].map(|pairs| {
             pairs
                 .into_iter()
                 .map(|script::Pair { key, value, enabled }| Row { key, value, enabled, kind: None })
                 .collect()
         });
-        let mut fill = |text| scope.fill_for_script(text, Place::Plain);
+        let mut fill = |text| interpolator.fill_for_script(text, Place::Plain);
         let body_params = plan.body.rows().iter().map(|row| Row {
             key: fill(&row.key),
             value: fill(row.files.first().unwrap_or(&row.value)),
@@ -75,9 +74,9 @@ impl RequestState {
 
     /// What is still as it was shown keeps its template.
     pub(super) fn apply(self, shown: &Self, shown_variables: &Captured, run: &mut Run<'_>) {
-        let Run { plan, scope, outcome, .. } = run;
+        let Run { plan, interpolator, outcome, .. } = run;
         let span = plan.url.span;
-        let mut edits = Edits { scope, span, source: "", shown_variables, warnings: &mut outcome.problems };
+        let mut edits = Edits { interpolator, span, source: "", shown_variables, warnings: &mut outcome.problems };
         let planned = plan.body.rows().to_vec();
         edits.apply(plan, &shown.for_script(), self.for_script());
 

@@ -4,12 +4,12 @@
 
 use super::Link;
 use crate::http::{Failure, address};
-use crate::value_path::{self, Matching, split_first};
-use crate::{Response, json_text};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
+use voiden_ls_model::response::EventIndex;
+use voiden_ls_model::{Response, json_text};
 
 const DEFAULT_MAX_EVENTS: usize = 100;
 const DEFAULT_DURATION: Duration = Duration::from_secs(5);
@@ -151,41 +151,5 @@ impl Events {
         response.set_text(self.body);
         response.events = Some(EventIndex { starts: self.starts, members });
         response
-    }
-}
-
-/// Lets a path reach one event without parsing them all.
-#[derive(Clone, Debug)]
-pub(crate) struct EventIndex {
-    /// With a last entry for where one more would start.
-    starts: Vec<usize>,
-    members: Value,
-}
-
-impl EventIndex {
-    /// `3 events, ended by duration`
-    pub(crate) fn summary(&self) -> String {
-        let plural = if self.count() == 1 { "" } else { "s" };
-        format!("{} event{plural}, ended by {}", self.count(), json_text::plain(&self.members["endedBy"]))
-    }
-
-    fn count(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// What is at the path, if anything. The outer `None` means that only the whole body can tell.
-    pub(crate) fn find(&self, body: &[u8], path: &str, matching: Matching) -> Option<Option<Value>> {
-        let found_in = |value: &Value, path| value_path::find(value, path, matching).map(|it| it.into_owned());
-        let (first, rest) = split_first(path)?;
-        if first != "events" {
-            return (!first.eq_ignore_ascii_case("events")).then(|| found_in(&self.members, path));
-        }
-        let (step, rest) = split_first(rest)?;
-        if step == "length" {
-            return Some(found_in(&self.count().into(), rest));
-        }
-        let bounds = self.starts.windows(2).nth(step.parse().ok()?);
-        let event = bounds.and_then(|bounds| serde_json::from_slice(&body[bounds[0]..bounds[1] - 1]).ok());
-        Some(event.and_then(|event| found_in(&event, rest)))
     }
 }

@@ -1,16 +1,10 @@
 //! A failure that a server reports inside an answer. It fails the section, unless an assertion has read that very thing.
 
-use crate::Response;
 use crate::run::Run;
-use crate::signal::Signal;
 use voiden_ls_format::{Code, Problem};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    pub(super) message: String,
-    /// The names of the [`Signal`]s that tell of it. The first is a member of the body.
-    pub(crate) fields: &'static [&'static str],
-}
+use voiden_ls_model::Response;
+use voiden_ls_model::response::Fault;
+use voiden_ls_model::signal::Signal;
 
 pub(crate) fn judge(run: &mut Run<'_>, response: &Response) {
     let outcome = &mut run.outcome;

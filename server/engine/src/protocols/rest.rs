@@ -1,43 +1,17 @@
 //! Plain HTTP. A response that is an event stream is read as one.
 
+use super::Link;
 use super::events::Events;
 use super::sse::Reader;
-use super::{Call, Link, Shaping};
-use crate::auth::Step;
 use crate::http::BodyState;
-use crate::plan::Body;
-use crate::request::Request;
-use crate::{Plan, Response};
-use std::sync::Arc;
 use std::time::Instant;
-use voiden_ls_format::{Node, Problem};
-use voiden_ls_project::Section;
+use voiden_ls_format::Problem;
+use voiden_ls_model::{Request, Response};
 
-pub(super) const NAME: &str = "rest";
-
-#[derive(Debug)]
-pub(super) struct Rest;
-
-pub(super) fn read(section: &Section, _: &Node, plan: &mut Plan) -> Option<Arc<dyn Call>> {
-    plan.body = Body::choose(section, &plan.headers, &mut plan.problems);
-    Some(Arc::new(Rest))
-}
-
-impl Call for Rest {
-    fn protocol(&self, _: bool) -> &'static str {
-        NAME
-    }
-
-    fn shape(&self, request: &mut Request, _: &mut Shaping<'_, '_>) -> Result<(), Problem> {
-        // A server that compresses a stream holds its events back.
-        if request.header("accept").is_some_and(|types| types.contains("text/event-stream")) {
-            request.default_header("Accept-Encoding", "identity");
-        }
-        Ok(())
-    }
-
-    fn perform<'a>(&'a self, mut link: Link<'a>) -> Step<'a, Response> {
-        Box::pin(async move { send(&mut link).await })
+pub(super) fn shape(request: &mut Request) {
+    // A server that compresses a stream holds its events back.
+    if request.header("accept").is_some_and(|types| types.contains("text/event-stream")) {
+        request.default_header("Accept-Encoding", "identity");
     }
 }
 

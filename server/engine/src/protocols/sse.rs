@@ -1,13 +1,13 @@
 //! Reads `text/event-stream`, by the HTML standard.
 
 use super::events::{MAX_EVENT, oversized};
-use crate::Response;
 use crate::http::{Failure, Live};
 use bytes::{Buf, BytesMut};
 use parking_lot::Mutex;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
+use voiden_ls_model::Response;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

@@ -1,19 +1,13 @@
 //! WebSocket: each body block is a frame, and each frame that comes back is an event.
 
 use super::events::{Events, MAX_EVENT, oversized};
-use super::{Call, Link, Shaping, lost_encryption, socket_kind};
-use crate::auth::Step;
+use super::{Link, Shaping};
 use crate::http::{Failure, Upgraded, address};
-use crate::payload::Payload;
-use crate::plan::{Body, HttpVersion};
-use crate::request::Request;
-use crate::{Plan, Response};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use futures_util::{SinkExt, Stream, StreamExt};
 use http::Method;
 use serde_json::{Map, json};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::time::{timeout, timeout_at};
 use tokio_tungstenite::WebSocketStream;
@@ -22,58 +16,29 @@ use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
-use voiden_ls_format::{Node, Problem, Text};
-use voiden_ls_project::Section;
+use voiden_ls_format::Problem;
+use voiden_ls_model::options::HttpVersion;
+use voiden_ls_model::place::place_for;
+use voiden_ls_model::plan::Body;
+use voiden_ls_model::plan::protocol::WebSocket;
+use voiden_ls_model::request::payload::Payload;
+use voiden_ls_model::response::Fault;
+use voiden_ls_model::{Request, Response};
 
 /// For the server's half of the closing handshake.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
 
 pub(super) type Socket = WebSocketStream<Upgraded>;
 
-#[derive(Debug)]
-struct WebSocket {
-    is_secure: bool,
-    /// The first is the plan's body.
-    later_frames: Vec<Body>,
-}
-
-pub(super) fn read(section: &Section, block: &Node, plan: &mut Plan) -> Option<Arc<dyn Call>> {
-    let kind = block.is("socket-request").then(|| socket_kind(block, plan))?;
-    plan.method.value = kind.to_uppercase();
-    plan.problems.extend(lost_encryption(block, &kind));
-    let mut frames = Body::each_text(section, &mut plan.problems).into_iter();
-    plan.body = frames.next().unwrap_or_default();
-    Some(Arc::new(WebSocket { is_secure: kind == "wss", later_frames: frames.collect() }))
-}
-
-impl Call for WebSocket {
-    fn protocol(&self, is_secure: bool) -> &'static str {
-        if is_secure { "wss" } else { "ws" }
-    }
-
-    fn schemes(&self) -> &'static [&'static str] {
-        if self.is_secure { &["wss", "ws", "https", "http"] } else { &["ws", "wss", "http", "https"] }
-    }
-
-    fn templates(&self) -> Vec<&Text> {
-        self.later_frames.iter().filter_map(Body::text).collect()
-    }
-
-    fn shape(&self, request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
-        let mut frames = Vec::from_iter(request.payload.summary.take());
-        for frame in &self.later_frames {
-            if let Body::Text { text, content_type } = frame {
-                // The builder has reported the references that have no value.
-                frames.push(shaping.scope.fill(text, crate::plan::place_for(content_type), &mut Vec::new()));
-            }
+pub(super) fn shape(socket: &WebSocket, request: &mut Request, shaping: &mut Shaping<'_, '_>) {
+    let mut frames = Vec::from_iter(request.payload.summary.take());
+    for frame in &socket.later_frames {
+        if let Body::Text { text, content_type } = frame {
+            // The builder has reported the references that have no value.
+            frames.push(shaping.interpolator.fill(text, place_for(content_type), &mut Vec::new()));
         }
-        ask_for_upgrade(request, frames);
-        Ok(())
     }
-
-    fn perform<'a>(&'a self, link: Link<'a>) -> Step<'a, Response> {
-        Box::pin(converse(link))
-    }
+    ask_for_upgrade(request, frames);
 }
 
 pub(super) fn ask_for_upgrade(request: &mut Request, frames: Vec<String>) {
@@ -146,7 +111,7 @@ pub(super) async fn close(mut socket: Socket, last_words: Option<Message>) {
     let _ = timeout(TIME_TO_CLOSE, handshake).await;
 }
 
-async fn converse(mut link: Link<'_>) -> Result<Response, Problem> {
+pub(super) async fn perform(mut link: Link<'_>) -> Result<Response, Problem> {
     let (mut head, socket) = connect(&mut link).await?;
     let Some(socket) = socket else { return Ok(head) };
     let Request { payload, options, url, .. } = &*link.request;
@@ -192,7 +157,7 @@ async fn converse(mut link: Link<'_>) -> Result<Response, Problem> {
     if let Some(CloseFrame { code, reason }) = &close_frame {
         members.insert("close".to_owned(), json!({ "code": u16::from(*code), "reason": reason.as_str() }));
     }
-    head.fault = abnormal(close_frame.as_ref()).map(|message| super::Fault { message, fields: &["close"] });
+    head.fault = abnormal(close_frame.as_ref()).map(|message| Fault { message, fields: &["close"] });
     let response = events.finish(head, members, &mut link);
     close(incoming.reunite(outgoing).expect("they are halves of one socket"), None).await;
     Ok(response)

@@ -1,46 +1,46 @@
 //! The request as a script sees it, and how its edits come back into the plan.
 
 use crate::auth::Credential;
-use crate::plan::{Body, Pair, Plan, place_for};
-use crate::scope::Place;
-use crate::value_path::{self, Matching};
-use crate::{Captured, Scope, json_text};
 use std::collections::BTreeSet;
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_format::{Code, Problem, Span, Text};
+use voiden_ls_model::place::{Place, place_for};
+use voiden_ls_model::plan::{Body, Pair, Plan};
+use voiden_ls_model::value_path::{self, Matching};
+use voiden_ls_model::{Captured, Interpolator, json_text};
 use voiden_ls_script as script;
 
 /// Adds the `auth` block's header or parameter as a row, which a script can read, change or remove.
-pub(super) fn show_credential(credential: Credential, plan: &mut Plan, scope: &mut Scope<'_>) -> Pair {
+pub(super) fn show_credential(credential: Credential, plan: &mut Plan, interpolator: &mut Interpolator<'_>) -> Pair {
     let span = plan.auth.as_ref().map(|auth| auth.name.span).unwrap_or_default();
     let (rows, key, value) = match credential {
         Credential::Header(key, value) => (&mut plan.headers, key, value),
         Credential::Query(key, value) => (&mut plan.query, key, value),
     };
-    scope.secrets.add_credential(value.rsplit(' ').next().unwrap_or_default());
-    template::references(&value).for_each(|reference| scope.leave_as_text(span, reference.name));
+    interpolator.secrets.add_credential(value.rsplit(' ').next().unwrap_or_default());
+    template::references(&value).for_each(|reference| interpolator.leave_as_text(span, reference.name));
     let row = Pair { key: Text::new(key, span), value: Text::new(value, span), ..Pair::default() };
     rows.push(row.clone());
     row
 }
 
-pub(crate) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::Request {
+pub(crate) fn request_for_script(plan: &Plan, interpolator: &mut Interpolator<'_>) -> script::Request {
     let [headers, query, path] = [&plan.headers, &plan.query, &plan.path].map(|rows| {
-        let mut fill = |text| scope.fill_for_script(text, Place::Plain);
+        let mut fill = |text| interpolator.fill_for_script(text, Place::Plain);
         rows.iter().map(|row| script::Pair { key: fill(&row.key), value: fill(&row.value), enabled: true }).collect()
     });
-    let whole_body = plan.call.whole_body(plan).filter(|_| !plan.is_body_rewritten);
+    let whole_body = plan.protocol.whole_body(plan).filter(|_| !plan.is_body_rewritten);
     let body = match &plan.body {
-        _ if whole_body.is_some() => whole_body.map(|text| scope.fill_for_script(&text, Place::Json)),
+        _ if whole_body.is_some() => whole_body.map(|text| interpolator.fill_for_script(&text, Place::Json)),
         Body::Text { text, content_type } => {
             let content_type = plan.header("content-type").map_or(content_type, |row| &row.value.value);
-            Some(scope.fill_for_script(text, place_for(content_type)))
+            Some(interpolator.fill_for_script(text, place_for(content_type)))
         }
         _ => None,
     };
     script::Request {
         method: plan.method.value.clone(),
-        url: scope.fill_for_script(&plan.url, Place::Plain),
+        url: interpolator.fill_for_script(&plan.url, Place::Plain),
         headers,
         query,
         path,
@@ -49,8 +49,8 @@ pub(crate) fn request_for_script(plan: &Plan, scope: &mut Scope<'_>) -> script::
 }
 
 /// Writes a script's edits into a plan. What it left alone keeps its template.
-pub(crate) struct Edits<'a, 'scope> {
-    pub(crate) scope: &'a mut Scope<'scope>,
+pub(crate) struct Edits<'a, 'run> {
+    pub(crate) interpolator: &'a mut Interpolator<'run>,
     /// Where the script is, and its text.
     pub(crate) span: Span,
     pub(crate) source: &'a str,
@@ -69,7 +69,7 @@ impl Edits<'_, '_> {
         plan.query = self.rows(&plan.query, &shown.query, edited.query);
         plan.path = self.rows(&plan.path, &shown.path, edited.path);
         if edited.body != shown.body {
-            let original = plan.call.whole_body(plan).or_else(|| plan.body.text().cloned());
+            let original = plan.protocol.whole_body(plan).or_else(|| plan.body.text().cloned());
             plan.is_body_rewritten = true;
             plan.body = edited.body.map_or(Body::None, |body| {
                 let text = self.rewritten(original.as_ref(), body);
@@ -108,13 +108,13 @@ impl Edits<'_, '_> {
             template::references(authored).chain(template::references(self.source)).map(|it| it.name).collect();
         for reference in template::references(&text.value).filter(|reference| !intended.contains(reference.name)) {
             let is_data = self
-                .scope
+                .interpolator
                 .captured
                 .values()
-                .chain(self.scope.arguments.given.values())
+                .chain(self.interpolator.arguments.given.values())
                 .any(|value| json_text::plain(value).contains(reference.name));
             if is_data || template::escaped_references(authored).any(|it| it.name == reference.name) {
-                self.scope.leave_as_text(text.span, reference.name);
+                self.interpolator.leave_as_text(text.span, reference.name);
             }
         }
         self.warn_of_old_values(authored, &text);
@@ -126,7 +126,7 @@ impl Edits<'_, '_> {
         for reference in template::references(authored) {
             let Source::Captured(path) = reference.source() else { continue };
             let name = template::captured_name(path);
-            let old = self.shown_variables.get(name).filter(|old| self.scope.captured.get(name) != Some(old));
+            let old = self.shown_variables.get(name).filter(|old| self.interpolator.captured.get(name) != Some(old));
             let old = old.and_then(|old| value_path::find(old, &path[name.len()..], Matching::Lenient));
             if old.is_some_and(|old| text.value.contains(&json_text::plain(&old))) {
                 let message =

@@ -1,19 +1,19 @@
 //! Runs `pre_script` and `post_script`, and takes over what they did.
 
-mod block;
 mod edits;
 mod probes;
 mod reads;
 
-pub use block::ScriptBlock;
 pub(crate) use edits::{Edits, request_for_script};
 
-use crate::outcome::KeptValue;
+use crate::auth;
 use crate::run::Run;
-use crate::signal::Signal;
-use crate::{Check, Response};
 use edits::show_credential;
 use voiden_ls_format::{Code, Problem};
+use voiden_ls_model::outcome::KeptValue;
+use voiden_ls_model::plan::ScriptBlock;
+use voiden_ls_model::signal::Signal;
+use voiden_ls_model::{Check, Response, json_text};
 use voiden_ls_script::{self as script, Effects, Host, Input, Language, NeedsTrust};
 
 pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
@@ -23,11 +23,15 @@ pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
         ask_for_trust(run, block, &NeedsTrust { interpreter, reason: None }).await?;
     }
     let Some(block) = run.plan.pre_script.clone() else { return Ok(()) };
-    let credential = run.plan.auth.as_ref().and_then(|auth| auth.scheme(&mut run.scope, &mut Vec::new())?.credential());
+    let credential = run
+        .plan
+        .auth
+        .as_ref()
+        .and_then(|auth| auth::scheme(auth, &mut run.interpolator, &mut Vec::new())?.credential());
     let mut plan = run.plan.clone();
-    let auth_row = credential.map(|credential| show_credential(credential, &mut plan, &mut run.scope));
-    let shown = request_for_script(&plan, &mut run.scope);
-    let shown_variables = run.scope.captured.all();
+    let auth_row = credential.map(|credential| show_credential(credential, &mut plan, &mut run.interpolator));
+    let shown = request_for_script(&plan, &mut run.interpolator);
+    let shown_variables = run.interpolator.captured.all();
 
     let effects = execute(run, &block, shown.clone(), None, &[]).await?;
     if effects.cancelled {
@@ -36,7 +40,7 @@ pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
     }
     let warnings = &mut run.outcome.problems;
     let mut edits = Edits {
-        scope: &mut run.scope,
+        interpolator: &mut run.interpolator,
         span: block.span,
         source: block.source(),
         shown_variables: &shown_variables,
@@ -67,7 +71,7 @@ pub(crate) async fn run_after(run: &mut Run<'_>, response: &mut Response) -> Res
         time_ms: response.milliseconds(),
         size: response.body.size() as u64,
     };
-    let request = request_for_script(&run.plan, &mut run.scope);
+    let request = request_for_script(&run.plan, &mut run.interpolator);
     if let Some(edited) = execute(run, &block, request, Some(shown.clone()), &Signal::all_of(response)).await?.response
     {
         (response.status, response.status_text) = (edited.status, edited.status_text);
@@ -91,11 +95,12 @@ async fn execute(
         Some(response) if !signals.is_empty() => reads::watches(response, signals, block.script.language),
         _ => Vec::new(),
     };
-    let variables = context.environment.variables.keys().map(|name| (name.clone(), run.scope.environment_text(name)));
-    let arguments = context.arguments.given.iter().map(|(name, value)| (name.clone(), crate::json_text::plain(value)));
+    let variables =
+        context.environment.variables.keys().map(|name| (name.clone(), run.interpolator.environment_text(name)));
+    let arguments = context.arguments.given.iter().map(|(name, value)| (name.clone(), json_text::plain(value)));
     let environment = variables.chain(arguments).collect();
     let watched = watches.iter().map(|watch| watch.name.clone()).collect();
-    let input = Input { request, response, environment, variables: run.scope.captured.all(), watched };
+    let input = Input { request, response, environment, variables: run.interpolator.captured.all(), watched };
     let mut host = Host {
         working_directory: context.sources.project.root.clone(),
         os_environment: context.os_environment.clone(),

@@ -3,9 +3,9 @@
 //! Such a script has no effect outside itself, so it can be run again on a response in which one sign is changed.
 //! An assertion that then comes out differently has read it, by whatever way the value travelled.
 
-use crate::json_text;
-use crate::signal::Signal;
 use serde_json::Value;
+use voiden_ls_model::json_text;
+use voiden_ls_model::signal::Signal;
 use voiden_ls_script::{self as script, Assertion, Host, Input, Response, Script};
 
 const CHANGED: &str = "changed";

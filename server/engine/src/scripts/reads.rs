@@ -3,9 +3,9 @@
 //! Such a script may have effects, so it runs only once. Its prelude reports each read of a watched name, and an
 //! assertion counts for the latest read that gave the value which it tests.
 
-use crate::json_text;
-use crate::signal::Signal;
 use serde_json::Value;
+use voiden_ls_model::json_text;
+use voiden_ls_model::signal::Signal;
 use voiden_ls_script::{Assertion, Language, Response};
 
 /// A name that a prelude reports, with the values that reading it can lead to.

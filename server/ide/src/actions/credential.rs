@@ -2,8 +2,8 @@
 
 use crate::diagnostics::credentials::{Literal, literals};
 use std::sync::Arc;
-use voiden_ls_engine::searched_texts;
 use voiden_ls_format::{Document, Span, TextEdit, compose};
+use voiden_ls_model::searched_texts;
 use voiden_ls_project::Origin;
 use voiden_ls_workspace::{Buffer, Change, PrivateValueError, Session, View, WriteError};
 

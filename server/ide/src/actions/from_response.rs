@@ -1,9 +1,9 @@
 //! Assertions and captures that the last response suggests. Completion in a table offers all the others.
 
 use crate::facts::{self, Fact};
-use voiden_ls_engine::{Outcome, Plan};
 use voiden_ls_format::compose::NewRow;
 use voiden_ls_format::{Fix, draft};
+use voiden_ls_model::{Outcome, Plan};
 use voiden_ls_project::{Section, has_secret_name};
 use voiden_ls_workspace::{Session, View};
 

@@ -6,8 +6,8 @@ pub use edit::{EditError, Replacement, Rewrite};
 
 use crate::diagnostics::{credentials, records};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use voiden_ls_engine::{CredentialPlace, Secrets, credential_places, find_secrets};
 use voiden_ls_format::{Document, Span, TextEdit};
+use voiden_ls_model::{CredentialPlace, Secrets, credential_places, find_secrets};
 use voiden_ls_workspace::{Session, View};
 
 /// Changes with the text, and not with its line ends or where it is held.

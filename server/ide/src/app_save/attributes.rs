@@ -1,11 +1,11 @@
 //! Attributes that we act on, and that a save in the app drops.
 
 use super::{Place, damage};
-use voiden_ls_engine::plan::Body;
 use voiden_ls_format::compose::{self, NewRow};
 use voiden_ls_format::verification::{self, Status};
 use voiden_ls_format::yaml::Yaml;
 use voiden_ls_format::{Node, Problem, TextEdit, app_text};
+use voiden_ls_model::plan::Body;
 
 pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
     let node = place.node;

@@ -5,9 +5,9 @@ mod children;
 mod tables;
 mod texts;
 
-use voiden_ls_engine::Plan;
 use voiden_ls_format::inherited::InheritedTable;
 use voiden_ls_format::{Block, Code, Document, Node, Problem, Span, TextEdit};
+use voiden_ls_model::Plan;
 use voiden_ls_project::Section;
 use voiden_ls_workspace::{Session, View};
 

@@ -1,11 +1,11 @@
 //! Texts that the app breaks when it saves them, or cuts when it sends them.
 
 use super::{Place, damage};
-use voiden_ls_engine::plan::Body;
 use voiden_ls_format::app_text::{self, EMPTY_REFERENCE};
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::yaml::Yaml;
 use voiden_ls_format::{Problem, Span, Text, TextEdit, compose};
+use voiden_ls_model::plan::Body;
 
 pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
     problems.extend(cut_text(place));

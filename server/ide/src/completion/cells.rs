@@ -1,9 +1,9 @@
 //! What a cell can hold, by its table, its column and the cells before it.
 
 use super::{Choice, Context, http};
-use voiden_ls_engine::assertions::{OPERATORS, operator};
-use voiden_ls_engine::auth::AUTH_TYPES;
-use voiden_ls_engine::plan::OPTIONS;
+use voiden_ls_model::assertions::{OPERATORS, operator};
+use voiden_ls_model::auth::AUTH_TYPES;
+use voiden_ls_model::plan::OPTIONS;
 
 pub(super) fn choices(context: &Context<'_>, column: usize, earlier: &[&str]) -> Vec<Choice> {
     let is_named = |name: &str| earlier.first().is_some_and(|first| first.eq_ignore_ascii_case(name));

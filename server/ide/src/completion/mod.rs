@@ -13,9 +13,9 @@ pub use variables::MAX_VARIABLES;
 
 use crate::cursor::{Cursor, Place, Scalar};
 use crate::facts::{self, Fact};
-use voiden_ls_engine::auth::{AUTH_TYPES, WITHOUT_ROWS};
 use voiden_ls_format::catalog::{self, Role};
 use voiden_ls_format::{Span, TextEdit, compose, verification};
+use voiden_ls_model::auth::{AUTH_TYPES, WITHOUT_ROWS};
 use voiden_ls_workspace::{Session, View};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

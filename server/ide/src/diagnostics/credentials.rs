@@ -1,10 +1,10 @@
 //! Credentials that are written into the file, or kept where Git takes them, and so go wherever the project goes.
 
 use crate::{cursor, occurrences};
-use voiden_ls_engine::auth::AUTH_TYPES;
-use voiden_ls_engine::{CredentialPlace, Secrets, credential_places};
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Code, Document, Problem, Span};
+use voiden_ls_model::auth::AUTH_TYPES;
+use voiden_ls_model::{CredentialPlace, Secrets, credential_places};
 use voiden_ls_project::has_secret_name;
 use voiden_ls_workspace::{Exposure, Session, View};
 

@@ -6,15 +6,15 @@ pub(crate) mod records;
 mod variables;
 
 use std::collections::HashSet;
-use voiden_ls_engine::Plan;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Code, Document, Problem, Severity, Text, template};
+use voiden_ls_model::Plan;
 use voiden_ls_project::Section;
 use voiden_ls_workspace::{Session, Standing, Stitch, View};
 
 pub fn check(session: &Session, view: &View) -> Vec<Problem> {
     let plans: Vec<Plan> = view.sections.iter().map(Plan::read).collect();
-    let faker = parking_lot::Mutex::new(voiden_ls_engine::Faker::new(Some(0)));
+    let faker = parking_lot::Mutex::new(voiden_ls_model::Faker::new(Some(0)));
     let mut variables = variables::Checker::new(view, &plans, &view.captures.values, &faker);
 
     let mut problems = view.document().prose_problems().to_vec();

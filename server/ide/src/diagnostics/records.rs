@@ -1,8 +1,8 @@
 //! Recorded responses that hold a secret, because another tool wrote them or the value was not known as one then.
 
 use serde_json::Value;
-use voiden_ls_engine::{Mask, Secrets};
 use voiden_ls_format::{Code, Node, Problem, TextEdit, compose};
+use voiden_ls_model::{Mask, Secrets};
 use voiden_ls_workspace::{Session, View};
 
 const TEXTS: [&str; 4] = ["body", "requestBody", "error", "url"];

@@ -3,17 +3,17 @@
 use super::fixes;
 use parking_lot::Mutex;
 use std::collections::{HashMap, HashSet};
-use voiden_ls_engine::auth::Auth;
-use voiden_ls_engine::plan::ScriptBlock;
-use voiden_ls_engine::{Captured, Faker, Plan, Scope};
 use voiden_ls_format::template::{self, Reference, Source};
 use voiden_ls_format::{Code, Problem, Severity, Span, Text, TextEdit, catalog, closest};
+use voiden_ls_model::auth::Auth;
+use voiden_ls_model::plan::ScriptBlock;
+use voiden_ls_model::{Captured, Faker, Interpolator, Plan};
 use voiden_ls_workspace::View;
 
 pub(super) struct Checker<'a> {
     view: &'a View,
     plans: &'a [Plan],
-    scope: Scope<'a>,
+    scope: Interpolator<'a>,
     /// The first section that captures each name.
     capturers: HashMap<&'a str, usize>,
     /// What the sections so far capture, and the scripts so far, which may set anything that they mention.
@@ -29,7 +29,7 @@ impl<'a> Checker<'a> {
             .rev()
             .flat_map(|(index, plan)| plan.captures.iter().map(move |row| (row.key.value.as_str(), index)));
         let faker = (!view.gate.disabled.contains(catalog::FAKER.id)).then_some(faker);
-        let scope = Scope::new(&view.sources, &view.environment, captured, faker);
+        let scope = Interpolator::new(&view.sources, &view.environment, captured, faker);
         Self { view, plans, scope, capturers: names.collect(), promised: HashSet::new(), scripts: Vec::new() }
     }
 

@@ -2,8 +2,8 @@
 
 use super::Hover;
 use crate::markdown::{code, fenced};
-use voiden_ls_engine::Presentation;
 use voiden_ls_format::catalog::Role;
+use voiden_ls_model::Presentation;
 use voiden_ls_workspace::{Session, View};
 
 const MAX_BODY_CHARACTERS: usize = 2000;

@@ -2,10 +2,10 @@
 
 use super::Hover;
 use crate::cursor::{Cursor, Place};
-use voiden_ls_engine::assertions::operator;
-use voiden_ls_engine::auth::AUTH_TYPES;
-use voiden_ls_engine::plan::OPTIONS;
 use voiden_ls_format::{Document, catalog, quoted_list};
+use voiden_ls_model::assertions::operator;
+use voiden_ls_model::auth::AUTH_TYPES;
+use voiden_ls_model::plan::OPTIONS;
 
 pub(super) fn hover(document: &Document, offset: usize) -> Option<Hover> {
     let cursor = Cursor::at(document, offset)?;

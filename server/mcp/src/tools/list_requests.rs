@@ -2,9 +2,9 @@ use super::{Answer, Call, Effect, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use voiden_ls_engine::Plan;
-use voiden_ls_engine::plan::Body;
 use voiden_ls_ide as ide;
+use voiden_ls_model::Plan;
+use voiden_ls_model::plan::Body;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

@@ -2,8 +2,8 @@ use super::{Answer, Call, Effect, Tool, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use voiden_ls_engine::Found;
-use voiden_ls_engine::value_path::Matching;
+use voiden_ls_model::Found;
+use voiden_ls_model::value_path::Matching;
 use voiden_ls_workspace::BODY_LIMIT;
 
 #[derive(Deserialize, JsonSchema)]

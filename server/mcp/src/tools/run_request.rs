@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
-use voiden_ls_engine::{Presentation, RunResult};
+use voiden_ls_model::{Presentation, RunResult};
 use voiden_ls_project::Origin;
 use voiden_ls_workspace::{BODY_LIMIT, BatchOptions, SectionChoice};
 

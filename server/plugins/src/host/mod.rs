@@ -14,9 +14,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::Path;
 use std::sync::Arc;
-use voiden_ls_engine::OsEnvironment;
 use voiden_ls_engine::plugins::{Effects, PluginHost, Step};
-use voiden_ls_format::{Code, Problem, Span};
+use voiden_ls_format::{Code, Problem, Span, Subject};
+use voiden_ls_model::OsEnvironment;
 use voiden_ls_project::{Container, InstalledPlugin, Section};
 
 const MAX_IDLE_PROCESSES: usize = 4;
@@ -119,7 +119,9 @@ impl Loan {
     fn problem(&self, failure: &Failure) -> Problem {
         let Failure { plugin, help, .. } = failure;
         let help = help.clone().unwrap_or_else(|| format!("to run without it, `voiden-ls plugin disable {plugin}`"));
-        Problem::error(Code::PluginFailed, self.place(plugin), failure.summary()).with_help(help)
+        Problem::error(Code::PluginFailed, self.place(plugin), failure.summary())
+            .with_help(help)
+            .with_subject(Subject::Plugin(plugin.to_owned()))
     }
 }
 

@@ -10,9 +10,9 @@ use std::process::Stdio;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout, Command};
-use voiden_ls_engine::OsEnvironment;
-use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_engine::plugins::{Changes, Effects, Entry, Step};
+use voiden_ls_model::OsEnvironment;
+use voiden_ls_model::plan::parse_duration;
 use voiden_ls_project::InstalledPlugin;
 use voiden_ls_script::{DEFAULT_TIME_LIMIT, Group};
 

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
-use voiden_ls_engine::Presentation;
+use voiden_ls_model::Presentation;
 
 const FOLDER: &str = "history";
 const EXTENSION: &str = "jsonl";

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
-use voiden_ls_engine::{Group, Outcome};
 use voiden_ls_format::{Code, Problem};
+use voiden_ls_model::{Group, Outcome};
 use voiden_ls_project::Profiles;
 
 const MAX_PARALLEL_FILES: usize = 16;

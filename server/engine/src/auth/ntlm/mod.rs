@@ -3,36 +3,17 @@
 mod messages;
 
 use super::scheme::{PENDING, Step, ready};
-use super::{AuthType, Credential, Scheme, failed, signing, warning};
-use crate::Response;
+use super::{Credential, Scheme, failed, signing, warning};
 use crate::http::{Clients, Wire};
-use crate::request::{self, Request};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
 use messages::{Account, Challenge};
 use voiden_ls_format::{Problem, Text};
+use voiden_ls_model::auth::Settings;
+use voiden_ls_model::{Request, Response, request};
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "ntlm",
-    help: "Logs in by NTLMv2. The user name may be written `DOMAIN\\user`.",
-    rows: &["username", "password", "domain", "workstation"],
-    secret_rows: &["password"],
-    aliases: &[],
-    build: |settings| {
-        settings.require(&["username"])?;
-        let (domain, user) = settings.text("username").split_once('\\').unwrap_or(("", settings.text("username")));
-        let account = Account {
-            user: user.to_owned(),
-            password: settings.text("password").to_owned(),
-            domain: settings.get("domain").map_or(domain, |it| &it.value).to_owned(),
-            workstation: settings.text("workstation").to_owned(),
-        };
-        Ok(Box::new(Ntlm { name: settings.name, account, stage: Stage::Done, connection: Clients::default() }))
-    },
-};
-
-struct Ntlm {
+pub(super) struct Ntlm {
     name: Text,
     account: Account,
     stage: Stage,
@@ -84,6 +65,17 @@ impl Scheme for Ntlm {
 }
 
 impl Ntlm {
+    pub(super) fn new(settings: Settings) -> Self {
+        let (domain, user) = settings.text("username").split_once('\\').unwrap_or(("", settings.text("username")));
+        let account = Account {
+            user: user.to_owned(),
+            password: settings.text("password").to_owned(),
+            domain: settings.get("domain").map_or(domain, |it| &it.value).to_owned(),
+            workstation: settings.text("workstation").to_owned(),
+        };
+        Self { name: settings.name, account, stage: Stage::Done, connection: Clients::default() }
+    }
+
     fn answer(&self, challenge: &str) -> Result<Vec<u8>, Problem> {
         let message = STANDARD.decode(challenge.trim()).unwrap_or_default();
         let answer = Challenge::read(&message)

@@ -1,7 +1,7 @@
 //! The loopback server to which the provider sends the browser back.
 
 use super::reply::form_members;
-use crate::auth::{Settings, failed, invalid};
+use crate::auth::failed;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use http::{Response, StatusCode, Uri};
@@ -19,8 +19,9 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 use url::{Host, Url};
 use voiden_ls_format::Problem;
+use voiden_ls_model::auth::Settings;
+use voiden_ls_model::auth::oauth2::callback_address;
 
-const DEFAULT_ADDRESS: &str = "http://127.0.0.1/callback";
 const RELAY_PAGE: &str = include_str!("relay.html");
 const LAST_PAGE: &str = "voiden-ls has the provider's answer. You can close this page.";
 
@@ -36,20 +37,8 @@ pub(super) struct Callback {
 }
 
 impl Callback {
-    /// With a port, any host name will do: it may well be an alias of this machine.
-    pub(super) fn address(settings: &Settings) -> Result<Url, Problem> {
-        let row = settings.get("callback_url");
-        let is_local = |url: &Url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let url = Url::parse(row.map_or(DEFAULT_ADDRESS, |it| &it.value)).ok();
-        url.filter(|url| matches!(url.scheme(), "http" | "https") && (url.port().is_some() || is_local(url)))
-            .ok_or_else(|| {
-                invalid(row.unwrap_or(&settings.name), "`callback_url` does not lead back to this machine")
-                    .with_help("write it as `http://localhost:9090/callback`")
-            })
-    }
-
     pub(super) async fn listen(settings: &Settings) -> Result<Self, Problem> {
-        Self::bind(Self::address(settings)?, settings.text("callback_url")).await.map_err(|error| {
+        Self::bind(callback_address(settings)?, settings.text("callback_url")).await.map_err(|error| {
             let place = settings.get("callback_url").unwrap_or(&settings.name);
             failed(place, format!("the login cannot be awaited at `callback_url`: {error}"))
                 .with_help("stop the program that has its port, or choose another port")

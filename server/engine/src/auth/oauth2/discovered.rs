@@ -2,15 +2,16 @@
 
 use super::metadata::{Discovery, bearer_parameter, options_for};
 use super::provider::Provider;
-use super::{TYPE, Token, login, turns};
-use crate::Response;
-use crate::auth::{Settings, warning};
+use super::{Token, login, turns};
+use crate::auth::warning;
 use crate::http::Wire;
-use crate::plan::Pair;
-use crate::request::Request;
 use indexmap::IndexSet;
 use serde_json::Value;
 use voiden_ls_format::{Problem, Span, Text};
+use voiden_ls_model::auth::oauth2::Flow;
+use voiden_ls_model::auth::{OAUTH2, Settings};
+use voiden_ls_model::plan::Pair;
+use voiden_ls_model::{Request, Response};
 
 /// One section's use of the login.
 pub(crate) struct Login<'a> {
@@ -34,7 +35,7 @@ enum Origin {
 impl<'a> Login<'a> {
     /// Starts with the token of the last login, refreshed if it has expired.
     pub(crate) async fn resume(request: &'a Request, wire: &mut Wire<'_>, place: Span) -> Result<Self, Problem> {
-        let mut login = Self { request, place: Text::new(TYPE.name, place), token: None, origin: Origin::Kept };
+        let mut login = Self { request, place: Text::new(OAUTH2.name, place), token: None, origin: Origin::Kept };
         login.token = login.kept_token(None, wire).await?;
         Ok(login)
     }
@@ -109,7 +110,9 @@ impl<'a> Login<'a> {
             Some(Pair { key: text(key), value: text(value.as_str()?), ..Pair::default() })
         };
         let rows = client.as_object().into_iter().flatten().filter_map(row);
-        let mut provider = Provider::new(Settings::new(&TYPE, &self.place, rows))?;
+        let settings = Settings::new(&OAUTH2, &self.place, rows);
+        let flow = Flow::read(&settings)?;
+        let mut provider = Provider::new(settings, flow);
         provider.options = options_for(self.request);
         Ok(provider)
     }
@@ -128,6 +131,6 @@ pub(crate) async fn login_page(
     wire: &mut Wire<'_>,
     place: Span,
 ) -> Option<String> {
-    let discovery = Discovery { request, place: &Text::new(TYPE.name, place) };
+    let discovery = Discovery { request, place: &Text::new(OAUTH2.name, place) };
     Some(discovery.find(refusal, wire).await.ok()?.metadata["authorization_endpoint"].as_str()?.to_owned())
 }

@@ -2,7 +2,7 @@
 
 use super::Token;
 use super::callback::Callback;
-use super::provider::{Grant, Provider};
+use super::provider::Provider;
 use super::reply::refusal;
 use crate::auth::{failed, signing};
 use crate::http::{Wire, address};
@@ -13,6 +13,7 @@ use serde_json::{Map, Value};
 use std::time::Duration;
 use url::Url;
 use voiden_ls_format::Problem;
+use voiden_ls_model::auth::oauth2::{Grant, endpoint};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
@@ -28,10 +29,13 @@ pub(super) async fn log_in(
     issuer: Option<&Issuer>,
     wire: &mut Wire<'_>,
 ) -> Result<Token, Problem> {
-    for row in provider.endpoints() {
-        wire.context.allowed_hosts.check(&provider.url(row)?).map_err(|it| it.at(provider.place(row).span))?;
+    for row in provider.flow.grant.endpoints() {
+        wire.context
+            .allowed_hosts
+            .check(&endpoint(&provider.settings, row)?)
+            .map_err(|it| it.at(provider.settings.place(row).span))?;
     }
-    let (page, place) = (provider.url("auth_url")?, provider.place("auth_url"));
+    let (page, place) = (endpoint(&provider.settings, "auth_url")?, provider.settings.place("auth_url"));
     let host = address(&page);
     let no_login = |reason: &str| failed(place, format!("the login at {host} {reason}"));
     let needs_person = |remedy: String| {
@@ -77,7 +81,7 @@ pub(super) async fn log_in(
         return Err(no_login("came back with another `state`").with_help("close older login pages, and run it again"));
     }
     let incomplete = |member| no_login(&format!("came back with no `{member}`")).with_help("check `grantType`");
-    if provider.grant == Grant::Implicit {
+    if provider.flow.grant == Grant::Implicit {
         return Token::issued(reply).ok_or_else(|| incomplete("access_token"));
     }
     let code = reply.get("code").and_then(Value::as_str).ok_or_else(|| incomplete("code"))?;
@@ -89,7 +93,7 @@ pub(super) async fn log_in(
 /// `page` keeps its own parameters, such as an `audience`, unless they are set here.
 fn login_page(provider: &Provider, mut page: Url, redirect_uri: &str, state: &str, verifier: &str) -> Url {
     let challenge = code_challenge(verifier);
-    let mut ours = match provider.grant {
+    let mut ours = match provider.flow.grant {
         Grant::Implicit => vec![("response_type", "token")],
         _ => vec![("response_type", "code"), ("code_challenge", &challenge), ("code_challenge_method", "S256")],
     };

@@ -1,19 +1,19 @@
 //! Finds an MCP server's authorization server and registers there, by MCP's authorization specification.
 
 use super::callback::Callback;
+use super::is_private;
 use super::login::Issuer;
 use super::reply::refusal;
-use super::{CUSTOM, TYPE, is_private};
-use crate::Response;
-use crate::auth::{Settings, failed};
+use crate::auth::failed;
 use crate::http::{Challenge, Wire, header_text};
-use crate::payload::Payload;
-use crate::plan::Options;
-use crate::request::Request;
 use http::Method;
 use serde_json::{Value, json};
 use url::{Position, Url};
 use voiden_ls_format::{Problem, Text};
+use voiden_ls_model::auth::{CUSTOM, OAUTH2, Settings};
+use voiden_ls_model::options::Options;
+use voiden_ls_model::request::payload::Payload;
+use voiden_ls_model::{Request, Response};
 
 /// How a client can authenticate at the token endpoint, with the preferred way first.
 const CLIENT_METHODS: [&str; 3] = ["none", "client_secret_basic", "client_secret_post"];
@@ -130,7 +130,7 @@ impl Discovery<'_> {
         let offered = strings(&metadata["token_endpoint_auth_methods_supported"]);
         let method = CLIENT_METHODS.into_iter().find(|it| offered.contains(it)).unwrap_or(CLIENT_METHODS[0]);
         // The port is part of the registration, so a free one is found first.
-        let callback = Callback::listen(&Settings::new(&TYPE, self.place, std::iter::empty())).await?.uri;
+        let callback = Callback::listen(&Settings::new(&OAUTH2, self.place, std::iter::empty())).await?.uri;
         let description = json!({
             "client_name": "voiden-ls",
             "application_type": "native",

@@ -2,7 +2,6 @@
 
 mod addresses;
 mod callback;
-mod config;
 pub(crate) mod discovered;
 mod login;
 mod metadata;
@@ -13,50 +12,23 @@ mod turns;
 mod variables;
 
 pub use addresses::{is_loopback, is_private};
-pub(super) use config::{CUSTOM, config_rows};
 pub use token::Token;
 pub(crate) use turns::Turns;
-pub(crate) use variables::token_variables_in;
-pub(super) use variables::usual_variables;
 
 use super::scheme::{PENDING, Step, ready};
-use super::{AuthType, Credential, Scheme, warning};
-use crate::Response;
+use super::{Credential, Scheme, warning};
 use crate::http::Wire;
-use crate::request::Request;
 use provider::Provider;
 use serde_json::Value;
 use voiden_ls_format::Problem;
+use voiden_ls_model::auth::Settings;
+use voiden_ls_model::auth::oauth2::Flow;
+use voiden_ls_model::{Request, Response};
 
 const QUERY_PARAMETER: &str = "access_token";
 
-pub(super) static TYPE: AuthType = AuthType {
-    name: "oauth2",
-    help: "Gets a token by the `grantType` in `oauth2Config`, keeps it, and sends it.",
-    rows: &[
-        "auth_url",
-        "token_url",
-        "client_id",
-        "client_secret",
-        "scope",
-        "callback_url",
-        "state",
-        "username",
-        "password",
-    ],
-    secret_rows: &["client_secret", "password"],
-    aliases: &[],
-    build: |settings| {
-        let (_, in_query) = settings.choice("addTokenTo", &[("header", false), ("query", true)])?;
-        let (_, refreshes) = settings.choice("autoRefresh", &[("false", false), ("true", true)])?;
-        Ok(Box::new(OAuth2 { provider: Provider::new(settings)?, in_query, refreshes, token: None, is_new: false }))
-    },
-};
-
-struct OAuth2 {
+pub(super) struct OAuth2 {
     provider: Provider,
-    in_query: bool,
-    refreshes: bool,
     token: Option<Token>,
     /// The token was issued in this run, so another would fare no better.
     is_new: bool,
@@ -82,7 +54,8 @@ impl Scheme for OAuth2 {
         let token = self.token.as_ref().map(Token::access_token);
         // A redirect often keeps the query.
         let is_there = |token: &&str| {
-            self.in_query && request.url.query_pairs().any(|(name, value)| name == QUERY_PARAMETER && value == *token)
+            self.provider.flow.in_query
+                && request.url.query_pairs().any(|(name, value)| name == QUERY_PARAMETER && value == *token)
         };
         ready(Ok(token.filter(|token| !is_there(token)).map(|token| self.carrying(token))))
     }
@@ -108,8 +81,12 @@ impl Scheme for OAuth2 {
 }
 
 impl OAuth2 {
+    pub(super) fn new(settings: Settings, flow: Flow) -> Self {
+        Self { provider: Provider::new(settings, flow), token: None, is_new: false }
+    }
+
     fn carrying(&self, token: &str) -> Credential {
-        if self.in_query {
+        if self.provider.flow.in_query {
             return Credential::Query(QUERY_PARAMETER.to_owned(), token.to_owned());
         }
         let prefix = self.provider.settings.get("headerPrefix").map_or("Bearer", |it| it.value.trim());
@@ -134,12 +111,12 @@ impl OAuth2 {
         }
 
         let refreshed = match kept {
-            Some(expired) if self.refreshes => self.provider.refresh(&expired, wire).await?,
+            Some(expired) if self.provider.flow.refreshes => self.provider.refresh(&expired, wire).await?,
             _ => None,
         };
         let token = match refreshed {
             Some(token) => token,
-            None if self.provider.needs_person() => return Ok(false),
+            None if self.provider.flow.grant.needs_person() => return Ok(false),
             None => self.provider.grant_unattended(wire).await?,
         };
         self.adopt_new(token, wire);

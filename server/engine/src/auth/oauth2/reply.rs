@@ -1,9 +1,9 @@
 //! What a token endpoint answers.
 
 use super::Token;
-use crate::{Response, json_text};
 use serde_json::{Map, Value};
 use std::fmt;
+use voiden_ls_model::{Response, json_text};
 
 pub(super) struct Reply {
     /// The provider's host and port.

@@ -1,9 +1,9 @@
 //! What a provider has issued.
 
-use crate::json_text;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use voiden_ls_model::json_text;
 
 /// A token is renewed this much before it expires, or by a tenth of its life if that is less.
 const MARGIN: SignedDuration = SignedDuration::from_secs(30);

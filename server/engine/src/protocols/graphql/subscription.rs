@@ -1,16 +1,16 @@
 //! The `graphql-transport-ws` protocol. Each result is an event.
 
 use super::fault_in;
-use crate::Response;
 use crate::http::Failure;
+use crate::protocols::Link;
 use crate::protocols::events::Events;
 use crate::protocols::websocket::{self, Socket};
-use crate::protocols::{Fault, Link};
-use crate::request::Request;
 use futures_util::SinkExt;
 use serde_json::{Map, Value, json};
 use tokio_tungstenite::tungstenite::Message;
 use voiden_ls_format::Problem;
+use voiden_ls_model::response::Fault;
+use voiden_ls_model::{Request, Response};
 
 const SUBPROTOCOL: &str = "graphql-transport-ws";
 const ID: &str = "1";

@@ -2,8 +2,8 @@
 //!
 //! Every line stays where it is, so that an error points into the person's own file.
 
-use crate::json_text;
 use std::ops::Range;
+use voiden_ls_model::json_text;
 
 pub(super) struct Rewritten {
     pub(super) edition: String,

@@ -2,12 +2,12 @@
 
 use crate::http::{Failure, Live};
 use crate::protocols::events::{MAX_EVENT, oversized};
-use crate::{Response, request};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 use flate2::Compression;
 use flate2::bufread::{GzEncoder, MultiGzDecoder, ZlibDecoder, ZlibEncoder};
 use percent_encoding::percent_decode_str;
 use std::io::Read;
+use voiden_ls_model::{Response, request};
 
 const PREFIX: usize = 5;
 pub(super) const ACCEPTED_ENCODINGS: &str = "identity,deflate,gzip";

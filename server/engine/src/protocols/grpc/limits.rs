@@ -1,8 +1,8 @@
 //! Bounds the nesting that the protobuf libraries follow by recursion, and the size of the JSON that they write.
 
-use crate::json_text;
 use serde_json::ser::Formatter;
 use std::io::{self, Write};
+use voiden_ls_model::json_text;
 
 /// `protoc` itself allows 31 levels of messages.
 pub(super) const MAX_PROTO_DEPTH: usize = 48;

@@ -12,13 +12,9 @@ mod schema;
 mod types;
 
 use super::events::{Events, deadline_after};
-use super::{Call, Fault, Link, Shaping, body_span, invalid, json_body, lost_encryption, socket_kind};
-use crate::auth::{Credential, Step};
+use super::{Link, Shaping, json_body};
+use crate::auth::Credential;
 use crate::http::{Failure, Live, address};
-use crate::payload::Payload;
-use crate::plan::{Body, HttpVersion};
-use crate::request::Request;
-use crate::{Plan, Response};
 use frames::{Reader, Status};
 use http::Method;
 use plain_json::PlainJson;
@@ -26,96 +22,56 @@ use prost_reflect::prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, MethodDescriptor};
 use reflection::Reflection;
 use serde_json::{Map, Value, json};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use types::Types;
 use url::Url;
-use voiden_ls_format::{Code, Node, Problem, Span, Text};
-use voiden_ls_project::Section;
+use voiden_ls_format::{Code, Problem, Text};
+use voiden_ls_model::options::HttpVersion;
+use voiden_ls_model::plan::protocol::Grpc;
+use voiden_ls_model::request::invalid;
+use voiden_ls_model::request::payload::Payload;
+use voiden_ls_model::response::Fault;
+use voiden_ls_model::{Request, Response};
 
 /// `grpc-timeout` has at most eight digits.
 const MAX_DEADLINE_MS: u128 = 99_999_999;
 /// The server then gives up a moment after we do, so that a timeout always reads the same.
 const DEADLINE_MARGIN: Duration = Duration::from_millis(250);
 
-#[derive(Debug)]
-struct Grpc {
-    is_secure: bool,
-    /// Without one, the server is asked.
-    file: Option<Text>,
-    /// Without them, it only checks that the server speaks gRPC.
-    service_and_method: Option<(Text, Text)>,
-    package: Option<Text>,
-    message_span: Span,
+pub(super) fn shape(request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
+    if request.url.query().is_some() {
+        let help = "gRPC has headers only, so move the parameter to one";
+        return Err(invalid(shaping.plan.url.span, "a gRPC call cannot have a query", help));
+    }
+    let message = json_body(request, shaping.plan, "the message")?;
+    request.payload = Payload::later(vec![message.to_string()]);
+    request.method = Method::POST;
+    request.options.http_version = HttpVersion::Http2;
+    request.options.stop_at_redirect = true;
+    request.set_header("Content-Type", "application/grpc");
+    request.set_header("te", "trailers");
+    request.default_header("grpc-accept-encoding", frames::ACCEPTED_ENCODINGS);
+    Ok(())
 }
 
-pub(super) fn read(section: &Section, block: &Node, plan: &mut Plan) -> Option<Arc<dyn Call>> {
-    let kind = block.is("socket-request").then(|| socket_kind(block, plan)).filter(|it| it.starts_with("grpc"))?;
-    plan.method.value = "GRPC".to_owned();
-    plan.problems.extend(lost_encryption(block, &kind));
-    let attr = |names: &[&str]| names.iter().find_map(|name| block.child("proto")?.attr(name));
-    let file = attr(&["filePath", "protoFilePath", "fileName"]);
-    let (service, method) = (attr(&["selectedService", "service"]), attr(&["selectedMethod", "method"]));
-    plan.body = Body::choose(section, &[], &mut plan.problems);
-    if !matches!(plan.body, Body::None | Body::Text { .. }) {
-        plan.problems.push(invalid(block.kind.span, "a gRPC message is not a form or a file", "use a `json_body`"));
+pub(super) async fn perform(grpc: &Grpc, mut link: Link<'_>) -> Result<Response, Problem> {
+    if let Some(Credential::Query(name, _)) = link.scheme.as_ref().map(|scheme| scheme.outline()) {
+        let message = format!("a gRPC call cannot have a query, so `{name}` cannot be sent");
+        return Err(invalid(link.place, message, "have the `auth` block send it as a header"));
     }
-    let is_call = file.is_some() || service.is_some() || method.is_some() || plan.body.text().is_some();
-    let service_and_method = service.zip(method);
-    if is_call && service_and_method.is_none() {
-        let help = "give its `proto` child a `selectedService` and a `selectedMethod`";
-        plan.problems.push(invalid(block.kind.span, "this gRPC call names no method", help));
-    }
-    let (package, message_span) = (attr(&["packageName", "package"]), body_span(plan));
-    Some(Arc::new(Grpc { is_secure: kind == "grpcs", file, service_and_method, package, message_span }))
-}
-
-impl Call for Grpc {
-    fn protocol(&self, is_secure: bool) -> &'static str {
-        if is_secure { "grpcs" } else { "grpc" }
-    }
-
-    fn schemes(&self) -> &'static [&'static str] {
-        if self.is_secure { &["grpcs", "grpc", "https", "http"] } else { &["grpc", "grpcs", "http", "https"] }
-    }
-
-    fn shape(&self, request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
-        if request.url.query().is_some() {
-            let help = "gRPC has headers only, so move the parameter to one";
-            return Err(invalid(shaping.plan.url.span, "a gRPC call cannot have a query", help));
-        }
-        let message = json_body(request, shaping.plan, "the message")?;
-        request.payload = Payload::later(vec![message.to_string()]);
-        request.method = Method::POST;
-        request.options.http_version = HttpVersion::Http2;
-        request.options.stop_at_redirect = true;
-        request.set_header("Content-Type", "application/grpc");
-        request.set_header("te", "trailers");
-        request.default_header("grpc-accept-encoding", frames::ACCEPTED_ENCODINGS);
-        Ok(())
-    }
-
-    fn perform<'a>(&'a self, mut link: Link<'a>) -> Step<'a, Response> {
-        Box::pin(async move {
-            if let Some(Credential::Query(name, _)) = link.scheme.as_ref().map(|scheme| scheme.outline()) {
-                let message = format!("a gRPC call cannot have a query, so `{name}` cannot be sent");
-                return Err(invalid(link.place, message, "have the `auth` block send it as a header"));
-            }
-            let Some((service, method)) = &self.service_and_method else { return check_channel(link).await };
-            cut_method(&mut link.request.url, &service.value, &method.value);
-            let mut reflection = Reflection::new(link.request);
-            let package = self.package.as_ref().map(|package| package.value.as_str());
-            let pool = match &self.file {
-                Some(file) => schema::compile(file, &link.wire.context)?,
-                None => reflection.describe(&service.value, package, &mut link).await?,
-            };
-            let method = self.find(&pool, service, method)?;
-            let mut types = Types::new(pool, reflection);
-            let messages = self.encode(&method, &mut types, &mut link).await?;
-            aim(link.request, &format!("{}/{}", method.parent_service().full_name(), method.name()), messages);
-            call(&method, types, link).await
-        })
-    }
+    let Some((service, method)) = &grpc.service_and_method else { return check_channel(link).await };
+    cut_method(&mut link.request.url, &service.value, &method.value);
+    let mut reflection = Reflection::new(link.request);
+    let package = grpc.package.as_ref().map(|package| package.value.as_str());
+    let pool = match &grpc.file {
+        Some(file) => schema::compile(file, &link.wire.context)?,
+        None => reflection.describe(&service.value, package, &mut link).await?,
+    };
+    let method = find_method(grpc, &pool, service, method)?;
+    let mut types = Types::new(pool, reflection);
+    let messages = encode(grpc, &method, &mut types, &mut link).await?;
+    aim(link.request, &format!("{}/{}", method.parent_service().full_name(), method.name()), messages);
+    call(&method, types, link).await
 }
 
 /// A service may be named with or without its package.
@@ -123,43 +79,41 @@ fn is_named(full_name: &str, written: &str) -> bool {
     full_name.strip_suffix(written).is_some_and(|package| package.is_empty() || package.ends_with('.'))
 }
 
-impl Grpc {
-    fn find(&self, pool: &DescriptorPool, service: &Text, method: &Text) -> Result<MethodDescriptor, Problem> {
-        let unknown = |kind: &str, written: &Text, known: Vec<String>| {
-            Problem::error(Code::InvalidRequest, written.span, format!("there is no {kind} `{}`", written.value))
-                .with_choices(written, known.iter().map(String::as_str))
-        };
-        let in_package =
-            self.package.as_ref().and_then(|it| pool.get_service_by_name(&format!("{}.{}", it.value, service.value)));
-        let found = (in_package.or_else(|| pool.services().find(|it| is_named(it.full_name(), &service.value))))
-            .ok_or_else(|| unknown("service", service, pool.services().map(|it| it.name().to_owned()).collect()))?;
-        let wanted = found.methods().find(|it| it.name() == method.value);
-        wanted.ok_or_else(|| unknown("method", method, found.methods().map(|it| it.name().to_owned()).collect()))
-    }
+fn find_method(grpc: &Grpc, pool: &DescriptorPool, service: &Text, method: &Text) -> Result<MethodDescriptor, Problem> {
+    let unknown = |kind: &str, written: &Text, known: Vec<String>| {
+        Problem::error(Code::InvalidRequest, written.span, format!("there is no {kind} `{}`", written.value))
+            .with_choices(written, known.iter().map(String::as_str))
+    };
+    let in_package =
+        grpc.package.as_ref().and_then(|it| pool.get_service_by_name(&format!("{}.{}", it.value, service.value)));
+    let found = (in_package.or_else(|| pool.services().find(|it| is_named(it.full_name(), &service.value))))
+        .ok_or_else(|| unknown("service", service, pool.services().map(|it| it.name().to_owned()).collect()))?;
+    let wanted = found.methods().find(|it| it.name() == method.value);
+    wanted.ok_or_else(|| unknown("method", method, found.methods().map(|it| it.name().to_owned()).collect()))
+}
 
-    async fn encode(
-        &self,
-        method: &MethodDescriptor,
-        types: &mut Types,
-        link: &mut Link<'_>,
-    ) -> Result<Vec<Vec<u8>>, Problem> {
-        let input = method.input();
-        let misfit = |error: String| {
-            let fields = voiden_ls_format::quoted_list(input.fields().map(|it| it.name().to_owned()));
-            let message = format!("the message is not a `{}`: {error}", input.full_name());
-            invalid(self.message_span, message, format!("its fields are {fields}"))
-        };
-        let json = serde_json::from_str(&link.request.payload.messages[0]).map_err(|it| misfit(it.to_string()))?;
-        types.look_up_in(&json, link).await;
-        // The library looks for the type of an `Any` in the pool that the message's own type is from.
-        let with_all_types = types.get(input.full_name()).unwrap_or_else(|| input.clone());
-        let messages = match json {
-            Value::Array(messages) if method.is_client_streaming() => messages,
-            message => vec![message],
-        };
-        let encode = |message| pool::guarded(|| encode_message(message, &with_all_types)).map_err(misfit);
-        messages.iter().map(encode).collect()
-    }
+async fn encode(
+    grpc: &Grpc,
+    method: &MethodDescriptor,
+    types: &mut Types,
+    link: &mut Link<'_>,
+) -> Result<Vec<Vec<u8>>, Problem> {
+    let input = method.input();
+    let misfit = |error: String| {
+        let fields = voiden_ls_format::quoted_list(input.fields().map(|it| it.name().to_owned()));
+        let message = format!("the message is not a `{}`: {error}", input.full_name());
+        invalid(grpc.message_span, message, format!("its fields are {fields}"))
+    };
+    let json = serde_json::from_str(&link.request.payload.messages[0]).map_err(|it| misfit(it.to_string()))?;
+    types.look_up_in(&json, link).await;
+    // The library looks for the type of an `Any` in the pool that the message's own type is from.
+    let with_all_types = types.get(input.full_name()).unwrap_or_else(|| input.clone());
+    let messages = match json {
+        Value::Array(messages) if method.is_client_streaming() => messages,
+        message => vec![message],
+    };
+    let encode = |message| pool::guarded(|| encode_message(message, &with_all_types)).map_err(misfit);
+    messages.iter().map(encode).collect()
 }
 
 fn encode_message(message: &Value, input: &MessageDescriptor) -> Result<Vec<u8>, String> {

@@ -5,12 +5,12 @@ use super::{open, pool};
 use crate::http::{Failure, address};
 use crate::protocols::Link;
 use crate::protocols::events::deadline_after;
-use crate::request::Request;
 use prost_reflect::DescriptorPool;
 use prost_reflect::prost::{self, Message};
 use prost_reflect::prost_types::FileDescriptorProto;
 use std::collections::HashSet;
 use voiden_ls_format::{Problem, quoted_list};
+use voiden_ls_model::Request;
 
 const VERSIONS: [&str; 2] = ["v1", "v1alpha"];
 /// These two limits are for all that is learnt in one call.

@@ -2,14 +2,14 @@
 
 use super::limits::{self, MAX_PROTO_DEPTH};
 use super::{edition_source, editions, pool};
-use crate::protocols::invalid;
-use crate::{Context, payload};
+use crate::{Context, uploads};
 use prost_reflect::DescriptorPool;
 use prost_reflect::prost_types::FileDescriptorProto;
 use protox::file::{ChainFileResolver, File, FileResolver, GoogleFileResolver};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use voiden_ls_format::{Problem, Text};
+use voiden_ls_model::request::invalid;
 use voiden_ls_project::FileError;
 
 /// The compiler recurses once for each import in a chain.
@@ -29,7 +29,7 @@ pub(super) fn compile(written: &Text, context: &Context<'_>) -> Result<Descripto
         let help = "imports are looked for in the proto file's folder and those above it";
         invalid(written.span, format!("the proto file cannot be compiled: {reason}"), help)
     };
-    let main = payload::locate(&written.value, context).map_err(|error| project.broken_link(written, &error))?;
+    let main = uploads::locate(&written.value, context).map_err(|error| project.broken_link(written, &error))?;
     let main_name = project.name_of(&main).trim_start_matches('/').to_owned();
     let mut files = HashMap::new();
     let mut pending = vec![(main_name.clone(), main.clone())];

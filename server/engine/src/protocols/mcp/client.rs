@@ -3,12 +3,9 @@
 use super::routing::{self, Headers};
 use super::sessions::Session;
 use super::stream::{Ending, is_reply_to, messages};
-use crate::Response;
 use crate::http::{Failure, address};
-use crate::payload::Payload;
 use crate::protocols::Link;
 use crate::protocols::sse::Reader;
-use crate::request::Request;
 use http::Method;
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -16,6 +13,8 @@ use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
 use voiden_ls_format::{Problem, Severity};
+use voiden_ls_model::request::payload::Payload;
+use voiden_ls_model::{Request, Response};
 
 /// The revisions that start with `initialize`, the newest first.
 const HANDSHAKE_REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];

@@ -3,14 +3,13 @@
 use super::client::{Answer, Client, Error, HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND};
 use super::routing;
 use super::sessions::{COURTESY_TIMEOUT, Session};
-use crate::Response;
 use crate::auth::PENDING;
 use crate::protocols::Link;
-use crate::request::Request;
 use http::Method;
 use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use voiden_ls_model::{Request, Response};
 
 const MAX_PAGES: usize = 100;
 

@@ -1,9 +1,9 @@
 //! The headers in which revision 2026-07-28 repeats parts of a request, for gateways to route it by.
 
-use crate::json_text;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
+use voiden_ls_model::json_text;
 
 pub(super) type Headers = Vec<(String, String)>;
 

@@ -3,7 +3,6 @@
 use super::client::{Client, METHOD_NOT_FOUND};
 use super::sessions::COURTESY_TIMEOUT;
 use crate::http::address;
-use crate::json_text;
 use crate::protocols::events::deadline_after;
 use crate::protocols::sse::Reader;
 use http::Method;
@@ -11,6 +10,7 @@ use serde_json::{Value, json};
 use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use voiden_ls_format::Problem;
+use voiden_ls_model::json_text;
 
 /// The time for a call, however much progress the server reports.
 const DEFAULT_DURATION: Duration = Duration::from_secs(600);

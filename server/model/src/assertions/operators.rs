@@ -1,0 +1,228 @@
+//! What each operator means. Numbers are compared exactly, however long they are.
+
+use super::pattern;
+use crate::found::Found;
+use crate::json_text;
+use bigdecimal::BigDecimal;
+use serde_json::Value;
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+const TYPES: [&str; 7] = ["string", "number", "boolean", "object", "array", "null", "undefined"];
+
+#[derive(Debug)]
+pub struct Operator {
+    pub name: &'static str,
+    /// Letter case, dashes and underscores do not matter, so `notEquals` needs no entry.
+    pub aliases: &'static [&'static str],
+    pub help: &'static str,
+    test: Test,
+}
+
+#[derive(Debug)]
+enum Test {
+    /// Fails on a missing value or null.
+    Present(fn(&Found<'_>, &str) -> bool),
+    /// Like `Present`, with whether the expected value has to be found in it.
+    Contains(bool),
+    /// Takes no expected value.
+    Shape(fn(Option<&Value>) -> bool),
+    Order(fn(Ordering) -> bool),
+    Pattern,
+    Type,
+}
+
+const fn op(name: &'static str, aliases: &'static [&'static str], help: &'static str, test: Test) -> Operator {
+    Operator { name, aliases, help, test }
+}
+
+#[rustfmt::skip]
+pub static OPERATORS: &[Operator] = &[
+    op("equals", &["eq", "equal", "==", "==="], "Is the expected text, number or JSON.", Test::Present(equals)),
+    op("not-equals", &["ne", "neq", "not-equal", "!=", "!=="], "Is present, and is something else.", Test::Present(|it, text| !equals(it, text))),
+    op("contains", &["includes"], "Text holds the expected text; a list has it as an item, or an item with those members.", Test::Contains(true)),
+    op("not-contains", &["not-includes"], "Is present, and does not contain it.", Test::Contains(false)),
+    op("starts-with", &[], "Begins with the expected text.", Test::Present(|it, start| text_of(it).starts_with(start))),
+    op("ends-with", &[], "Ends with the expected text.", Test::Present(|it, end| text_of(it).ends_with(end))),
+    op("matches", &["regex"], "Holds a match of the JavaScript pattern, written without slashes.", Test::Pattern),
+    op("exists", &["is-defined"], "Is present and not null.", Test::Shape(|it| it.is_some_and(|it| !it.is_null()))),
+    op("not-exists", &["is-null", "is-undefined"], "Is missing or null.", Test::Shape(|it| it.is_none_or(Value::is_null))),
+    op("greater-than", &["gt", "greater", ">"], "Is a greater number.", Test::Order(Ordering::is_gt)),
+    op("greater-equal", &["gte", ">="], "Is the same number or a greater one.", Test::Order(Ordering::is_ge)),
+    op("less-than", &["lt", "less", "<"], "Is a smaller number.", Test::Order(Ordering::is_lt)),
+    op("less-equal", &["lte", "<="], "Is the same number or a smaller one.", Test::Order(Ordering::is_le)),
+    op("is-empty", &["empty"], "Is `\"\"`, `[]`, `{}` or null.", Test::Shape(|it| it.is_some_and(is_empty))),
+    op("not-empty", &[], "Is present and not empty.", Test::Shape(|it| it.is_some_and(|it| !is_empty(it)))),
+    op("is-truthy", &["truthy"], "Is present, and not null, `false`, `0` or `\"\"`.", Test::Shape(|it| it.is_some_and(is_truthy))),
+    op("is-falsy", &["falsy"], "Is missing, null, `false`, `0` or `\"\"`.", Test::Shape(|it| !it.is_some_and(is_truthy))),
+    op("type-is", &["typeof"], "Is a `string`, `number`, `boolean`, `object`, `array`, `null` or `undefined`.", Test::Type),
+];
+
+pub fn operator(name: &str) -> Option<&'static Operator> {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    OPERATORS.iter().find(|it| it.aliases.iter().chain([&it.name]).any(|known| letters(known).eq(letters(name))))
+}
+
+impl Operator {
+    pub fn takes_expected(&self) -> bool {
+        !matches!(self.test, Test::Shape(_))
+    }
+
+    pub(crate) fn is_containment(&self) -> bool {
+        matches!(self.test, Test::Contains(_))
+    }
+
+    /// An error says why the test cannot be made. Without a value, that is a fault of `expected`.
+    pub fn passes(&self, actual: Option<&Found<'_>>, expected: &str) -> Result<bool, String> {
+        let outline = actual.map(Found::outline);
+        let present = actual.filter(|_| outline.as_ref().is_some_and(|value| !value.is_null()));
+        Ok(match self.test {
+            Test::Present(test) => present.is_some_and(|value| test(value, expected)),
+            Test::Contains(is_wanted) => match present {
+                Some(value) => contains(value, expected)? == is_wanted,
+                None => false,
+            },
+            Test::Shape(test) => test(outline.as_deref()),
+            Test::Order(test) => {
+                let bound = number(expected)
+                    .ok_or_else(|| format!("`{}` compares numbers, and `{expected}` is not one", self.name))?;
+                present.and_then(|value| number(&text_of(value))).is_some_and(|value| test(value.cmp(&bound)))
+            }
+            Test::Pattern => {
+                let is_found = pattern::is_found(expected, &present.map(text_of).unwrap_or_default())?;
+                is_found && present.is_some()
+            }
+            Test::Type => {
+                let known = TYPES.iter().find(|name| name.eq_ignore_ascii_case(expected));
+                *known.ok_or_else(|| format!("`{expected}` is not a type; use one of {}", TYPES.join(", ")))?
+                    == type_of(outline.as_deref())
+            }
+        })
+    }
+}
+
+/// As in Voiden, a list of plain values reads as its items with commas between them.
+fn text_of<'a>(value: &'a Found<'_>) -> Cow<'a, str> {
+    if !value.is_list() || value.items().any(|item| item.is_object()) {
+        return value.text();
+    }
+    let mut text = String::new();
+    for (index, item) in value.items().enumerate() {
+        if index > 0 {
+            text.push(',');
+        }
+        if !item.outline().is_null() {
+            text.push_str(&text_of(&item));
+        }
+    }
+    text.into()
+}
+
+fn number(text: &str) -> Option<BigDecimal> {
+    let text = text.trim();
+    let in_radix = |(prefix, radix)| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
+    [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(in_radix).map(Into::into).or_else(|| text.parse().ok())
+}
+
+fn equals(actual: &Found<'_>, expected: &str) -> bool {
+    text_of(actual) == expected
+        || (!actual.outline().is_string() && serde_json::from_str(expected).is_ok_and(|it| matches_json(actual, &it)))
+}
+
+/// Equality that takes `1.0` for `1`. It goes by what is expected, so a long `actual` never becomes a tree.
+fn matches_json(actual: &Found<'_>, expected: &Value) -> bool {
+    match expected {
+        // Looking up each of very many members in text would take quadratic time.
+        Value::Object(members) if members.len() > 64 && actual.is_object() && actual.long_size() > 0 => {
+            matches_json(&Found::Tree(actual.tree()), expected)
+        }
+        Value::Array(items) => {
+            actual.is_list()
+                && actual.items().count() == items.len()
+                && actual.items().zip(items).all(|(actual, item)| matches_json(&actual, item))
+        }
+        Value::Object(members) => {
+            actual.is_object()
+                && actual.member_values().count() == members.len()
+                && members.iter().all(|(key, member)| actual.member(key).is_some_and(|it| matches_json(&it, member)))
+        }
+        Value::Number(wanted) => match &*actual.outline() {
+            Value::Number(found) => number(found.as_str()).is_some_and(|found| Some(found) == number(wanted.as_str())),
+            _ => false,
+        },
+        Value::String(text) => actual.outline().is_string() && actual.text() == *text,
+        _ => *actual.outline() == *expected,
+    }
+}
+
+fn contains(actual: &Found<'_>, expected: &str) -> Result<bool, String> {
+    if holds_text(actual, expected) {
+        return Ok(true);
+    }
+    if !actual.is_list() && !actual.is_object() {
+        return Ok(false);
+    }
+    match serde_json::from_str::<Value>(expected) {
+        Ok(part @ (Value::Array(_) | Value::Object(_))) => Ok(holds_part(actual, &part)),
+        Err(error) if expected.starts_with('{') && expected.ends_with('}') => {
+            Err(format!("the expected value is not JSON, so it cannot be looked for: {error}"))
+        }
+        _ => Ok(false),
+    }
+}
+
+fn holds_text(actual: &Found<'_>, expected: &str) -> bool {
+    if actual.is_list() {
+        let holds_it = |item: &Found<'_>| (item.is_object() || item.is_list()) && holds_text(item, expected);
+        return actual.items().any(|item| equals(&item, expected) || holds_it(&item));
+    }
+    let text = actual.text();
+    // As text, an object has its strings escaped.
+    text.contains(expected) || (actual.is_object() && text.contains(&json_text::escaped(expected)))
+}
+
+/// Whether `actual`, or anything in it, covers `part`.
+fn holds_part(actual: &Found<'_>, part: &Value) -> bool {
+    covers(actual, part) || actual.items().chain(actual.member_values()).any(|inner| holds_part(&inner, part))
+}
+
+/// Whether `actual` has all that `part` has, and perhaps more members and items.
+fn covers(actual: &Found<'_>, part: &Value) -> bool {
+    match part {
+        Value::Object(wanted) if !wanted.is_empty() => {
+            wanted.iter().all(|(key, wanted)| actual.member(key).is_some_and(|member| covers(&member, wanted)))
+        }
+        Value::Array(wanted) if !wanted.is_empty() => {
+            wanted.iter().all(|wanted| actual.items().any(|item| covers(&item, wanted)))
+        }
+        _ => matches_json(actual, part),
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+fn is_truthy(value: &Value) -> bool {
+    !(value.is_null() || *value == false || value == "" || value.as_f64() == Some(0.0))
+}
+
+fn type_of(value: Option<&Value>) -> &'static str {
+    match value {
+        None => "undefined",
+        Some(Value::Null) => "null",
+        Some(Value::Bool(_)) => "boolean",
+        Some(Value::Number(_)) => "number",
+        Some(Value::String(_)) => "string",
+        Some(Value::Array(_)) => "array",
+        Some(Value::Object(_)) => "object",
+    }
+}

@@ -1,0 +1,44 @@
+//! What a section means, and what came of running it. This crate does no I/O, and has no async or network code.
+//!
+//! A section is read into a [`Plan`], which still holds templates and is all that an editor needs. An [`Interpolator`]
+//! fills those in. The engine makes a [`Request`] of that and gets a [`Response`], and both end up in an [`Outcome`].
+
+pub mod arguments;
+pub mod assertions;
+pub mod auth;
+pub mod captured;
+pub mod exchange;
+mod field;
+mod found;
+mod interpolator;
+pub mod json_text;
+mod long_json;
+pub mod options;
+pub mod outcome;
+pub mod percent;
+pub mod place;
+pub mod plan;
+pub mod request;
+pub mod response;
+mod rows;
+pub mod script;
+mod secrets;
+pub mod signal;
+pub mod value_path;
+mod xml_text;
+
+pub use captured::Captured;
+pub use found::Found;
+pub use interpolator::Interpolator;
+pub use json_text::without_lone_surrogates;
+pub use outcome::{Check, Group, Outcome, Presentation, ReportEntry, RunResult};
+pub use plan::Plan;
+pub use request::Request;
+pub use response::{Response, ResponseBody};
+pub use secrets::{
+    CredentialPlace, Credentials, HIDDEN, Mask, Secrets, credential_places, find_secrets, searched_texts,
+};
+pub use voiden_ls_faker::Faker;
+
+/// The operating system's environment, as the client has it.
+pub type OsEnvironment = std::sync::Arc<std::collections::BTreeMap<String, String>>;

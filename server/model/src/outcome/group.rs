@@ -1,0 +1,59 @@
+//! The outcome of a block that runs other sections: one check for each of them.
+
+use crate::outcome::{Check, Outcome};
+use std::time::Duration;
+use voiden_ls_format::{Problem, Span};
+
+/// How many passes are listed, and how many failures. All are counted.
+const MAX_LISTED: usize = 100;
+
+#[derive(Debug, Default)]
+pub struct Group {
+    span: Span,
+    checks: Vec<Check>,
+    passed: usize,
+    failed: usize,
+    skipped_files: usize,
+}
+
+impl Group {
+    /// `span` is where failures are shown.
+    pub fn new(span: Span) -> Self {
+        Self { span, ..Self::default() }
+    }
+
+    /// Both texts are masked already.
+    pub fn add(&mut self, message: String, failure: Option<String>) {
+        let passed = failure.is_none();
+        let count = if passed { &mut self.passed } else { &mut self.failed };
+        *count += 1;
+        if *count <= MAX_LISTED {
+            let operator = "passes".to_owned();
+            self.checks.push(Check { span: self.span, message, passed, reason: failure, operator, ..Check::default() });
+        }
+    }
+
+    pub fn skip(&mut self) {
+        self.skipped_files += 1;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.checks.is_empty()
+    }
+
+    fn tally(&self) -> String {
+        let skipped = match self.skipped_files {
+            0 => String::new(),
+            1 => " · 1 file skipped".to_owned(),
+            count => format!(" · {count} files skipped"),
+        };
+        format!("{} of {} requests passed{skipped}", self.passed, self.passed + self.failed)
+    }
+}
+
+impl Outcome {
+    pub fn of_group(group: Group, problems: Vec<Problem>, duration: Duration) -> Self {
+        let tally = Some(if group.is_empty() { "not run".to_owned() } else { group.tally() });
+        Self { method: "STITCH".to_owned(), tally, checks: group.checks, problems, duration, ..Self::default() }
+    }
+}

@@ -1,0 +1,204 @@
+//! What a section asks for, with its templates not yet filled in.
+
+mod body;
+mod captures;
+mod checks;
+pub mod protocol;
+mod script_block;
+
+pub use crate::options::{OPTIONS, parse_duration};
+pub use crate::rows::Pair;
+pub use body::Body;
+pub use protocol::Protocol;
+pub use script_block::ScriptBlock;
+
+use crate::assertions::Assertion;
+use crate::auth::Auth;
+use crate::interpolator::Interpolator;
+use crate::place::Place;
+use crate::request::address;
+use crate::{options, rows};
+use voiden_ls_format::catalog::Role;
+use voiden_ls_format::template::{self, Source};
+use voiden_ls_format::{Code, Node, Problem, Span, Text};
+use voiden_ls_project::Section;
+
+/// Blocks that would change what is sent or checked, and that the engine cannot honour.
+const UNSUPPORTED: [(&str, &str); 2] =
+    [("pre_request_block", "rewrite it as a `pre_script`"), ("post_request_block", "rewrite it as a `post_script`")];
+
+/// The request of one section, with its checks, captures and scripts. Its texts are still templates.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub method: Text,
+    pub url: Text,
+    pub headers: Vec<Pair>,
+    pub query: Vec<Pair>,
+    pub path: Vec<Pair>,
+    pub cookies: Vec<Pair>,
+    pub options: Vec<Pair>,
+    pub body: Body,
+    /// The rows that are left out because their value is typed empty.
+    pub empty_rows: Vec<Pair>,
+    /// Whether a pre script or a plugin has replaced the body.
+    pub is_body_rewritten: bool,
+    pub protocol: Protocol,
+    pub auth: Option<Auth>,
+    pub assertions: Vec<Assertion>,
+    pub captures: Vec<Pair>,
+    pub pre_script: Option<ScriptBlock>,
+    pub post_script: Option<ScriptBlock>,
+    /// What is wrong whatever the variables hold. An error stops the section.
+    pub problems: Vec<Problem>,
+}
+
+impl Plan {
+    pub fn read(section: &Section) -> Self {
+        let mut problems = Vec::new();
+        let mut table = |kind| rows::pooled(section, kind, &mut problems);
+        let [headers, query, path, cookies, options, captures] =
+            ["headers-table", "query-table", "path-table", "cookies-table", "options-table", "runtime-variables"]
+                .map(&mut table);
+        let (method, url) = method_and_url_of(section);
+        let mut plan = Self {
+            auth: Auth::choose(section, &mut problems),
+            assertions: Assertion::read_all(section, &mut problems),
+            pre_script: ScriptBlock::choose(section, "pre_script", &mut problems),
+            post_script: ScriptBlock::choose(section, "post_script", &mut problems),
+            method,
+            url,
+            headers,
+            query,
+            path,
+            cookies,
+            options,
+            captures,
+            ..Self::default()
+        };
+        // An empty `Content-Type` row has no say in which body is chosen, so those go first.
+        plan.leave_out_empty_rows();
+        plan.protocol = Protocol::read(section, &mut plan);
+        plan.leave_out_empty_rows();
+        problems.append(&mut plan.problems);
+        if plan.url.is_empty() && !plan.protocol.is_http() {
+            let problem = Problem::error(Code::InvalidRequest, plan.url.span, "this request has no URL");
+            problems.push(problem.with_help("write it as the `content` of its `gqlurl`, `surl` or `mcpurl` child"));
+        }
+        problems.extend(unusable_blocks(section, &plan.url));
+        problems.extend(options::check(&plan.options));
+        problems.extend(captures::check(&plan.captures));
+        plan.captures.retain(|row| !row.value.is_empty());
+        if !plan.url.is_empty() {
+            problems.extend(checks::check(&plan));
+        }
+        plan.problems = problems;
+        plan
+    }
+
+    /// As in the Voiden app, whose OpenAPI importer writes an empty row for each optional parameter.
+    fn leave_out_empty_rows(&mut self) {
+        if options::sends_empty_values(&self.options) {
+            return;
+        }
+        let mut tables = vec![&mut self.headers, &mut self.query, &mut self.cookies];
+        if let Body::Form(rows) | Body::Multipart(rows) = &mut self.body {
+            tables.push(rows);
+        }
+        for rows in tables {
+            self.empty_rows.extend(rows.extract_if(.., |row| row.is_empty()));
+        }
+    }
+
+    /// Every text that has to be filled in, except in rows that drop out when they cannot be.
+    pub fn required_templates(&self) -> impl Iterator<Item = &Text> {
+        let auth_rows = self.auth.iter().flat_map(Auth::templates);
+        let tables = [&self.headers, &self.query, &self.path, &self.cookies, &self.options].into_iter().flatten();
+        let rows = tables.chain(auth_rows).chain(self.body.rows()).filter(|row| !row.omit_if_unresolved);
+        let cells = rows.flat_map(|row| [&row.key, &row.value].into_iter().chain(&row.files));
+        [&self.url].into_iter().chain(cells).chain(self.body.text()).chain(self.protocol.templates())
+    }
+
+    /// The variables of its own token that a request uses. One that the `auth` block needs can only be an earlier token's.
+    pub fn own_token_variables(&self) -> Vec<String> {
+        let Some(auth) = &self.auth else { return Vec::new() };
+        let mut names = auth.token_variables();
+        names.retain(|name| {
+            let uses = |text: &Text| {
+                template::references(&text.value)
+                    .any(|it| matches!(it.source(), Source::Captured(path) if path == name))
+            };
+            self.required_templates().any(uses) && !auth.templates().any(|row| uses(&row.value))
+        });
+        names
+    }
+
+    /// The scheme, host and port that the URL leads to, as far as the variables tell.
+    pub fn origin(&self, interpolator: &mut Interpolator<'_>) -> Option<String> {
+        // What has no value yet is left as it is written, and only matters if it is in the host.
+        let mut fill = |text: &Text| {
+            let value = interpolator.replace(text, Place::Url, |interpolator, reference| match reference.source() {
+                Source::Environment(_) | Source::Captured(_) => interpolator.value_of(text, reference).ok(),
+                Source::Faker(_) | Source::Exchange => None,
+            });
+            Text::new(value, text.span)
+        };
+        let mut parameters: Vec<_> = self.path.iter().map(|row| (fill(&row.key), fill(&row.value))).collect();
+        parameters.retain(|(_, value)| !value.is_empty());
+        let (url, _) = address::parse(&fill(&self.url), &parameters, self.protocol.schemes()).ok()?;
+        Some(url.origin().ascii_serialization()).filter(|origin| !origin.contains('{'))
+    }
+
+    /// A section's URL as it is written, for much less than reading all of the section.
+    pub fn url_of(section: &Section) -> Text {
+        method_and_url_of(section).1
+    }
+
+    pub fn of_url(url: Text) -> Self {
+        Self { url, ..Self::default() }
+    }
+
+    /// Where the body is written, or else the URL.
+    pub fn body_span(&self) -> Span {
+        self.body.text().unwrap_or(&self.url).span
+    }
+
+    pub fn header(&self, name: &str) -> Option<&Pair> {
+        self.headers.iter().find(|row| row.key.value.eq_ignore_ascii_case(name))
+    }
+}
+
+fn method_and_url_of(section: &Section) -> (Text, Text) {
+    section.plugin_address.clone().or_else(|| section.request().map(method_and_url)).unwrap_or_default()
+}
+
+fn method_and_url(request: &Node) -> (Text, Text) {
+    let text_of = |kinds: &[&str]| {
+        kinds.iter().find_map(|kind| request.child(kind)).map(Node::plain_text).filter(|it| !it.is_empty())
+    };
+    let fixed_method = match request.kind.value.as_str() {
+        "gqlquery" => "POST",
+        "mcp-connection" => "MCP",
+        _ => "GET",
+    };
+    let method = text_of(&["method", "smethod"]).unwrap_or_else(|| Text::new(fixed_method, request.kind.span));
+    let url = text_of(&["url", "gqlurl", "surl", "mcpurl"]).or_else(|| request.attr("endpoint"));
+    (Text::new(method.value.to_uppercase(), method.span), url.unwrap_or_else(|| Text::new("", request.kind.span)))
+}
+
+fn unusable_blocks(section: &Section, url: &Text) -> impl Iterator<Item = Problem> {
+    // An older GraphQL query takes its URL from a `request`.
+    let gives_url = |node: &Node| node.child("url").is_some_and(|child| child.plain_text() == *url);
+    section.nodes().filter_map(move |node| {
+        let Text { value: kind, span } = &node.kind;
+        if let Some((_, help)) = UNSUPPORTED.iter().find(|(name, _)| name == kind) {
+            let message = format!("voiden-ls cannot run `{kind}` blocks");
+            return Some(Problem::error(Code::UnsupportedBlock, *span, message).with_help(*help));
+        }
+        let is_surplus =
+            node.role() == Some(Role::Request) && !std::ptr::eq(node, section.request()?) && !gives_url(node);
+        is_surplus.then(|| {
+            Problem::warning(Code::SurplusBlock, *span, "a section sends one request, and it is not this one")
+                .with_help("put a `request-separator` above it")
+        })
+    })
+}
