@@ -4,15 +4,17 @@ use crate::flags::{self, ProjectFlags, VariableFlags};
 use crate::output::{self, counted};
 use crate::{Verdict, excerpt, paths};
 use clap::Args;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde_json::json;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use voiden_ls_analysis::{Context, Snapshot};
 use voiden_ls_format::{Code, Document, Problem, Severity, Span};
 use voiden_ls_model::Secrets;
 use voiden_ls_project::Environment;
-use voiden_ls_workspace::Session;
+use voiden_ls_store::Session;
 
 /// Those with a problem stay in memory until it is printed.
 const FILES_AT_ONCE: usize = 256;
@@ -34,16 +36,16 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let files = paths::expand(&self.paths, true)?;
-        let mut session = flags::session(&self.paths, self.project.settings())?;
+        let session = flags::session(&self.paths, self.project.settings())?;
         session.expect_many_files();
-        session.expect_steady_environments();
         paths::check_selection(&session, &files)?;
         let overrides = self.variables.batch_options(&session)?.overrides;
 
         let (mut errors, mut warnings, mut diagnostics) = (0, 0, Vec::new());
         let mut exposures = HashSet::new();
         let batches = files.chunks(FILES_AT_ONCE).map(|batch| {
-            batch.par_iter().filter_map(|file| Some((file, examine(&session, file, &overrides)?))).collect::<Vec<_>>()
+            let checker = Checker { session: &session, overrides: &overrides, contexts: Mutex::default() };
+            batch.par_iter().filter_map(|file| Some((file, checker.examine(file)?))).collect::<Vec<_>>()
         });
         for (file, Examined { document, problems, secrets }) in batches.flatten() {
             let mask = secrets.mask();
@@ -91,21 +93,34 @@ struct Examined {
     secrets: Secrets,
 }
 
-/// Nothing for a file without a problem.
-fn examine(session: &Session, file: &Path, overrides: &Environment) -> Option<Examined> {
-    let mut view = match session.view(file) {
-        Ok(view) => view,
-        Err(error) => {
-            let problems = vec![Problem::error(Code::UnreadableFile, Span::default(), error.to_string())];
-            let document = Arc::new(Document::parse(String::new()));
-            return Some(Examined { document, problems, secrets: Secrets::default() });
+struct Checker<'a> {
+    session: &'a Session,
+    overrides: &'a Environment,
+    /// By folder. Nothing runs that could change one.
+    contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
+}
+
+impl Checker<'_> {
+    /// Nothing for a file without a problem.
+    fn examine(&self, file: &Path) -> Option<Examined> {
+        let (path, document, source) = match self.session.read(file) {
+            Ok(read) => read,
+            Err(error) => {
+                let problems = vec![Problem::error(Code::UnreadableFile, Span::default(), error.to_string())];
+                let document = Arc::new(Document::parse(String::new()));
+                return Some(Examined { document, problems, secrets: Secrets::default() });
+            }
+        };
+        let snapshot = Snapshot::new(self.context_in(path.parent().unwrap_or(&path)), &path, &document, source);
+        let problems = voiden_ls_ide::diagnostics(&snapshot);
+        if problems.is_empty() {
+            return None;
         }
-    };
-    session.lay_over(&mut view, overrides);
-    let problems = voiden_ls_ide::check(session, &view);
-    if problems.is_empty() {
-        return None;
+        Some(Examined { document, problems, secrets: voiden_ls_ide::secrets_with_literals(&snapshot) })
     }
-    let secrets = voiden_ls_ide::secrets_with_literals(session, &view);
-    Some(Examined { document: Arc::clone(view.document()), problems, secrets })
+
+    fn context_in(&self, folder: &Path) -> Arc<Context> {
+        let load = || Arc::new(self.session.context_in(folder).beneath(self.overrides));
+        Arc::clone(self.contexts.lock().entry(folder.to_owned()).or_insert_with(load))
+    }
 }

@@ -4,7 +4,7 @@ use crate::output::inert;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use voiden_ls_format::{Document, Problem};
 use voiden_ls_model::Mask;
-use voiden_ls_workspace::Finding;
+use voiden_ls_store::Finding;
 
 pub(crate) fn render(problem: &Problem, file: &str, document: &Document, mask: &Mask<'_>) -> String {
     coloured(&Finding::new(problem, document).masked(mask), file)

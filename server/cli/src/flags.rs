@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_project::{GateMode, Origin, dotenv};
-use voiden_ls_workspace::{BatchOptions, Client, Role, Session, Settings, StateDir, Workspace};
+use voiden_ls_runner::{BatchOptions, Runner, Workspace};
+use voiden_ls_store::{Client, Policy, Session, Settings, StateDir};
 
 #[derive(Args, Default)]
 pub(crate) struct ProjectFlags {
@@ -103,10 +104,15 @@ fn make_authority_paths_absolute(variables: &mut BTreeMap<String, String>, folde
 }
 
 /// Commands work on the files on disk, in this process. They start no hub.
-pub(crate) fn session(paths: &[PathBuf], settings: Settings) -> anyhow::Result<Session> {
+pub(crate) fn runner(paths: &[PathBuf], settings: Settings) -> anyhow::Result<Runner> {
     let client = Client {
         other_roots: paths.iter().filter_map(|path| paths::searched_folder(path)).collect(),
         ..client(settings)?
     };
-    Ok(Session::new(Workspace::new(StateDir::from_environment()?), Role::CommandLine, client))
+    Ok(Runner::new(Workspace::new(StateDir::from_environment()?), Policy::COMMAND_LINE, client))
+}
+
+/// Like [`runner`], for a command that sends nothing.
+pub(crate) fn session(paths: &[PathBuf], settings: Settings) -> anyhow::Result<Arc<Session>> {
+    Ok(runner(paths, settings)?.session)
 }

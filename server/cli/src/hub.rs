@@ -6,7 +6,7 @@ use serde_json::json;
 use std::time::Duration;
 use voiden_ls_hub::{Entry, Status};
 use voiden_ls_model::plan::parse_duration;
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 #[derive(Subcommand)]
 pub(crate) enum Hub {

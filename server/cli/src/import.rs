@@ -5,7 +5,7 @@ use anyhow::{Context, anyhow};
 use clap::Subcommand;
 use std::path::{Path, PathBuf};
 use voiden_ls_format::{curl, draft};
-use voiden_ls_workspace::Settings;
+use voiden_ls_store::Settings;
 
 #[derive(Subcommand)]
 pub(crate) enum Import {
@@ -54,7 +54,7 @@ impl Import {
                     output::line(output::inert(format!("Added \"{}\" to {}", draft.label, path.display())));
                 }
             }
-            None => output::line(draft::text_of(&drafts, &view.sources.inherited_tables(&session))),
+            None => output::line(draft::text_of(&drafts, &view.sources.inherited_tables(view.files()))),
         }
         Ok(Verdict::Passed)
     }

@@ -8,7 +8,7 @@ use voiden_ls_format::compose;
 use voiden_ls_format::draft::Draft;
 use voiden_ls_project::env_file::FIRST_ENVIRONMENT;
 use voiden_ls_project::{Profile, Profiles};
-use voiden_ls_workspace::{Session, Settings, real_path, void_files_in};
+use voiden_ls_store::{Session, Settings, real_path, void_files_in};
 
 const FIRST_FILE: &str = "requests.void";
 const PUBLIC_FILE: &str = ".voiden/env-public.yaml";
@@ -29,7 +29,7 @@ impl Init {
             .with_context(|| format!("`{}` cannot be created", self.folder.display()))?;
         let folder = real_path(&std::path::absolute(&self.folder)?);
         let session = flags::session(std::slice::from_ref(&folder), Settings::default())?;
-        let profiles = Profiles::load(&session.project_in(&folder), &session);
+        let profiles = Profiles::load(&session.project_in(&folder), &*session);
         profiles.profiles.iter().try_for_each(Profile::check)?;
 
         // A YAML environment would take the place of `.env` files that are there.

@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use voiden_ls_format::quoted_list;
-use voiden_ls_workspace::{Session, is_void_file, real_path, search_void_files};
+use voiden_ls_store::{Session, is_void_file, real_path, search_void_files};
 
 /// In the order given, each file once.
 pub(crate) fn expand(paths: &[PathBuf], with_inherited: bool) -> anyhow::Result<Vec<PathBuf>> {

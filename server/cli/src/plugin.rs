@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use voiden_ls_format::catalog;
 use voiden_ls_plugins::{Destination, Installation, Listing, LockFile, Manager, Target};
 use voiden_ls_project::{GateMode, PLUGIN_LOCK_FILE};
-use voiden_ls_workspace::{Session, Settings};
+use voiden_ls_store::{Session, Settings};
 
 #[derive(Subcommand)]
 pub(crate) enum Plugin {
@@ -66,7 +66,8 @@ struct Command<'a> {
 impl Plugin {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let session = flags::session(&[], Settings::default())?;
-        let (manager, root) = (session.plugin_manager().map_err(Error::msg)?, session.project_in(session.root()).root);
+        let (manager, root) =
+            (voiden_ls_runner::plugin_manager(&session).map_err(Error::msg)?, session.project_in(session.root()).root);
         let mut command = Command { session: &session, manager, root, warnings: Vec::new(), failures: 0 };
         match self {
             Self::List { json } => command.list(json),
@@ -100,7 +101,7 @@ impl Command<'_> {
         let lock = self.lock_file()?;
         let plugins = self.manager.list(&lock).map_err(Error::msg)?;
         if as_json {
-            let gate = self.session.workspace.state.plugins()?.gate(GateMode::Default, &lock);
+            let gate = self.session.store.state.plugins()?.gate(GateMode::Default, &lock);
             return output::json(&json!({ "activePlugins": gate.active_plugins(), "plugins": plugins }));
         }
         let row = |id: &str, version: &str, standing: &str| {
@@ -139,7 +140,7 @@ impl Command<'_> {
     }
 
     fn tell_of(&mut self, installed: Result<Installation, String>) -> anyhow::Result<()> {
-        let inventory = self.session.workspace.state.plugins()?;
+        let inventory = self.session.store.state.plugins()?;
         self.tell(installed.map(|installation| match installation {
             Installation::BuiltIn(plugin) => format!("{} {} is built in, and enabled.", plugin.id, plugin.version),
             Installation::ThirdParty(plugin) => {

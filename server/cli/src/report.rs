@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use voiden_ls_format::yaml::{self, Yaml};
 use voiden_ls_project::{Environment, Files, Origin};
-use voiden_ls_workspace::{BatchOptions, Entry, Session, Spool, StateDir};
+use voiden_ls_runner::BatchOptions;
+use voiden_ls_store::{Entry, Session, Spool, StateDir};
 
 const NO_RESULTS: &str =
     "there are no results for this project; `voiden-ls run` adds them, unless it has `--no-session`";

@@ -10,7 +10,8 @@ use std::time::Duration;
 use voiden_ls_hub::{Entry, HttpOptions, RelayError};
 use voiden_ls_model::plan::parse_duration;
 use voiden_ls_publish::Project;
-use voiden_ls_workspace::{BatchOptions, Client, Settings, StateDir, real_path};
+use voiden_ls_runner::BatchOptions;
+use voiden_ls_store::{Client, Settings, StateDir, real_path};
 
 #[derive(Args)]
 pub(crate) struct Serve {

@@ -5,7 +5,8 @@ use crate::output::{self, FAINT, STRONG, counted, inert, styled};
 use crate::run::binary_body;
 use crate::stored::{Stored, StoredFlags};
 use clap::{Args, Subcommand};
-use voiden_ls_workspace::{Capture, Scope, StateDir, StateError};
+use voiden_ls_analysis::{Capture, Scope};
+use voiden_ls_store::{StateDir, StateError};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  voiden-ls session vars --environment staging\n  voiden-ls session clear")]

@@ -4,8 +4,9 @@ use crate::flags;
 use anyhow::ensure;
 use clap::Args;
 use std::path::PathBuf;
+use std::sync::Arc;
 use voiden_ls_project::Project;
-use voiden_ls_workspace::{Client, Role, Session, Settings, StateDir, Workspace};
+use voiden_ls_store::{Client, Policy, Session, Settings, StateDir, Store};
 
 #[derive(Args)]
 pub(crate) struct StoredFlags {
@@ -21,7 +22,7 @@ pub(crate) struct StoredFlags {
 }
 
 pub(crate) struct Stored {
-    pub(crate) session: Session,
+    pub(crate) session: Arc<Session>,
     /// Each with the key of the one environment that is meant, if one is.
     pub(crate) projects: Vec<(Project, Option<String>)>,
 }
@@ -33,7 +34,7 @@ impl StoredFlags {
         let root = client.root.join(self.project.unwrap_or_default());
         ensure!(root.is_dir(), "`{}` is not a folder", root.display());
         let session =
-            Session::new(Workspace::new(StateDir::from_environment()?), Role::CommandLine, Client { root, ..client });
+            Session::new(Store::new(StateDir::from_environment()?), Policy::COMMAND_LINE, Client { root, ..client });
 
         let (mut projects, mut last_error) = (Vec::new(), None);
         for project in session.projects_in_reach() {
@@ -52,7 +53,7 @@ impl StoredFlags {
 
 impl Stored {
     pub(crate) fn state(&self) -> &StateDir {
-        &self.session.workspace.state
+        &self.session.store.state
     }
 
     /// Oldest first.

@@ -10,7 +10,7 @@ use voiden_ls_engine::auth::Token;
 use voiden_ls_engine::{Caller, Context, Engine};
 use voiden_ls_format::Document;
 use voiden_ls_model::Presentation;
-use voiden_ls_project::{Environment, FileError, Files, Gate, Origin, Project, resolve};
+use voiden_ls_project::{Environment, FileError, Files, Gate, Origin, Project, Sources, resolve};
 
 const RUNS: usize = 3000;
 const BODY: &str = r#"{"id": 41, "total": 19.5, "items": [{"sku": "a-1", "count": 2}]}"#;
@@ -39,7 +39,9 @@ async fn measure(title: &str, blocks: &[&str], address: SocketAddr) {
     let text = blocks.iter().map(|yaml| format!("```void\n---\n{yaml}\n---\n```\n")).collect();
     let root = Path::new("/project");
     let project = Project::find(root, root, None, &Nothing);
-    let resolved = resolve(&root.join("a.void"), &Arc::new(Document::parse(text)), project, &Nothing, &Gate::default());
+    let document = Arc::new(Document::parse(text));
+    let sources = Sources::new(project, root.join("a.void"), Arc::clone(&document));
+    let resolved = resolve(sources, document.chunks(), 0, &Nothing, &Gate::default());
     let mut environment = Environment::default();
     environment.set("BASE", &format!("http://{address}"), Origin::Argument);
     environment.set("API_TOKEN", "c2VjcmV0LXZhbHVlLW9mLXRoZS1iZW5jaA", Origin::Argument);

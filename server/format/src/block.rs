@@ -68,18 +68,23 @@ impl Block {
     /// The same block at another offset.
     #[must_use]
     pub fn moved_to(mut self, start: usize) -> Self {
-        let by = start.wrapping_sub(self.span.start).cast_signed();
-        if by != 0 {
-            self.span.shift(by);
-            self.content.shift(by);
-            self.problems.shift(by);
-            self.node.iter_mut().for_each(|node| Arc::make_mut(node).shift(by));
-        }
+        self.shift(start.wrapping_sub(self.span.start).cast_signed());
         self
     }
 
     pub fn role(&self) -> Option<Role> {
         self.node.as_ref()?.role()
+    }
+}
+
+impl Shift for Block {
+    fn shift(&mut self, by: isize) {
+        self.span.shift(by);
+        self.content.shift(by);
+        self.problems.shift(by);
+        if let Some(node) = self.node.as_mut().filter(|_| by != 0) {
+            Arc::make_mut(node).shift(by);
+        }
     }
 }
 

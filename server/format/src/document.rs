@@ -1,35 +1,47 @@
-//! A text with its rope, its syntax tree and its blocks. An edit gives a new document and leaves this one as it is.
+//! A text with its blocks. An edit gives a new document and leaves this one as it is.
 
+mod chunk;
 mod conflicts;
+mod reparse;
 mod revision;
 mod samples;
+mod scan;
 
+pub use chunk::{Chunk, ChunkId};
+pub use reparse::common_prefix;
 pub use revision::Revision;
 
-use crate::block::declared_type;
-use crate::{Block, Encoding, Problem, Span, Text, TextEdit, lines};
-use rayon::prelude::*;
+use crate::{Block, Encoding, Node, Span, TextEdit, lines};
 use ropey::Rope;
 use std::collections::HashMap;
-use tree_sitter::{Parser, Tree};
+use std::sync::OnceLock;
 
-/// So many new ones are worth the start of more threads.
-const MANY_FENCES: usize = 200;
-
+/// The text of a `.void` file, cut into one [`Chunk`] for each section. Versions share the chunks that an edit spares.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub(crate) rope: Rope,
     /// The rope in one piece, for readers that want slices.
     text: String,
-    tree: Tree,
-    blocks: Vec<Block>,
-    prose_problems: Vec<Problem>,
-    file_mentions: Vec<Text>,
+    /// There is always at least one.
+    chunks: Vec<Chunk>,
+    all_blocks: OnceLock<Vec<Block>>,
+    /// For each uid, the indexes of the chunks that have it.
+    uids: OnceLock<HashMap<String, Vec<usize>>>,
 }
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Document {}
 
 impl Document {
     pub fn parse(text: String) -> Self {
-        Self::build(Rope::from_str(&text), text, None, &[], "")
+        let contents = scan::scan(&text, Span::new(0, text.len()), &HashMap::new());
+        let chunks = Chunk::split(contents, &text, text.len());
+        Self::new(Rope::from_str(&text), text, chunks)
     }
 
     /// Parses again only around the edit, and reads only the fences whose text has changed.
@@ -43,45 +55,16 @@ impl Document {
     /// Like [`Document::edited`], where all that is known is the whole new text.
     #[must_use]
     pub fn replaced(&self, text: String) -> Self {
-        Self::build(Rope::from_str(&text), text, None, &self.blocks, &self.text)
+        self.next_version(Rope::from_str(&text), text)
     }
 
-    fn build(rope: Rope, text: String, old_tree: Option<&Tree>, old_blocks: &[Block], old_text: &str) -> Self {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_void::LANGUAGE.into()).expect("the grammar matches the tree-sitter library");
-        let tree = parser.parse(&text, old_tree).expect("a parse without a time limit gives a tree");
+    fn next_version(&self, rope: Rope, text: String) -> Self {
+        let chunks = reparse::chunks_of(&text, self);
+        Self::new(rope, text, chunks)
+    }
 
-        // What is said of a block that may hide others can depend on the text around it.
-        let reusable = old_blocks.iter().filter(|it| !it.may_hide_blocks);
-        let known: HashMap<&str, &Block> = reusable.map(|it| (&old_text[it.span.range()], it)).collect();
-        let (mut fences, mut prose_problems, mut file_mentions) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut hidden, mut closed_samples) = (Vec::new(), Vec::new());
-        for node in tree.root_node().children(&mut tree.walk()) {
-            let span = Span::from(node.byte_range());
-            match node.kind() {
-                "void_block" => fences.push(Fence::at(node)),
-                "code_block" if Fence::rejoin_record(&mut fences, &text, &Fence::at(node)) => {}
-                "code_block" | "html_comment" => match samples::hidden_blocks(&text, span, Fence::at(node).is_closed) {
-                    Some(block) => hidden.push(block),
-                    None => {
-                        prose_problems.extend(samples::sample_that_voiden_runs(&text, span));
-                        closed_samples.push(span);
-                    }
-                },
-                "prose" | "heading" => file_mentions.extend(mentioned_files(&text, span)),
-                _ => {}
-            }
-        }
-        let read = |fence: &Fence| fence.read(&text, &known);
-        let is_much_work = fences.len() >= old_blocks.len() + MANY_FENCES;
-        let mut blocks: Vec<Block> =
-            if is_much_work { fences.par_iter().map(read).collect() } else { fences.iter().map(read).collect() };
-        if !hidden.is_empty() {
-            blocks.append(&mut hidden);
-            blocks.sort_by_key(|block| block.span);
-        }
-        conflicts::mark(&text, &closed_samples, &mut blocks);
-        Self { rope, text, tree, blocks, prose_problems, file_mentions }
+    fn new(rope: Rope, text: String, chunks: Vec<Chunk>) -> Self {
+        Self { rope, text, chunks, all_blocks: OnceLock::new(), uids: OnceLock::new() }
     }
 
     pub fn text(&self) -> &str {
@@ -92,27 +75,68 @@ impl Document {
         self.text.get(span.range()).unwrap_or_default()
     }
 
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    pub fn chunk_index_at(&self, offset: usize) -> usize {
+        self.chunks.partition_point(|chunk| chunk.span.start <= offset) - 1
+    }
+
+    pub fn chunk_at(&self, offset: usize) -> &Chunk {
+        &self.chunks[self.chunk_index_at(offset)]
+    }
+
+    /// Every block. After an edit this has to move all that follow it, so work for each keystroke goes by chunks.
     pub fn blocks(&self) -> &[Block] {
-        &self.blocks
+        if let [only] = &self.chunks[..] {
+            return only.blocks();
+        }
+        self.all_blocks.get_or_init(|| self.chunks.iter().flat_map(Chunk::blocks).cloned().collect())
     }
 
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
-        let index = self.blocks.partition_point(|block| block.span.end < offset);
-        self.blocks.get(index).filter(|block| block.span.touches(offset))
+        let blocks = self.chunk_at(offset).blocks();
+        let index = blocks.partition_point(|block| block.span.end < offset);
+        blocks.get(index).filter(|block| block.span.touches(offset))
     }
 
     /// The blocks from the separator at or above `offset` up to the next one.
     pub fn section_blocks_at(&self, offset: usize) -> &[Block] {
-        let sections = self.blocks.chunk_by(|_, next| !next.is_separator);
-        let so_far = sections.take_while(|blocks| blocks[0].span.start <= offset || !blocks[0].is_separator);
-        so_far.last().unwrap_or_default()
+        match self.chunk_at(offset).blocks() {
+            [first, ..] if first.is_separator && offset < first.span.start => &[],
+            blocks => blocks,
+        }
+    }
+
+    /// Each node with this uid, at any depth and in order, with the block that holds it.
+    pub fn nodes_with_uid<'a>(&'a self, uid: &'a str) -> impl Iterator<Item = (&'a Block, &'a Node)> {
+        let indexes = self.uids.get_or_init(|| self.index_uids()).get(uid).into_iter().flatten();
+        indexes.flat_map(|index| self.chunks[*index].blocks()).flat_map(move |block| {
+            let nodes = block.node.iter().flat_map(|node| node.descendants());
+            nodes.filter(move |node| node.uid() == Some(uid)).map(move |node| (block, node))
+        })
+    }
+
+    fn index_uids(&self) -> HashMap<String, Vec<usize>> {
+        let mut uids: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, chunk) in self.chunks.iter().enumerate() {
+            let nodes = chunk.unmoved_blocks().filter_map(|(_, block)| block.node.as_deref());
+            for uid in nodes.flat_map(Node::descendants).filter_map(Node::uid) {
+                let indexes = uids.entry(uid.to_owned()).or_default();
+                if indexes.last() != Some(&index) {
+                    indexes.push(index);
+                }
+            }
+        }
+        uids
     }
 
     /// Whether `offset` is in running text: not in a fence of any kind, a comment or the front matter.
     pub fn is_prose_at(&self, offset: usize) -> bool {
-        let root = self.tree.root_node();
-        let holder = root.first_child_for_byte(offset).filter(|node| node.start_byte() < offset);
-        self.block_at(offset).is_none() && holder.is_none_or(|node| matches!(node.kind(), "prose" | "heading"))
+        let non_prose = &self.chunk_at(offset).contents().non_prose;
+        let holder = non_prose.get(non_prose.partition_point(|span| span.end <= offset));
+        self.block_at(offset).is_none() && holder.is_none_or(|span| offset <= span.start)
     }
 
     /// The edit that adds `blocks` as a paragraph of their own at `offset`, which is the end of a block or of the text.
@@ -121,10 +145,14 @@ impl Document {
         let start = self.line_at(self.line_at(offset).start.saturating_sub(1)).start;
         let mut before = self.text[start..offset].trim_start_matches('\u{feff}').to_owned();
         let known = before.len();
-        let end_line = |text: &mut String| text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+        let end_line = |text: &mut String| {
+            if !text.is_empty() && !text.ends_with('\n') {
+                text.push('\n');
+            }
+        };
         end_line(&mut before);
         if offset == self.text.len() {
-            before.extend(self.missing_end());
+            before.extend(self.chunk_at(offset).contents().missing_end.as_deref());
             end_line(&mut before);
         }
         if before.lines().next_back().is_some_and(|line| !line.is_empty()) {
@@ -132,31 +160,6 @@ impl Document {
         }
         let after = if offset == self.text.len() { "\n" } else { "" };
         TextEdit::insert(offset, self.with_own_line_ends(&format!("{}{blocks}{after}", &before[known..])))
-    }
-
-    /// What closes a fence or comment that runs to the end of the text.
-    fn missing_end(&self) -> Option<&str> {
-        let root = self.tree.root_node();
-        let last = root.children(&mut root.walk()).last()?;
-        let text = self.text[last.byte_range()].trim_start_matches(['\u{feff}', ' ']);
-        let is_closed = last.children(&mut last.walk()).any(|child| child.kind() == "fence_close");
-        let ends_a_record = self.block_at(last.start_byte()).is_some_and(|it| it.span.start < last.start_byte());
-        match last.kind() {
-            "code_block" if ends_a_record => None,
-            "void_block" | "code_block" if !is_closed => text.split(|c| c != '`' && c != '~').next(),
-            "html_comment" if !text.contains("-->") => Some("-->"),
-            _ => None,
-        }
-    }
-
-    /// The problems that belong to no block.
-    pub fn prose_problems(&self) -> &[Problem] {
-        &self.prose_problems
-    }
-
-    /// The paths of the `{{fileLink|PATH|NAME|false}}` mentions in prose.
-    pub fn file_mentions(&self) -> &[Text] {
-        &self.file_mentions
     }
 
     /// `text` with the line ends that this document uses.
@@ -169,74 +172,6 @@ impl Document {
         let position = self.position(offset, Encoding::Characters);
         (position.line + 1, position.column + 1)
     }
-}
-
-/// A `void` fence, as the tree has it.
-struct Fence {
-    span: Span,
-    /// Counted from the start of the fence.
-    content: Span,
-    is_closed: bool,
-}
-
-impl Fence {
-    fn at(node: tree_sitter::Node<'_>) -> Self {
-        let span = Span::from(node.byte_range());
-        let closing = node.child(node.child_count().saturating_sub(1)).filter(|last| last.kind() == "fence_close");
-        let start = node.child(0).map_or(span.start, |opening| opening.end_byte());
-        let end = closing.map_or(span.end, |closing| closing.start_byte());
-        Self { span, content: Span::new(start - span.start, end - span.start), is_closed: closing.is_some() }
-    }
-
-    /// A save in the Voiden app can move a fence of a recorded body to the start of its line. The record then ends
-    /// early, and its own last line opens a `stray` fence, which takes in the next block. This undoes both.
-    fn rejoin_record(fences: &mut Vec<Self>, text: &str, stray: &Self) -> bool {
-        let Some(record) = fences.last_mut() else { return false };
-        let has_ended = |end: usize| text[..end].trim_end().ends_with("\n---");
-        let opening = Span::new(0, stray.content.start).after(stray.span.start);
-        let is_rest_of_record = text[opening.range()].trim_end() == "```"
-            && has_ended(opening.start)
-            && !has_ended(record.span.start + record.content.end)
-            && declared_type(&text[record.span.range()]) == Some("response");
-        if !is_rest_of_record {
-            return false;
-        }
-        record.span.end = opening.end;
-        record.content.end = opening.start - record.span.start;
-
-        let taken_in = &text[stray.span.range()];
-        if let Some(start) = samples::first_void_opening(taken_in) {
-            let first_line = taken_in[start..].split_inclusive('\n').next().unwrap_or_default();
-            fences.push(Self {
-                span: Span::new(stray.span.start + start, stray.span.end),
-                content: Span::new(first_line.len(), stray.content.end.saturating_sub(start).max(first_line.len())),
-                is_closed: stray.is_closed,
-            });
-        }
-        true
-    }
-
-    fn read(&self, text: &str, known: &HashMap<&str, &Block>) -> Block {
-        let fence = &text[self.span.range()];
-        let key = if self.is_closed { fence.trim_end_matches(['\r', '\n']) } else { fence };
-        let block = known.get(key).map(|&block| block.clone()).unwrap_or_else(|| {
-            #[cfg(test)]
-            tests::FENCES_READ.set(tests::FENCES_READ.get() + 1);
-            Block::read(fence, self.content, self.is_closed)
-        });
-        block.moved_to(self.span.start)
-    }
-}
-
-fn mentioned_files(text: &str, span: Span) -> impl Iterator<Item = Text> {
-    const OPENING: &str = "{{fileLink|";
-    let prose = &text[span.range()];
-    prose.match_indices(OPENING).filter_map(move |(index, _)| {
-        let start = index + OPENING.len();
-        let (fields, _) = prose[start..].split_once("}}")?;
-        let (path, rest) = fields.split_once('|')?;
-        (!rest.ends_with("|true")).then(|| Text::new(path, Span::new(start, start + path.len()).after(span.start)))
-    })
 }
 
 #[cfg(test)]

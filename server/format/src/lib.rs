@@ -4,6 +4,7 @@
 pub mod app_text;
 mod block;
 pub mod catalog;
+mod change;
 pub mod compose;
 pub mod curl;
 mod document;
@@ -24,7 +25,8 @@ pub mod yaml;
 mod yaml_faults;
 
 pub use block::Block;
-pub use document::{Document, Revision};
+pub use change::Change;
+pub use document::{Chunk, ChunkId, Document, Revision, common_prefix};
 pub use node::Node;
 pub use position::{Encoding, Position};
 pub use problem::{Code, Fix, Problem, Severity, Subject};

@@ -5,7 +5,7 @@ use crate::protocol::{self, Hello, Reply, Request, Status};
 use crate::{launch, lock};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::time::{Duration, Instant};
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 /// A hub that is silent for this long may have been suspended, and is woken.
 const WAKE_AFTER: Duration = Duration::from_secs(1);

@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 use tokio::net::TcpStream;
 use uuid::Uuid;
 use voiden_ls_mcp::{HttpOptions, HttpServer, Journal, JournalEntry};
-use voiden_ls_workspace::{Client, StateDir, Workspace};
+use voiden_ls_runner::Workspace;
+use voiden_ls_store::{Client, StateDir};
 
 /// Serves until `hub stop`. The sessions outlive a hub that dies, and end with this process.
 pub fn relay_http(

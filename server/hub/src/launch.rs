@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, UNIX_EPOCH};
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(20);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(500);

@@ -26,7 +26,8 @@ pub use voiden_ls_mcp::HttpOptions;
 use std::io;
 use std::sync::Arc;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
-use voiden_ls_workspace::{Client, StateDir, Workspace};
+use voiden_ls_runner::Workspace;
+use voiden_ls_store::{Client, StateDir};
 
 /// Serves this process's own stdio, sharing nothing in memory with any other.
 pub fn standalone(entry: Entry, client: Client, state: StateDir) -> io::Result<()> {

@@ -6,7 +6,7 @@ use crate::protocol::{Reply, Request};
 use crate::{control, log};
 use std::io::{self, BufReader, Write};
 use std::time::{Duration, Instant};
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 /// A hub that dies younger than this may do so again, so the next is started after a pause.
 const SHORT_LIFE: Duration = Duration::from_secs(5);

@@ -3,7 +3,7 @@
 use crate::platform;
 use std::fs::{File, TryLockError};
 use std::io;
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 /// Absent while another process holds it.
 pub(crate) fn try_take(state: &StateDir) -> io::Result<Option<File>> {

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 const MAX_BYTES: u64 = 1 << 20;
 

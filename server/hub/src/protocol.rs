@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use voiden_ls_mcp::{HttpOptions, SavedSessions};
-use voiden_ls_workspace::Client;
+use voiden_ls_store::Client;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -17,7 +17,8 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 use voiden_ls_mcp::{HttpServer, Journal};
-use voiden_ls_workspace::{Client, StateDir, Workspace};
+use voiden_ls_runner::Workspace;
+use voiden_ls_store::{Client, StateDir};
 
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
@@ -71,7 +72,7 @@ pub fn run(state: StateDir, idle_timeout: Duration, is_launched: bool) -> io::Re
                 () = until_unreachable(&listener) => {}
             }
             // Its clients go over to another hub that has taken the address in the meantime.
-            if hub.leave_if_idle() || !reclaim_address(&hub.workspace.state, &mut lock, &mut listener)? {
+            if hub.leave_if_idle() || !reclaim_address(&hub.workspace.store.state, &mut lock, &mut listener)? {
                 break;
             }
         }
@@ -146,7 +147,7 @@ impl Hub {
         let reply = match serde_json::from_value(request) {
             _ if gives_way => Reply::Leaving,
             Ok(Request::Stop) => {
-                if let Err(error) = link::announce_stop(&self.workspace.state, &self.instance) {
+                if let Err(error) = link::announce_stop(&self.workspace.store.state, &self.instance) {
                     let _ = writeln!(io::stderr(), "clients cannot be told to stay away: {error}");
                 }
                 Reply::Leaving

@@ -2,7 +2,7 @@
 
 use crate::control;
 use std::time::Duration;
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 const INTERVAL: Duration = Duration::from_secs(3);
 

@@ -1,15 +1,15 @@
 //! What is drawn on and beside the text: the standing of each variable, its value, rows that are not sent, and the
 //! outcome of each run.
 
-use crate::occurrences::{self, Symbol};
-use crate::summary;
-use crate::values::{self, HIDDEN, Values};
-use std::collections::HashMap;
-use voiden_ls_format::Span;
+use crate::{occurrences, summary};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::template::{self, Reference, Source};
-use voiden_ls_model::Plan;
-use voiden_ls_workspace::{Session, View};
+use voiden_ls_format::{Shift, Span};
+use voiden_ls_model::{HIDDEN, Plan};
 
+/// What kind of value a reference has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VariableStanding {
     Defined,
@@ -24,73 +24,106 @@ pub struct Hint {
     pub label: String,
 }
 
+/// A `{{reference}}` in a block.
+#[derive(Clone)]
+struct Use {
+    span: Span,
+    name: Arc<str>,
+}
+
+/// The end of a row that is not sent.
+#[derive(Clone)]
+struct EmptyRow(Span);
+
+impl Shift for Use {
+    fn shift(&mut self, by: isize) {
+        self.span.shift(by);
+    }
+}
+
+impl Shift for EmptyRow {
+    fn shift(&mut self, by: isize) {
+        self.0.shift(by);
+    }
+}
+
 /// Braces in a script are mostly its language's own.
-fn references_in(view: &View, range: Span) -> impl Iterator<Item = Reference<'_>> {
-    let blocks =
-        view.document().blocks().iter().filter(move |it| it.span.end >= range.start && it.span.start <= range.end);
-    let templated = blocks.filter(|block| occurrences::takes_variables(block) && !occurrences::is_script(block));
-    templated.flat_map(|block| occurrences::references(view.document().slice(block.content), block.content.start))
+fn uses_around(snapshot: &Snapshot, range: Span) -> Vec<Use> {
+    snapshot.collect_in(range, |chunk| {
+        let mut uses = Vec::new();
+        for block in chunk.chunk.blocks() {
+            if occurrences::takes_variables(block) && !occurrences::is_script(block) {
+                let references = occurrences::references(snapshot.document.slice(block.content), block.content.start);
+                uses.extend(references.map(|it| Use { span: it.span, name: it.name.into() }));
+            }
+        }
+        uses
+    })
 }
 
 /// Every reference, in order.
-pub fn highlights(session: &Session, view: &View) -> Vec<(Span, VariableStanding)> {
-    let credentials = session.credentials(view);
-    let stored = view.captures.values.keys().map(|name| Symbol { name: name.clone(), is_captured: true });
-    let captured: Vec<Symbol> = occurrences::captures_in(view.document()).map(|it| it.symbol).chain(stored).collect();
-    let is_captured = |name: &str| captured.iter().any(|symbol| symbol.name.eq_ignore_ascii_case(name));
+pub fn highlights(snapshot: &Snapshot) -> Vec<(Span, VariableStanding)> {
+    let context = &snapshot.context;
+    let mut captured: HashSet<String> = context.captures.values.keys().map(|name| name.to_ascii_lowercase()).collect();
+    captured.extend(occurrences::captures_in(snapshot).iter().map(|it| it.symbol.name.to_ascii_lowercase()));
+    let is_captured = |name: &str| captured.contains(&name.to_ascii_lowercase());
+
     let standing = |reference: Reference<'_>| match reference.source() {
-        Source::Environment(name) if !view.environment.variables.contains_key(name) => VariableStanding::Undefined,
+        Source::Environment(name) if !context.environment.variables.contains_key(name) => VariableStanding::Undefined,
         Source::Captured(path) if !is_captured(template::captured_name(path)) && !is_captured(path) => {
             VariableStanding::Undefined
         }
         Source::Faker(call) if !call.contains("{{") && voiden_ls_faker::check(call).is_err() => {
             VariableStanding::Undefined
         }
-        _ if values::is_secret(view, &credentials, reference) => VariableStanding::Secret,
+        _ if snapshot.values().is_secret(context, reference) => VariableStanding::Secret,
         Source::Captured(_) | Source::Exchange => VariableStanding::Captured,
         Source::Environment(_) | Source::Faker(_) => VariableStanding::Defined,
     };
-    let whole = Span::new(0, view.document().text().len());
-    references_in(view, whole).map(|reference| (reference.span, standing(reference))).collect()
+    let (mut highlights, mut known) = (Vec::new(), HashMap::new());
+    for Use { span, name } in uses_around(snapshot, Span::new(0, snapshot.document.text().len())) {
+        highlights.push((span, *known.entry(name).or_insert_with_key(|name| standing(Reference { span, name }))));
+    }
+    highlights
 }
 
 /// The value behind each reference in `range` that has a fixed one and is no secret.
-pub fn value_hints(session: &Session, view: &View, range: Span) -> Vec<Hint> {
-    let values = Values::of(session, view);
-    let mut reader = values.reader();
-    let mut known = HashMap::new();
-    let variables =
-        references_in(view, range).filter(|it| matches!(it.source(), Source::Environment(_) | Source::Captured(_)));
-    let hints = variables.filter_map(|reference| {
-        let label = known.entry(reference.name).or_insert_with(|| {
-            reader.shown(reference.name).ok().filter(|value| value != HIDDEN).map(|value| summary::glimpse(&value))
+pub fn value_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
+    let (mut hints, mut labels) = (Vec::new(), HashMap::new());
+    for Use { span, name } in uses_around(snapshot, range).into_iter().filter(|it| range.touches(it.span.end)) {
+        let label = labels.entry(name).or_insert_with_key(|name| {
+            if let Source::Exchange | Source::Faker(_) = (Reference { span, name }).source() {
+                return None;
+            }
+            let value = snapshot.values().shown(&snapshot.context, name).ok().filter(|value| &**value != HIDDEN)?;
+            Some(format!("= {}", summary::glimpse(&value)))
         });
-        Some(Hint { offset: reference.span.end, label: format!("= {}", label.as_ref()?) })
-    });
-    hints.filter(|hint| range.touches(hint.offset)).collect()
+        hints.extend(label.clone().map(|label| Hint { offset: span.end, label }));
+    }
+    hints
 }
 
 /// Marks each row in `range` that is left out because its value is empty.
-pub fn empty_row_hints(view: &View, range: Span) -> Vec<Hint> {
-    let sections = view.sections.iter().filter(|it| it.extent.end >= range.start && it.extent.start <= range.end);
-    let rows = sections.flat_map(|section| Plan::read(section).empty_rows);
-    let own = rows.filter(|row| view.sources.is_own(row.key.span));
-    let mut offsets: Vec<usize> = own.map(|row| row.value.span.end.max(row.key.span.end)).collect();
-    // A link can bring a row of this file into another of its sections.
+pub fn empty_row_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
+    let rows = snapshot.collect_in(range, |chunk| {
+        let view = chunk.view();
+        let rows = view.sections.iter().flat_map(|section| Plan::read(section).empty_rows);
+        let own = rows.filter(|row| view.sources.is_own(row.key.span));
+        own.map(|row| EmptyRow(Span::empty(row.value.span.end.max(row.key.span.end)))).collect()
+    });
+    let mut offsets: Vec<usize> = rows.into_iter().map(|row| row.0.end).filter(|it| range.touches(*it)).collect();
     offsets.sort_unstable();
-    offsets.dedup();
-    offsets.retain(|offset| range.touches(*offset));
     offsets.into_iter().map(|offset| Hint { offset, label: "empty, so not sent".to_owned() }).collect()
 }
 
-/// For an editor that shows no lenses.
-pub fn outcome_hints(session: &Session, view: &View, range: Span) -> Vec<Hint> {
-    let mut runs: Vec<_> = session.latest_runs(view).into_iter().collect();
-    runs.sort_by_key(|(index, _)| *index);
-    let hints = runs.into_iter().map(|(index, run)| {
-        let section = &view.sections[index];
-        let (icon, outcome) = crate::lenses::outcome(&run, section);
-        Hint { offset: section.head.end, label: format!("{icon} {outcome}") }
-    });
-    hints.filter(|hint| range.touches(hint.offset)).collect()
+/// The outcome of each run, for an editor that shows no lenses.
+pub fn outcome_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
+    let (runs, mut hints) = (snapshot.latest_runs(), Vec::new());
+    for section in snapshot.sections().filter(|section| range.touches(section.head.end)) {
+        if let Some(run) = runs.get(&section.index) {
+            let (icon, outcome) = crate::lenses::outcome(run, section);
+            hints.push(Hint { offset: section.head.end, label: format!("{icon} {outcome}") });
+        }
+    }
+    hints
 }

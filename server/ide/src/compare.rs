@@ -3,8 +3,9 @@
 use crate::markdown::{code, fenced};
 use serde_json::Value;
 use similar::TextDiff;
+use voiden_ls_analysis::Run;
+use voiden_ls_analysis::record::recorded_body;
 use voiden_ls_format::Node;
-use voiden_ls_workspace::{Run, recorded_body};
 
 const SAME: &str = "The status and the body are as recorded.";
 const SAME_SAMPLE: &str = "The status and the size are as recorded. The record holds only a part of this long body, and that part is the same.";

@@ -1,12 +1,12 @@
-use voiden_ls_model::Plan;
-use voiden_ls_workspace::{Session, View};
+use voiden_ls_analysis::View;
+use voiden_ls_model::{Outcome, Plan};
 
 /// The auth types whose credential is known before the request is sent.
 const FIXED_CREDENTIALS: [&str; 3] = ["bearer", "basic", "apiKey"];
 
 /// A section as a `curl` command. A comment above it names what the command cannot do as the section does.
-pub fn curl_command(session: &Session, view: &View, index: usize) -> Result<String, String> {
-    let command = session.preview(view, index).as_curl(session.reveals_secrets())?;
+pub fn curl_command(view: &View, index: usize, preview: &Outcome) -> Result<String, String> {
+    let command = preview.as_curl(view.context.reveals_secrets)?;
     let plan = Plan::read(&view.sections[index]);
     let auth = plan.auth.map(|auth| auth.auth_type.name).filter(|name| !FIXED_CREDENTIALS.contains(name));
     let notes = [

@@ -1,10 +1,9 @@
 //! What can be done with a file and its sections. Each is offered as a code lens and as a code action.
 
-use std::collections::HashMap;
+use voiden_ls_analysis::{Run, SectionChoice, SectionPlace, Snapshot};
 use voiden_ls_format::Span;
-use voiden_ls_project::{Profiles, Section};
-use voiden_ls_workspace::{Run, SectionChoice, Session, View};
 
+/// A command that a lens or a code action starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     RunSection,
@@ -33,20 +32,27 @@ pub struct Lens {
 }
 
 /// `running` holds the choices of the sections that this editor is waiting for.
-pub fn lenses(session: &Session, view: &View, running: &[SectionChoice]) -> Vec<Lens> {
-    let Some((_, first)) = view.runnable().next() else { return crate::tools::lenses(session, view) };
-    let runs = session.latest_runs(view);
+pub fn lenses(snapshot: &Snapshot, running: &[SectionChoice]) -> Vec<Lens> {
+    let Some(first) = snapshot.runnable().next() else { return crate::tools::lenses(snapshot) };
+    let (runs, mut choices) = (snapshot.latest_runs(), snapshot.choices());
     let mut lenses = Vec::new();
-    for ((index, section), choice) in view.runnable().zip(choices(view)) {
+    for section in snapshot.runnable() {
+        let choice = choices.remove(&section.index).unwrap_or_default();
         let mut add = |action, title: String| {
-            lenses.push(Lens { span: section.head, title, action, section: Some(index), choice: choice.clone() });
+            lenses.push(Lens {
+                span: section.head,
+                title,
+                action,
+                section: Some(section.index),
+                choice: choice.clone(),
+            });
         };
         // Sections that one link brings in share a line, and only their names tell them apart.
-        let is_crowded =
-            view.sections[index.saturating_sub(1)..].iter().take(3).filter(|it| it.head == section.head).count() > 1;
-        let name = if is_crowded { format!(" \"{}\"", section.title()) } else { String::new() };
+        let is_crowded = snapshot.sections_at(section.head.start).filter(|it| it.head == section.head).nth(1).is_some();
+        let name = if is_crowded { format!(" \"{}\"", section.heading.title) } else { String::new() };
+
         let is_running = running.contains(&choice);
-        let (icon, outcome) = match runs.get(&index) {
+        let (icon, outcome) = match runs.get(&section.index) {
             _ if is_running => ("▶", "running…".to_owned()),
             Some(run) => outcome(run, section),
             None => ("▶", String::new()),
@@ -57,7 +63,7 @@ pub fn lenses(session: &Session, view: &View, running: &[SectionChoice]) -> Vec<
             add(Action::Cancel, format!("Cancel{name}"));
         }
         add(Action::RecordResult, format!("Record result{name}"));
-        if runs.contains_key(&index) {
+        if runs.contains_key(&section.index) {
             add(Action::ShowResponse, format!("Show response{name}"));
         }
     }
@@ -66,43 +72,19 @@ pub fn lenses(session: &Session, view: &View, running: &[SectionChoice]) -> Vec<
         lenses.push(Lens { span: first.head, title, action, section: None, choice: SectionChoice::default() });
     };
     add(Action::RunFile, "Run all".to_owned());
-    if !Profiles::load(view.project(), session).choices().is_empty() {
-        let selected = view.environment.selection.as_ref();
-        add(
-            Action::SelectEnvironment,
-            selected.map_or_else(|| "Select environment".to_owned(), |it| format!("Environment: {it}")),
-        );
+    if !snapshot.context.profiles().choices().is_empty() {
+        let selected = snapshot.context.environment.selection.as_ref();
+        let title = selected.map_or_else(|| "Select environment".to_owned(), |it| format!("Environment: {it}"));
+        add(Action::SelectEnvironment, title);
     }
-    lenses.extend(crate::tools::lenses(session, view));
+    lenses.extend(crate::tools::lenses(snapshot));
     lenses
 }
 
 /// An icon, and a few words.
-pub(crate) fn outcome(run: &Run, section: &Section) -> (&'static str, String) {
-    match (run.describes(section), run.outcome.is_success()) {
-        (false, _) => ("▶", format!("{} · edited since", run.outcome.summary())),
-        (true, passed) => (if passed { "✓" } else { "✗" }, run.outcome.summary()),
+pub(crate) fn outcome(run: &Run, section: SectionPlace<'_>) -> (&'static str, String) {
+    if !run.describes(section.fingerprint()) {
+        return ("▶", format!("{} · edited since", run.summary()));
     }
-}
-
-/// For each runnable section, names that still fit it after sections are added above. An index is the last resort.
-pub fn choices(view: &View) -> Vec<SectionChoice> {
-    let mut counts: HashMap<(Option<&str>, Option<&str>), usize> = HashMap::new();
-    for (_, section) in view.runnable() {
-        let (label, uid) = names(section);
-        let mut fitting = vec![(label, uid), (label, None), (None, uid), (None, None)];
-        fitting.sort_unstable();
-        fitting.dedup();
-        fitting.into_iter().for_each(|names| *counts.entry(names).or_default() += 1);
-    }
-    let choice = |(position, (_, section)): (usize, (usize, &Section))| SectionChoice {
-        section_label: section.label.clone(),
-        request_uid: section.request_uid().map(str::to_owned),
-        section_index: (counts[&names(section)] > 1 || names(section) == (None, None)).then_some(position),
-    };
-    view.runnable().enumerate().map(choice).collect()
-}
-
-fn names(section: &Section) -> (Option<&str>, Option<&str>) {
-    (section.label.as_deref(), section.request_uid())
+    (if run.outcome.is_success() { "✓" } else { "✗" }, run.summary().to_owned())
 }

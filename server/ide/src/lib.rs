@@ -1,4 +1,5 @@
-//! What an editor shows, as plain data in byte offsets. It knows no LSP type, and never sends or runs anything.
+//! What an editor shows, as plain data in byte offsets. It knows no LSP type and does no I/O: each feature is a
+//! function of a snapshot, and edits and effects are its return values.
 
 mod actions;
 mod agent_text;
@@ -20,20 +21,22 @@ mod outline;
 mod response_page;
 mod summary;
 mod tools;
-mod values;
 
-pub use actions::{CredentialError, Deed, Offer, disabled_plugin_on, environment_offers, move_credential, offers};
+pub use actions::{
+    CodeAction, CredentialError, CredentialMove, Effect, code_actions, disabled_plugin_on, environment_actions,
+    move_credential,
+};
 pub use agent_text::{AgentText, EditError, Replacement, Rewrite, secrets_with_literals, stand_ins_in, version};
 pub use annotations::{Hint, VariableStanding, empty_row_hints, highlights, outcome_hints, value_hints};
 pub use compare::comparison_page;
 pub use completion::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet, completions};
 pub use curl::curl_command;
 pub use curl_variables::curl_variables;
-pub use diagnostics::{check, stale_buffer, with_run_findings};
+pub use diagnostics::{check, diagnostics, with_run_findings};
 pub use hover::{Hover, hover};
-pub use lenses::{Action, Lens, choices, lenses};
+pub use lenses::{Action, Lens, lenses};
 pub use markdown::fenced;
-pub use navigation::{Target, definitions, file_links, references, renamable, rename};
+pub use navigation::{FileLink, Target, definitions, file_links, references, renamable, rename};
 pub use outline::{FoundSection, OutlineEntry, find_sections, outline, request_line};
 pub use response_page::response_page;
 pub use summary::{Fold, folds};

@@ -1,8 +1,9 @@
 //! Where variables are named in a document. It goes by the text, so a half-typed block takes part too.
 
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::template::{self, Reference, Source};
-use voiden_ls_format::{Block, Document, Span};
+use voiden_ls_format::{Block, Document, Shift, Span};
 
 /// The calls of a script that name a variable: whether it is a captured one, and whether they set it.
 const SCRIPT_CALLS: [(&str, bool, bool); 3] =
@@ -39,6 +40,13 @@ pub(crate) struct Occurrence {
     pub(crate) is_definition: bool,
 }
 
+impl Shift for Occurrence {
+    fn shift(&mut self, by: isize) {
+        self.span.shift(by);
+        self.extent.shift(by);
+    }
+}
+
 impl Occurrence {
     pub(crate) fn bare(name: &str, start: usize, is_captured: bool, is_definition: bool) -> Self {
         let span = Span::new(start, start + name.len());
@@ -65,11 +73,14 @@ pub(crate) fn in_document(document: &Document) -> impl Iterator<Item = Occurrenc
     document.blocks().iter().flat_map(|block| in_block(document, block))
 }
 
-pub(crate) fn captures_in(document: &Document) -> impl Iterator<Item = Occurrence> {
-    let blocks = document.blocks().iter();
-    blocks
-        .flat_map(|block| capture_rows(document, block).chain(script_calls(document, block)))
-        .filter(|it| it.is_definition)
+/// Each place where the file sets a captured variable.
+pub(crate) fn captures_in(snapshot: &Snapshot) -> Vec<Occurrence> {
+    let document = &snapshot.document;
+    snapshot.collect(|chunk| {
+        let blocks = chunk.chunk.blocks().iter();
+        let named = blocks.flat_map(|block| capture_rows(document, block).chain(script_calls(document, block)));
+        named.filter(|it| it.is_definition).collect()
+    })
 }
 
 /// The innermost one, since a faker call may hold others.

@@ -1,14 +1,15 @@
 //! The sections of a file, and of all files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
+use voiden_ls_analysis::{Context, Host, Snapshot, Source, View};
 use voiden_ls_format::draft::path_of;
-use voiden_ls_format::{Document, Span};
+use voiden_ls_format::{Document, Shift, Span};
 use voiden_ls_project::Section;
-use voiden_ls_workspace::{Session, View, void_files_in};
 
-#[derive(Debug, PartialEq)]
+/// A section, as an editor lists it.
+#[derive(Clone, Debug, PartialEq)]
 pub struct OutlineEntry {
     pub label: Option<String>,
     pub extent: Span,
@@ -17,7 +18,21 @@ pub struct OutlineEntry {
     pub request: Option<(String, Span)>,
 }
 
-pub fn outline(view: &View) -> Vec<OutlineEntry> {
+impl Shift for OutlineEntry {
+    fn shift(&mut self, by: isize) {
+        self.extent.shift(by);
+        self.head.shift(by);
+        if let Some((_, span)) = &mut self.request {
+            span.shift(by);
+        }
+    }
+}
+
+pub fn outline(snapshot: &Snapshot) -> Vec<OutlineEntry> {
+    snapshot.collect(|chunk| entries_of(chunk.view()))
+}
+
+fn entries_of(view: &View) -> Vec<OutlineEntry> {
     let entry = |section: &Section| {
         let written = section.request().and_then(|request| view.sources.own_span(request.span));
         let block = written.and_then(|span| view.document().block_at(span.start));
@@ -48,18 +63,21 @@ pub struct FoundSection {
     pub head: Span,
 }
 
-/// The sections in the client's folders whose name holds the letters of `query` in order.
-pub fn find_sections(session: &Session, query: &str) -> Vec<FoundSection> {
+/// The sections in and below `folders` whose name holds the letters of `query` in order.
+pub fn find_sections(host: &Arc<dyn Host>, folders: &[PathBuf], query: &str) -> Vec<FoundSection> {
     // One folder may lie inside another.
     let files: BTreeSet<PathBuf> =
-        session.roots().iter().flat_map(|root| void_files_in(root, false).unwrap_or_default()).collect();
-    let mut found = Vec::new();
-    for view in files.iter().filter_map(|path| session.view(path).ok()) {
-        for OutlineEntry { label, head, request, .. } in outline(&view) {
+        folders.iter().flat_map(|it| host.void_files(it, false).unwrap_or_default()).collect();
+    let (mut found, mut contexts) = (Vec::new(), HashMap::new());
+    for path in &files {
+        let Some((document, folder)) = host.document(path).ok().zip(path.parent()) else { continue };
+        let context = contexts.entry(folder).or_insert_with(|| Arc::new(Context::load(Arc::clone(host), folder)));
+        let view = View::new(Arc::clone(context), path, &document, Source::Disk);
+        for OutlineEntry { label, head, request, .. } in entries_of(&view) {
             let name = label.into_iter().chain(request.map(|(line, _)| line)).collect::<Vec<_>>().join(" · ");
-            let section =
-                |name| FoundSection { path: view.path().to_owned(), document: Arc::clone(view.document()), name, head };
-            found.extend(Some(name).filter(|name| has_in_order(name, query)).map(section));
+            if has_in_order(&name, query) {
+                found.push(FoundSection { path: path.clone(), document: Arc::clone(&document), name, head });
+            }
         }
     }
     found

@@ -2,8 +2,8 @@
 
 use crate::markdown::{code, fenced};
 use std::path::PathBuf;
+use voiden_ls_analysis::Run;
 use voiden_ls_model::{Presentation, ReportEntry, Response};
-use voiden_ls_workspace::Run;
 
 /// Editors crawl on more than this.
 const MAX_SHOWN_BYTES: usize = 2 << 20;

@@ -1,24 +1,33 @@
 //! A block in one line, for folds and lists.
 
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Block, Node, Row, Span};
-use voiden_ls_workspace::View;
+use voiden_ls_format::{Block, Document, Node, Row, Shift, Span};
 
 const GLIMPSE_CHARACTERS: usize = 40;
 const SUMMARY_CHARACTERS: usize = 100;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fold {
     pub span: Span,
     pub summary: String,
 }
 
+impl Shift for Fold {
+    fn shift(&mut self, by: isize) {
+        self.span.shift(by);
+    }
+}
+
+pub fn folds(snapshot: &Snapshot) -> Vec<Fold> {
+    snapshot.collect(|chunk| folds_of(&snapshot.document, chunk.chunk.blocks()))
+}
+
 /// A fold takes in the blank lines up to the next block of its section, so that a folded section is one paragraph.
-pub fn folds(view: &View) -> Vec<Fold> {
-    let (document, blocks) = (view.document(), view.document().blocks());
+fn folds_of(document: &Document, blocks: &[Block]) -> Vec<Fold> {
     let fold = |(index, block): (usize, &Block)| {
         let is_adjacent = |next: &&Block| document.slice(Span::new(block.span.end, next.span.start)).trim().is_empty();
-        let next = blocks.get(index + 1).filter(|next| !next.is_separator).filter(is_adjacent);
+        let next = blocks.get(index + 1).filter(is_adjacent);
         let end = next.map_or(block.span.end, |next| document.line_at(next.span.start - 1).end);
         let summary = block.node.as_deref().map_or_else(|| "malformed block".to_owned(), of);
         Fold { span: Span::new(block.span.start, end), summary }

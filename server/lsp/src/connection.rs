@@ -10,11 +10,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::ls_types::Uri;
-use voiden_ls_workspace::{Buffer, Event, Session, View};
+use voiden_ls_format::Document;
+use voiden_ls_runner::Runner;
+use voiden_ls_store::{Buffer, Event, Session};
 
 pub(crate) struct Connection {
     pub(crate) editor: Editor,
-    pub(crate) session: Session,
+    pub(crate) session: Arc<Session>,
+    pub(crate) runner: Runner,
     pub(crate) buffers: Mutex<HashMap<Uri, Arc<Buffer>>>,
     /// Its workspace folders.
     pub(crate) folders: Mutex<Vec<Uri>>,
@@ -31,8 +34,8 @@ impl Connection {
         self.buffers.lock().get(uri).cloned()
     }
 
-    pub(crate) fn converter<'a>(&self, view: &'a View) -> Converter<'a> {
-        Converter { document: view.document(), encoding: self.editor.encoding }
+    pub(crate) fn converter<'a>(&self, document: &'a Document) -> Converter<'a> {
+        Converter { document, encoding: self.editor.encoding }
     }
 
     /// Call when something other than a buffer's text has changed what the editor should show.

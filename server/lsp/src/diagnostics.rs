@@ -3,16 +3,17 @@
 //! has changed.
 
 use crate::connection::Connection;
-use crate::schedule::Snapshot;
+use crate::schedule::BufferText;
 use parking_lot::Mutex;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, MessageType, Uri};
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide as ide;
-use voiden_ls_workspace::jobs::{self, Panicked};
-use voiden_ls_workspace::{Dependencies, Event, Listener, View, Watcher};
+use voiden_ls_store::jobs::{self, Panicked};
+use voiden_ls_store::{Dependencies, Event, Listener, Watcher};
 
 /// A save is several events, and between them the file is half written.
 const DISK_SETTLING: Duration = Duration::from_millis(30);
@@ -51,7 +52,7 @@ impl Pending {
 pub(crate) async fn keep_current(connection: Arc<Connection>) {
     let pending = Arc::clone(&connection.pending);
     let listener: Arc<Listener> = Arc::new(move |event| pending.add([event]));
-    connection.session.workspace.listen(&listener);
+    connection.session.store.listen(&listener);
 
     let unsettled = Arc::new(Pending::default());
     let from_disk = Arc::clone(&unsettled);
@@ -117,6 +118,9 @@ impl<'a> Checker<'a> {
             self.queue_touched(touched);
             if !events.is_empty() {
                 has_heard_of_changes = true;
+                for event in &events {
+                    self.connection.session.store.note(event);
+                }
                 self.are_watches_stale |= events.iter().any(|event| !matches!(event, Event::Run { .. }));
                 let is_affected = self.queue_where(|it| events.iter().any(|event| it.are_affected_by(event)));
                 // What a buffer depends on is not known before its first check, and its lenses may be older than that.
@@ -165,25 +169,31 @@ impl<'a> Checker<'a> {
     async fn check(&mut self, uri: Uri) {
         let connection = self.connection;
         let (was_touched, earlier) = (self.touched.remove(&uri), self.checked.remove(&uri));
-        let Some(snapshot) = Snapshot::take(connection, &uri) else {
+        let Some(text) = BufferText::take(connection, &uri) else {
             self.are_watches_stale = true;
             if was_touched {
                 connection.editor.peer.publish_diagnostics(uri, Vec::new(), None).await;
             }
             return;
         };
-        let (view, diagnostics) = match jobs::blocking(JOB, || examine(connection, &snapshot)) {
-            Ok((view, diagnostics)) => (Some(view), diagnostics),
+        let (snapshot, diagnostics) = match jobs::blocking(JOB, || examine(connection, &text)) {
+            Ok((snapshot, diagnostics)) => (Some(snapshot), diagnostics),
             Err(panicked) => (None, vec![not_checked(&panicked)]),
         };
         if was_touched || earlier.as_ref().is_none_or(|it| it.diagnostics != diagnostics) {
-            connection.editor.peer.publish_diagnostics(uri.clone(), diagnostics.clone(), Some(snapshot.version)).await;
+            connection.editor.peer.publish_diagnostics(uri.clone(), diagnostics.clone(), Some(text.version)).await;
         }
         // The diagnostics have left before this work, which the person need not wait for.
-        let dependencies =
-            view.and_then(|view| jobs::blocking(JOB, move || connection.session.dependencies(&view)).ok());
-        let earlier = earlier.and_then(|it| it.dependencies);
-        self.are_watches_stale |= earlier.as_ref().map(|it| &it.folders) != dependencies.as_ref().map(|it| &it.folders);
+        let dependencies = match (snapshot, earlier.and_then(|it| it.dependencies)) {
+            (Some(snapshot), Some(earlier)) if earlier.are_those_of(&snapshot.context) => Some(earlier),
+            (snapshot, earlier) => {
+                let find = || snapshot.map(|it| connection.session.dependencies(&it.context, it.path()));
+                let found = jobs::blocking(JOB, find).ok().flatten();
+                self.are_watches_stale |=
+                    earlier.as_ref().map(|it| &it.folders) != found.as_ref().map(|it| &it.folders);
+                found
+            }
+        };
         self.checked.insert(uri, Checked { diagnostics, dependencies });
     }
 
@@ -217,14 +227,15 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn examine(connection: &Connection, snapshot: &Snapshot) -> (View, Vec<Diagnostic>) {
-    let (session, started) = (&connection.session, Instant::now());
-    let view = snapshot.view(connection);
-    let mut problems = ide::with_run_findings(ide::check(session, &view), session, &view);
-    problems.extend(ide::stale_buffer(snapshot.buffer.standing(), view.document()));
-    let diagnostics = problems.iter().map(|problem| connection.converter(&view).diagnostic(problem)).collect();
-    tracing::info!(file = ?view.path(), took = ?started.elapsed(), "checked");
-    (view, diagnostics)
+fn examine(connection: &Connection, text: &BufferText) -> (Arc<Snapshot>, Vec<Diagnostic>) {
+    let started = Instant::now();
+    let snapshot = text.snapshot(connection);
+    let mut problems = ide::with_run_findings(ide::diagnostics(&snapshot), &snapshot);
+    problems.extend(text.buffer.standing().problem(&snapshot.document));
+    let converter = connection.converter(&snapshot.document);
+    let diagnostics = problems.iter().map(|problem| converter.diagnostic(problem)).collect();
+    tracing::info!(file = ?snapshot.path(), took = ?started.elapsed(), "checked");
+    (snapshot, diagnostics)
 }
 
 /// Takes the place of diagnostics that would be out of date. A message would pop up at each keystroke.

@@ -7,7 +7,8 @@ use std::fmt::Display;
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::*;
 use voiden_ls_format::Encoding;
-use voiden_ls_workspace::{BufferEdit, EditSink, Person};
+use voiden_ls_runner::Person;
+use voiden_ls_store::{BufferEdit, EditSink};
 
 #[derive(Clone)]
 pub(crate) struct Editor {

@@ -1,11 +1,11 @@
 use crate::connection::Connection;
 use tower_lsp_server::ls_types::{FoldingRange, FoldingRangeKind, Range};
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide::Fold;
-use voiden_ls_workspace::View;
 
-pub(crate) fn answer(connection: &Connection, view: &View) -> Option<Vec<FoldingRange>> {
+pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot) -> Option<Vec<FoldingRange>> {
     let convert = |Fold { span, summary }| {
-        let Range { start, end } = connection.converter(view).range(span);
+        let Range { start, end } = connection.converter(&snapshot.document).range(span);
         FoldingRange {
             start_line: start.line,
             end_line: end.line,
@@ -14,5 +14,5 @@ pub(crate) fn answer(connection: &Connection, view: &View) -> Option<Vec<Folding
             ..FoldingRange::default()
         }
     };
-    Some(voiden_ls_ide::folds(view).into_iter().map(convert).collect())
+    Some(voiden_ls_ide::folds(snapshot).into_iter().map(convert).collect())
 }

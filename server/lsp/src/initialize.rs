@@ -7,7 +7,8 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::ls_types::*;
 use voiden_ls_format::Encoding;
-use voiden_ls_workspace::{Client, Role, Session, Workspace};
+use voiden_ls_runner::{Runner, Workspace};
+use voiden_ls_store::{Client, Policy};
 
 pub(crate) fn connect(
     params: &InitializeParams,
@@ -22,8 +23,10 @@ pub(crate) fn connect(
     client.other_roots = folders.iter().filter_map(file_path).collect();
     client.root = client.other_roots.first().cloned().unwrap_or(client.root);
     let editor = Editor::new(peer, params);
+    let runner = Runner::new(Arc::clone(workspace), Policy::EDITOR, client).with_person(Box::new(editor.clone()));
     Connection {
-        session: Session::new(Arc::clone(workspace), Role::Editor(Box::new(editor.clone())), client),
+        session: Arc::clone(&runner.session),
+        runner,
         editor,
         buffers: Default::default(),
         folders: Mutex::new(folders),

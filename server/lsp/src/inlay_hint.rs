@@ -1,15 +1,15 @@
 use crate::connection::Connection;
 use tower_lsp_server::ls_types::{InlayHint, InlayHintParams};
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide::{self as ide, Hint};
-use voiden_ls_workspace::View;
 
-pub(crate) fn answer(connection: &Connection, view: &View, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
-    let converter = connection.converter(view);
+pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
+    let converter = connection.converter(&snapshot.document);
     let range = converter.span(params.range);
-    let mut hints = ide::value_hints(&connection.session, view, range);
-    hints.extend(ide::empty_row_hints(view, range));
+    let mut hints = ide::value_hints(snapshot, range);
+    hints.extend(ide::empty_row_hints(snapshot, range));
     if !connection.editor.shows_lenses {
-        hints.extend(ide::outcome_hints(&connection.session, view, range));
+        hints.extend(ide::outcome_hints(snapshot, range));
     }
     let convert = |Hint { offset, label }| InlayHint {
         position: converter.position(offset),

@@ -36,7 +36,8 @@ use std::sync::Arc;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::LspService;
-use voiden_ls_workspace::{Client, Workspace};
+use voiden_ls_runner::Workspace;
+use voiden_ls_store::Client;
 
 /// Serves one editor until it leaves. All is boxed, so that the server is compiled once, in this crate.
 pub fn serve(

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tower_lsp_server::ls_types::{Location, Uri};
 use voiden_ls_format::Encoding;
 use voiden_ls_ide::Target;
-use voiden_ls_workspace::real_path;
+use voiden_ls_store::real_path;
 
 pub(crate) struct Locator {
     /// The open documents, by real path.

@@ -1,6 +1,6 @@
 //! Where each kind of message is worked on.
 //!
-//! The connection's task reads messages in order. It applies a notification itself, and takes a [`Snapshot`] for a
+//! The connection's task reads messages in order. It applies a notification itself, and takes a [`BufferText`] for a
 //! request. The request then gets a task of its own, so typing never waits for it.
 
 use crate::connection::Connection;
@@ -10,11 +10,12 @@ use tokio::sync::{Mutex, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::{MessageType, Uri};
+use voiden_ls_analysis::{Snapshot, Source, View};
 use voiden_ls_format::Document;
-use voiden_ls_workspace::jobs::{self, Panicked};
-use voiden_ls_workspace::{Buffer, Source, View};
+use voiden_ls_store::Buffer;
+use voiden_ls_store::jobs::{self, Panicked};
 
-/// Each read under way has a thread and a view, so a flood of them waits in line.
+/// Each read under way has a thread, so a flood of them waits in line.
 const MAX_READS: usize = 8;
 
 /// The lines that one editor's requests wait in.
@@ -30,20 +31,26 @@ impl Default for Queues {
     }
 }
 
-/// A buffer's text at one moment. It is cheap to take, while its view reads the disk.
-pub(crate) struct Snapshot {
+/// A buffer's text at one moment. It is cheap to take, unlike its snapshot.
+pub(crate) struct BufferText {
     pub(crate) buffer: Arc<Buffer>,
     pub(crate) version: i32,
     document: Arc<Document>,
 }
 
-impl Snapshot {
+impl BufferText {
     pub(crate) fn take(connection: &Connection, uri: &Uri) -> Option<Self> {
         let buffer = connection.buffer(uri)?;
         let (version, document) = buffer.current();
         Some(Self { buffer, version, document })
     }
 
+    /// For what is shown. It takes over what it can from the buffer's last snapshot.
+    pub(crate) fn snapshot(&self, connection: &Connection) -> Arc<Snapshot> {
+        connection.session.snapshot(&self.buffer, &self.document)
+    }
+
+    /// For a command, which may send a request and so reads everything afresh.
     pub(crate) fn view(&self, connection: &Connection) -> View {
         connection.session.view_of(self.buffer.path(), &self.document, Source::Buffer)
     }

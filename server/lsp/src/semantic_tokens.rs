@@ -2,8 +2,8 @@
 
 use crate::connection::Connection;
 use tower_lsp_server::ls_types::*;
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide::VariableStanding;
-use voiden_ls_workspace::View;
 
 const MODIFIERS: [(VariableStanding, &str); 4] = [
     (VariableStanding::Defined, "defined"),
@@ -20,10 +20,10 @@ pub(crate) fn options() -> SemanticTokensOptions {
     SemanticTokensOptions { legend, full: Some(SemanticTokensFullOptions::Bool(true)), ..Default::default() }
 }
 
-pub(crate) fn answer(connection: &Connection, view: &View) -> Option<SemanticTokensResult> {
+pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot) -> Option<SemanticTokensResult> {
     let mut previous = Position::default();
     let convert = |(span, standing)| {
-        let Range { start, end } = connection.converter(view).range(span);
+        let Range { start, end } = connection.converter(&snapshot.document).range(span);
         let Position { line, character } = std::mem::replace(&mut previous, start);
         SemanticToken {
             delta_line: start.line - line,
@@ -39,7 +39,7 @@ pub(crate) fn answer(connection: &Connection, view: &View) -> Option<SemanticTok
     Some(
         SemanticTokens {
             result_id: None,
-            data: voiden_ls_ide::highlights(&connection.session, view).into_iter().map(convert).collect(),
+            data: voiden_ls_ide::highlights(snapshot).into_iter().map(convert).collect(),
         }
         .into(),
     )

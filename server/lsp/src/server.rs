@@ -1,7 +1,7 @@
 //! Routes each method to the file that is named after it.
 
 use crate::connection::Connection;
-use crate::schedule::{self, Snapshot};
+use crate::schedule::{self, BufferText};
 use crate::{
     code_action, code_lens, commands, completion, diagnostics, document_link, folding_range, hover, initialize,
     inlay_hint, navigation, semantic_tokens, settings, symbols, text_sync, workspace_folders,
@@ -11,7 +11,9 @@ use tokio_util::sync::CancellationToken;
 use tower_lsp_server::LanguageServer;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
-use voiden_ls_workspace::{Client, View, Workspace};
+use voiden_ls_analysis::Snapshot;
+use voiden_ls_runner::Workspace;
+use voiden_ls_store::Client;
 
 pub(crate) struct Server {
     peer: tower_lsp_server::Client,
@@ -40,10 +42,10 @@ impl Server {
         &self,
         name: &'static str,
         uri: Uri,
-        answer: impl FnOnce(&Connection, &View) -> Option<T> + Send + 'static,
+        answer: impl FnOnce(&Connection, &Snapshot) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        let Some(snapshot) = Snapshot::take(self.connection(), &uri) else { return Ok(None) };
-        schedule::read(self.connection(), name, move |connection| answer(connection, &snapshot.view(connection))).await
+        let Some(text) = BufferText::take(self.connection(), &uri) else { return Ok(None) };
+        schedule::read(self.connection(), name, move |connection| answer(connection, &text.snapshot(connection))).await
     }
 
     fn apply(&self, name: &'static str, notification: impl FnOnce(&Connection)) {
@@ -61,7 +63,9 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.connection.get().into_iter().for_each(|connection| connection.close());
+        if let Some(connection) = self.connection.get() {
+            connection.close();
+        }
     }
 }
 
@@ -116,27 +120,29 @@ impl LanguageServer for Server {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let uri = params.text_document_position_params.text_document.uri.clone();
-        self.read("textDocument/hover", uri, move |it, view| {
-            hover::answer(it, view, &params.text_document_position_params)
+        self.read("textDocument/hover", uri, move |it, snapshot| {
+            hover::answer(it, snapshot, &params.text_document_position_params)
         })
         .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         let uri = params.text_document.uri.clone();
-        self.read("textDocument/codeLens", uri, move |it, view| code_lens::answer(it, view, &params.text_document.uri))
-            .await
+        self.read("textDocument/codeLens", uri, move |it, snapshot| {
+            code_lens::answer(it, snapshot, &params.text_document.uri)
+        })
+        .await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let uri = params.text_document.uri.clone();
-        self.read("textDocument/codeAction", uri, move |it, view| code_action::answer(it, view, &params)).await
+        self.read("textDocument/codeAction", uri, move |it, snapshot| code_action::answer(it, snapshot, &params)).await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let uri = params.text_document_position.text_document.uri.clone();
-        self.read("textDocument/completion", uri, move |it, view| {
-            completion::answer(it, view, &params.text_document_position)
+        self.read("textDocument/completion", uri, move |it, snapshot| {
+            completion::answer(it, snapshot, &params.text_document_position)
         })
         .await
     }
@@ -160,39 +166,42 @@ impl LanguageServer for Server {
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
         let uri = params.text_document.uri.clone();
-        self.read("textDocument/documentLink", uri, move |it, view| {
-            document_link::answer(it, view, &params.text_document.uri)
+        self.read("textDocument/documentLink", uri, move |it, snapshot| {
+            document_link::answer(it, snapshot, &params.text_document.uri)
         })
         .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
         let uri = params.text_document.uri.clone();
-        self.read("textDocument/inlayHint", uri, move |it, view| inlay_hint::answer(it, view, &params)).await
+        self.read("textDocument/inlayHint", uri, move |it, snapshot| inlay_hint::answer(it, snapshot, &params)).await
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
         let uri = params.text_document_position_params.text_document.uri.clone();
-        self.read("textDocument/definition", uri, move |it, view| {
-            navigation::definition(it, view, &params.text_document_position_params)
+        self.read("textDocument/definition", uri, move |it, snapshot| {
+            navigation::definition(it, snapshot, &params.text_document_position_params)
         })
         .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         let uri = params.text_document_position.text_document.uri.clone();
-        self.read("textDocument/references", uri, move |it, view| navigation::references(it, view, &params)).await
+        self.read("textDocument/references", uri, move |it, snapshot| navigation::references(it, snapshot, &params))
+            .await
     }
 
     async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
         let uri = params.text_document.uri.clone();
-        self.read("textDocument/prepareRename", uri, move |it, view| navigation::prepare_rename(it, view, &params))
-            .await
+        self.read("textDocument/prepareRename", uri, move |it, snapshot| {
+            navigation::prepare_rename(it, snapshot, &params)
+        })
+        .await
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let uri = params.text_document_position.text_document.uri.clone();
-        self.read("textDocument/rename", uri, move |it, view| Some(navigation::rename(it, view, &params)))
+        self.read("textDocument/rename", uri, move |it, snapshot| Some(navigation::rename(it, snapshot, &params)))
             .await?
             .transpose()
     }

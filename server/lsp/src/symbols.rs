@@ -3,17 +3,17 @@
 use crate::connection::Connection;
 use crate::locator::Locator;
 use tower_lsp_server::ls_types::*;
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::Span;
 use voiden_ls_ide::{FoundSection, OutlineEntry, Target};
-use voiden_ls_workspace::View;
 
 #[expect(deprecated, reason = "the field has to be named, though it is never sent")]
-pub(crate) fn in_document(connection: &Connection, view: &View) -> Option<DocumentSymbolResponse> {
+pub(crate) fn in_document(connection: &Connection, snapshot: &Snapshot) -> Option<DocumentSymbolResponse> {
     let symbol = |name: String, kind, extent: Span, head: Span, children: Option<DocumentSymbol>| DocumentSymbol {
         name,
         kind,
-        range: connection.converter(view).range(extent),
-        selection_range: connection.converter(view).range(head),
+        range: connection.converter(&snapshot.document).range(extent),
+        selection_range: connection.converter(&snapshot.document).range(head),
         children: children.map(|child| vec![child]),
         detail: None,
         tags: None,
@@ -21,13 +21,13 @@ pub(crate) fn in_document(connection: &Connection, view: &View) -> Option<Docume
     };
     let convert = |OutlineEntry { label, extent, head, request }| {
         let request = request
-            .map(|(name, block)| symbol(name, SymbolKind::METHOD, block, view.document().line_at(block.start), None));
+            .map(|(name, block)| symbol(name, SymbolKind::METHOD, block, snapshot.document.line_at(block.start), None));
         match label {
             Some(label) => Some(symbol(label, SymbolKind::NAMESPACE, extent, head, request)),
             None => request,
         }
     };
-    Some(DocumentSymbolResponse::Nested(voiden_ls_ide::outline(view).into_iter().filter_map(convert).collect()))
+    Some(DocumentSymbolResponse::Nested(voiden_ls_ide::outline(snapshot).into_iter().filter_map(convert).collect()))
 }
 
 #[expect(deprecated, reason = "the field has to be named, though it is never sent")]
@@ -42,6 +42,9 @@ pub(crate) fn in_workspace(connection: &Connection, query: &str) -> WorkspaceSym
         deprecated: None,
     };
     WorkspaceSymbolResponse::Flat(
-        voiden_ls_ide::find_sections(&connection.session, query).into_iter().map(convert).collect(),
+        voiden_ls_ide::find_sections(&connection.session.as_host(), &connection.session.roots(), query)
+            .into_iter()
+            .map(convert)
+            .collect(),
     )
 }

@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::{
     DidChangeTextDocumentParams, FileEvent, MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
 };
 use voiden_ls_format::{Document, Encoding, Revision, TextEdit, compose};
-use voiden_ls_workspace::{Event, is_void_file, jobs, real_path};
+use voiden_ls_store::{Event, is_void_file, jobs, real_path};
 
 pub(crate) fn did_open(
     connection: &Connection,

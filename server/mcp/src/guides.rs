@@ -3,12 +3,12 @@
 use rmcp::ErrorData;
 use rmcp::model::{Resource, ResourceContents};
 use voiden_ls_skills::Guide;
-use voiden_ls_workspace::Session;
+use voiden_ls_store::Session;
 
 const MARKDOWN: &str = "text/markdown";
 
 fn guides(session: &Session) -> Result<impl Iterator<Item = (String, Guide)>, ErrorData> {
-    let state = &session.workspace.state;
+    let state = &session.store.state;
     let plugins = state.plugins().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
     let guides =
         voiden_ls_skills::guides(|id| plugins.is_enabled(id), &state.plugin_store().guides(&plugins)).into_iter().rev();

@@ -21,7 +21,8 @@ use server::Server;
 use std::io::{self, Write};
 use std::sync::Arc;
 use tokio::io::{AsyncRead, AsyncWrite};
-use voiden_ls_workspace::{Client, Role, Session, Workspace};
+use voiden_ls_runner::{Runner, Workspace};
+use voiden_ls_store::{Client, Policy};
 
 /// Serves one agent until it leaves. All is boxed, so that the server is compiled once, in this crate.
 pub fn serve(
@@ -40,7 +41,7 @@ async fn serve_agent(
     client: Client,
 ) {
     let published = published::publisher_for(&workspace, &client).map(|it| Published::new(it, Listing::WithFixedTools));
-    let server = Server { session: Arc::new(Session::new(workspace, Role::Agent, client)), handles: None, published };
+    let server = Server { runner: Arc::new(Runner::new(workspace, Policy::AGENT, client)), handles: None, published };
     match server.serve(transport::answering_everything(input, output)).await {
         Ok(service) => drop(service.waiting().await),
         Err(error) => drop(writeln!(io::stderr(), "voiden-ls: an MCP client left without a session: {error}")),

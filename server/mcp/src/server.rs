@@ -3,13 +3,14 @@
 use crate::guides;
 use crate::http::Handles;
 use crate::published::{self, Published};
-use crate::tools::{self, Call, Entry, Reply, TOOLS};
+use crate::tools::{self, Call, Reply, TOOLS, ToolEntry};
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use std::fmt::Display;
 use std::sync::Arc;
-use voiden_ls_workspace::{Session, jobs};
+use voiden_ls_runner::Runner;
+use voiden_ls_store::jobs;
 
 const INSTRUCTIONS: &str = "Authors and runs the API requests in Voiden .void files, on the text that the person's editor \
     shows, unsaved edits included: use these tools on them, not your own. List files and requests; list environments and ask \
@@ -17,7 +18,7 @@ const INSTRUCTIONS: &str = "Authors and runs the API requests in Voiden .void fi
     if asked to record. Secrets show as {{NAME}}, *** or <secret-N>. The resources are guides to the format.";
 
 pub(crate) struct Server {
-    pub(crate) session: Arc<Session>,
+    pub(crate) runner: Arc<Runner>,
     /// Over HTTP, what finds and saves the session of a call.
     pub(crate) handles: Option<Arc<Handles>>,
     pub(crate) published: Option<Published>,
@@ -26,8 +27,8 @@ pub(crate) struct Server {
 type Context = RequestContext<RoleServer>;
 
 impl Server {
-    fn tools(&self) -> impl Iterator<Item = &'static Entry> {
-        let is_read_only = self.session.settings().read_only;
+    fn tools(&self) -> impl Iterator<Item = &'static ToolEntry> {
+        let is_read_only = self.runner.session.settings().read_only;
         TOOLS.iter().filter(move |tool| self.has_fixed_tools() && !(is_read_only && tool.writes()))
     }
 
@@ -45,7 +46,7 @@ impl Server {
         name: &'static str,
         answer: impl Future<Output = Result<T, ErrorData>>,
     ) -> Result<T, ErrorData> {
-        let answer = jobs::request(name, self.session.root(), answer).await;
+        let answer = jobs::request(name, self.runner.session.root(), answer).await;
         answer.map_err(|panicked| ErrorData::internal_error(panicked.to_string(), None))?
     }
 
@@ -63,7 +64,7 @@ impl Server {
     /// Without a fixed `tool`, the name is looked for among the published ones.
     async fn call(
         &self,
-        tool: Option<&Entry>,
+        tool: Option<&ToolEntry>,
         request: CallToolRequestParams,
         context: &Context,
     ) -> Result<CallToolResult, ErrorData> {
@@ -75,8 +76,8 @@ impl Server {
         };
         let answer = async {
             match &self.handles {
-                Some(handles) => handles.call(tool, &self.session, context, arguments).await,
-                None => (tool.call)(Call { session: &self.session, context }, arguments).await,
+                Some(handles) => handles.call(tool, &self.runner, context, arguments).await,
+                None => (tool.call)(Call::new(&self.runner, context), arguments).await,
             }
         };
         let answer = context.ct.run_until_cancelled(answer).await;
@@ -93,7 +94,7 @@ impl ServerHandler for Server {
         capabilities.tools.iter_mut().for_each(|tools| tools.list_changed = self.published.as_ref().map(|_| true));
         capabilities.resources.take_if(|_| !self.has_fixed_tools());
         let mut instructions = if self.has_fixed_tools() { INSTRUCTIONS } else { published::INSTRUCTIONS }.to_owned();
-        if let Some(notice) = tools::unshared_notice(&self.session) {
+        if let Some(notice) = tools::unshared_notice(&self.runner.session) {
             instructions = format!("{notice} Otherwise: {instructions}");
         }
         ServerConfig::new(capabilities)
@@ -128,7 +129,8 @@ impl ServerHandler for Server {
         let tool = self.tools().find(|tool| tool.name == request.name);
         // Any other name is the caller's own text, which does not belong in the log.
         let name = tool.map_or("tools/call", |tool| tool.name);
-        let result = jobs::request(name, self.session.root(), Box::pin(self.call(tool, request, &context))).await;
+        let result =
+            jobs::request(name, self.runner.session.root(), Box::pin(self.call(tool, request, &context))).await;
         Ok(result.unwrap_or_else(|panicked| Ok(failure(&panicked)))?.into())
     }
 
@@ -138,7 +140,7 @@ impl ServerHandler for Server {
         _: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
         let guides = if self.has_fixed_tools() {
-            self.read("resources/list", async { guides::list(&self.session) }).await?
+            self.read("resources/list", async { guides::list(&self.runner.session) }).await?
         } else {
             Vec::new()
         };
@@ -150,7 +152,7 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         _: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let guide = self.read("resources/read", async { guides::read(&self.session, &request.uri) }).await?;
+        let guide = self.read("resources/read", async { guides::read(&self.runner.session, &request.uri) }).await?;
         Ok(ReadResourceResult::new(vec![guide]).into())
     }
 }

@@ -33,7 +33,8 @@ pub enum GateMode {
     Warn,
 }
 
-#[derive(Clone, Debug, Default)]
+/// The plugins in force, and how strictly a block's stamp has to fit them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Gate {
     pub mode: GateMode,
     pub disabled: BTreeSet<String>,

@@ -9,7 +9,7 @@ use voiden_ls_format::{Node, Text};
 /// From the project's root.
 pub const PLUGIN_LOCK_FILE: &str = ".voiden/plugins.lock";
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct InstalledPlugin {
     pub id: String,
@@ -23,7 +23,7 @@ pub struct InstalledPlugin {
 }
 
 /// A block type that is a section's request, and where its address is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Container {
     #[serde(rename = "type")]

@@ -19,6 +19,7 @@ pub use environment::{Environment, Origin, Variable};
 pub use files::{FileError, Files, is_setting};
 pub use gate::{Gate, GateMode, parse_version, satisfies};
 pub use installed::{Container, InstalledPlugin, PLUGIN_LOCK_FILE};
+pub use links::LinkTally;
 pub use profile::Profile;
 pub use profiles::{Profiles, Selection, SelectionError};
 pub use project::{INHERITED_FILE, Project};

@@ -25,6 +25,21 @@ impl From<Block> for Item {
     }
 }
 
+/// What the links of some chunks have brought in.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LinkTally {
+    /// How many blocks, those of the chunks above included.
+    pub imported: usize,
+    /// Whether a link leads into the file itself.
+    pub reads_own_file: bool,
+}
+
+impl LinkTally {
+    pub fn is_within_limit(imported: usize) -> bool {
+        imported <= MAX_IMPORTED_BLOCKS
+    }
+}
+
 type Target = (PathBuf, Arc<Document>);
 
 pub(crate) struct Expander<'a> {
@@ -34,13 +49,13 @@ pub(crate) struct Expander<'a> {
     targets: HashMap<String, Result<Target, FileError>>,
     /// The links being followed, outermost first: the file, and the uid in it.
     trail: Vec<(PathBuf, Option<String>)>,
-    imported: usize,
+    pub(crate) tally: LinkTally,
 }
 
 impl<'a> Expander<'a> {
-    pub(crate) fn new(sources: Sources, files: &'a dyn Files) -> Self {
+    pub(crate) fn new(sources: Sources, imported: usize, files: &'a dyn Files) -> Self {
         let trail = vec![(sources.path().to_owned(), None)];
-        Self { files, sources, targets: HashMap::new(), trail, imported: 0 }
+        Self { files, sources, targets: HashMap::new(), trail, tally: LinkTally { imported, reads_own_file: false } }
     }
 
     pub(crate) fn expand(&mut self, block: Block, items: &mut Vec<Item>) {
@@ -76,7 +91,7 @@ impl<'a> Expander<'a> {
                 .filter(|(first, _)| first.is_separator && !first.may_hide_blocks)
                 .map_or(document.blocks(), |it| it.1),
         };
-        self.enter(&written, &path, uid, blocks.len())?;
+        self.enter(&written, &path, uid.clone(), blocks.len())?;
         let base = self.sources.add(path, Arc::clone(&document), Some(written.span));
         for block in blocks {
             self.expand(imported(block, base), items);
@@ -102,11 +117,10 @@ impl<'a> Expander<'a> {
     fn linked_node(&mut self, link: &Node, problems: &mut Vec<Problem>) -> Result<Node, Problem> {
         let (written, (path, document)) = self.target(link)?;
         let uid = required(link, "blockUid")?;
-        let is_target = |node: &&Node| node.uid() == Some(&uid.value) && node.role() != Some(Role::Link);
+        let wanted = uid.value.clone();
         let (block, target) = document
-            .blocks()
-            .iter()
-            .find_map(|block| Some((block, block.node.as_ref()?.descendants().find(is_target)?)))
+            .nodes_with_uid(&wanted)
+            .find(|(_, node)| node.role() != Some(Role::Link))
             .ok_or_else(|| missing_uid("block", &uid, &written, &document))?;
 
         self.enter(&written, &path, Some(uid), target.descendants().count())?;
@@ -125,6 +139,7 @@ impl<'a> Expander<'a> {
             let path = self.sources.project.locate(&written.value, self.sources.path(), self.files)?;
             // A link into the file itself means the text being run, whatever has been typed since.
             let is_own = path == self.sources.path();
+            self.tally.reads_own_file |= is_own;
             let document = if is_own { Arc::clone(self.sources.document()) } else { self.files.document(&path)? };
             Ok((path, document))
         });
@@ -142,19 +157,19 @@ impl<'a> Expander<'a> {
         blocks: usize,
     ) -> Result<(), Problem> {
         let step = (path.to_owned(), uid.map(|uid| uid.value));
-        self.imported += blocks.max(1);
-        let fault = if let Some(first) = self.trail.iter().position(|earlier| *earlier == step) {
+        self.tally.imported += blocks.max(1);
+        let message = if let Some(first) = self.trail.iter().position(|earlier| *earlier == step) {
             let names = self.trail[first..].iter().chain([&step]).map(|(path, _)| self.sources.project.name_of(path));
             format!("these links form a cycle: {}", names.collect::<Vec<_>>().join(" -> "))
         } else if self.trail.len() > MAX_DEPTH {
             format!("links nest deeper than the limit of {MAX_DEPTH}")
-        } else if self.imported > MAX_IMPORTED_BLOCKS {
+        } else if !LinkTally::is_within_limit(self.tally.imported) {
             format!("links expand beyond the limit of {MAX_IMPORTED_BLOCKS} blocks")
         } else {
             self.trail.push(step);
             return Ok(());
         };
-        Err(broken(written.span, fault).with_help("remove one of the links"))
+        Err(broken(written.span, message).with_help("remove one of the links"))
     }
 }
 
@@ -165,10 +180,11 @@ pub(crate) fn imported(block: &Block, base: usize) -> Block {
     block
 }
 
-fn section_blocks<'a>(document: &'a Document, uid: &str) -> Option<&'a [Block]> {
-    let mut sections = document.blocks().chunk_by(|_, next| !next.is_separator);
-    let has_uid = |block: &Block| block.is_separator && block.node.as_ref().is_some_and(|node| node.uid() == Some(uid));
-    sections.find(|blocks| has_uid(&blocks[0])).map(|blocks| &blocks[1..])
+fn section_blocks<'a>(document: &'a Document, uid: &'a str) -> Option<&'a [Block]> {
+    let is_separator =
+        |block: &Block| block.is_separator && block.node.as_ref().is_some_and(|it| it.uid() == Some(uid));
+    let (separator, _) = document.nodes_with_uid(uid).find(|(block, _)| is_separator(block))?;
+    document.section_blocks_at(separator.span.start).get(1..)
 }
 
 fn required(link: &Node, name: &str) -> Result<Text, Problem> {

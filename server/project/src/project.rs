@@ -68,6 +68,11 @@ impl Project {
 
     /// A path as messages show it: from the root, with `/`.
     pub fn name_of(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        Self::name_in(&self.root, path)
+    }
+
+    /// Like [`Project::name_of`], for the project at `root`.
+    pub fn name_in(root: &Path, path: &Path) -> String {
+        path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 }

@@ -4,23 +4,24 @@ mod inheritance;
 
 use crate::installed::retyped;
 use crate::links::{Expander, Item};
-use crate::{Files, Gate, Project, Sources};
-use std::collections::HashMap;
+use crate::{Files, Gate, LinkTally, Sources};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_format::catalog::{self, Role};
-use voiden_ls_format::{Code, Document, Node, Problem, Row, Span, Text, verification};
+use voiden_ls_format::{Chunk, Code, Node, Problem, Row, Span, Text, verification};
 
 /// Attributes that say nothing about what is sent.
 const BOOKKEEPING: [&str; 4] = ["uid", "pluginId", "pluginVersion", "importedFrom"];
 
+/// The sections of some chunks of a document, with the files that they take blocks from.
 #[derive(Debug)]
 pub struct Resolved {
     pub sources: Sources,
     pub sections: Vec<Section>,
+    pub links: LinkTally,
 }
 
+/// One request with all of its blocks: its own, those that it links to, and those that it inherits.
 #[derive(Clone, Debug, Default)]
 pub struct Section {
     pub label: Option<String>,
@@ -32,8 +33,6 @@ pub struct Section {
     pub blocks: Vec<SectionBlock>,
     /// With spans in the range of [`Sources`]. An error stops the section.
     pub problems: Vec<Problem>,
-    /// Real files repeat labels and uids. This counts the earlier sections that share both.
-    pub twin_number: usize,
     /// The method and URL, where the request is a block of an installed plugin.
     pub plugin_address: Option<(Text, Text)>,
     /// Something here could not be read, and may be the request.
@@ -168,35 +167,14 @@ fn hash_row(row: &Row, hasher: &mut DefaultHasher) {
     }
 }
 
-pub fn resolve(path: &Path, document: &Arc<Document>, project: Project, files: &dyn Files, gate: &Gate) -> Resolved {
-    let mut expander = Expander::new(Sources::new(project, path.to_owned(), Arc::clone(document)), files);
-    let mut sections: Vec<Section> = Vec::new();
-    for own_blocks in document.blocks().chunk_by(|_, next| !next.is_separator) {
-        let extent = Span::new(own_blocks[0].span.start, own_blocks[own_blocks.len() - 1].span.end);
-        for block in own_blocks {
-            let mut items = Vec::new();
-            expander.expand(block.clone(), &mut items);
-            for item in items {
-                if item.is_separator || sections.is_empty() {
-                    let label = item.node.as_ref().filter(|_| item.is_separator).and_then(|node| node.attr("label"));
-                    let head = document.line_at(block.span.start);
-                    sections.push(Section { label: label.map(|it| it.value), head, extent, ..Section::default() });
-                }
-                let last = sections.len() - 1;
-                sections[last].push(item, &expander.sources, gate);
-            }
-        }
+/// Resolves `chunks` of the file in `sources`. The chunks above them have imported `imported_before` blocks.
+pub fn resolve(sources: Sources, chunks: &[Chunk], imported_before: usize, files: &dyn Files, gate: &Gate) -> Resolved {
+    let mut expander = Expander::new(sources, imported_before, files);
+    let mut sections = Vec::new();
+    for chunk in chunks {
+        sections.extend(sections_of(chunk, &mut expander, gate));
     }
-    sections.retain(|section| !section.blocks.is_empty() || !section.problems.is_empty());
-    sections.iter_mut().for_each(|section| section.find_plugin_request(gate));
-
-    let mut twins: HashMap<_, usize> = HashMap::new();
-    for section in &mut sections {
-        let count = twins.entry((section.label.clone(), section.request_uid().map(str::to_owned))).or_default();
-        section.twin_number = std::mem::replace(count, *count + 1);
-    }
-
-    let mut sources = expander.sources;
+    let Expander { mut sources, tally: links, .. } = expander;
     let inherited = inheritance::inherited_blocks(&mut sources, files);
     for section in sections.iter_mut().filter(|section| section.request().is_some()) {
         section.problems.extend(gate.check_lock_file(section.head));
@@ -205,5 +183,30 @@ pub fn resolve(path: &Path, document: &Arc<Document>, project: Project, files: &
             Err(message) => section.problems.push(Problem::error(Code::UnreadableFile, section.head, message)),
         }
     }
-    Resolved { sources, sections }
+    Resolved { sources, sections, links }
+}
+
+/// A chunk has one section, unless it is empty or a link brings in more.
+fn sections_of(chunk: &Chunk, expander: &mut Expander<'_>, gate: &Gate) -> Vec<Section> {
+    let mut sections: Vec<Section> = Vec::new();
+    let Some((first, last)) = chunk.blocks().first().zip(chunk.blocks().last()) else { return sections };
+    let extent = Span::new(first.span.start, last.span.end);
+    for block in chunk.blocks() {
+        let mut items = Vec::new();
+        expander.expand(block.clone(), &mut items);
+        for item in items {
+            if item.is_separator || sections.is_empty() {
+                let label = item.node.as_ref().filter(|_| item.is_separator).and_then(|node| node.attr("label"));
+                let head = expander.sources.document().line_at(block.span.start);
+                sections.push(Section { label: label.map(|it| it.value), head, extent, ..Section::default() });
+            }
+            let last = sections.len() - 1;
+            sections[last].push(item, &expander.sources, gate);
+        }
+    }
+    sections.retain(|section| !section.blocks.is_empty() || !section.problems.is_empty());
+    for section in &mut sections {
+        section.find_plugin_request(gate);
+    }
+    sections
 }

@@ -33,7 +33,7 @@ pub struct Location<'a> {
 }
 
 impl Sources {
-    pub(crate) fn new(project: Project, path: PathBuf, document: Arc<Document>) -> Self {
+    pub fn new(project: Project, path: PathBuf, document: Arc<Document>) -> Self {
         Self { project, sources: vec![Source { base: 0, path, document, link: None }] }
     }
 

@@ -1,91 +1,28 @@
-//! A caller's arguments, checked against the schema, and the result that the caller may see.
+//! One call of a published tool, and the result that its caller may see.
 
-use crate::{Definition, Parameter, Tool};
-use serde_json::{Map, Value, json};
-use voiden_ls_format::quoted_list;
-use voiden_ls_model::arguments::Arguments;
+use serde_json::{Map, Value};
+use voiden_ls_analysis::tools::Tool;
 use voiden_ls_model::{Presentation, RunResult};
-use voiden_ls_workspace::{BatchOptions, Session};
+use voiden_ls_runner::{BatchOptions, Runner};
 
-impl Definition {
-    pub fn input_schema(&self) -> Map<String, Value> {
-        let mut properties = Map::new();
-        for parameter in self.arguments() {
-            let mut property = json!({ "type": parameter.kind });
-            if let Some(description) = parameter.public_description() {
-                property["description"] = description.into();
-            }
-            if parameter.kind == "array" {
-                // Some hosts reject an array without it.
-                property["items"] = json!({});
-            }
-            properties.insert(parameter.public_name().to_owned(), property);
-        }
-        let required: Vec<&str> = self.arguments().filter(|it| it.required).map(Parameter::public_name).collect();
-        let required = (!required.is_empty()).then(|| ("required", required.into()));
-        let keys =
-            [("type", "object".into()), ("properties", properties.into()), ("additionalProperties", false.into())];
-        keys.into_iter().chain(required).map(|(key, value)| (key.to_owned(), value)).collect()
-    }
-
-    /// An error names every fault. Null stands for an omitted argument, since some hosts send all of them.
-    fn bind(&self, mut given: Map<String, Value>) -> Result<Arguments, String> {
-        let (mut arguments, mut faults) = (Arguments::default(), Vec::new());
-        for parameter in self.arguments() {
-            let (name, binds) = (parameter.public_name(), parameter.binds.clone());
-            let mut value = given.shift_remove(name).or_else(|| given.shift_remove(&parameter.name));
-            // Some hosts and models send every value as text.
-            if let Some(meant) = value.as_ref().and_then(|value| parameter.parse(value.as_str()?)) {
-                value = Some(meant);
-            }
-            match value.filter(|value| !value.is_null()).map(without_zero_fraction) {
-                Some(value) if parameter.accepts(&value) => drop(arguments.given.insert(binds, value)),
-                Some(_) => faults.push(format!("`{name}` must be of type {}", parameter.kind)),
-                None if parameter.required => faults.push(format!("`{name}` is required")),
-                None => drop(arguments.omitted.insert(binds)),
-            }
-        }
-        if !given.is_empty() {
-            let known = Some(quoted_list(self.arguments().map(Parameter::public_name))).filter(|list| !list.is_empty());
-            faults.push(format!("it takes {}, not {}", known.as_deref().unwrap_or("none"), quoted_list(given.keys())));
-        }
-        faults
-            .is_empty()
-            .then_some(arguments)
-            .ok_or_else(|| format!("wrong arguments for `{}`: {}", self.public_name(), faults.join("; ")))
-    }
-}
-
-/// JSON Schema counts `41.0` as an integer.
-fn without_zero_fraction(value: Value) -> Value {
-    let whole = value.as_number().and_then(|number| number.to_string().strip_suffix(".0")?.parse().ok());
-    whole.map_or(value, Value::Number)
-}
-
-impl Tool {
-    /// What the call captures stays in `caller`, for its later calls.
-    pub(crate) async fn call(
-        &self,
-        caller: &Session,
-        given: Map<String, Value>,
-        body_limit: usize,
-    ) -> Result<RunResult, String> {
-        let arguments = self.definition.bind(given)?;
-        let target = self.request.as_ref().ok_or("this tool has no request")?;
-        let options = BatchOptions {
-            arguments,
-            overrides: self.hidden_variables(target),
-            unlisted: true,
-            ..BatchOptions::default()
-        };
-        let mut batch = caller.batch(options);
-        let run = batch.run(&target.view, target.index).await;
-        let outcome = run.outcome.clone().with_credentials_hidden(&target.view.environment);
-        let mut result = outcome.report(Presentation { reveal_secrets: false, body_limit: Some(body_limit) });
-        // Masking knows only declared secrets, and what was sent may hold others.
-        result.request_headers.clear();
-        result.request_body = None;
-        result.url.truncate(result.url.find('?').unwrap_or(result.url.len()));
-        Ok(result)
-    }
+/// What the call captures stays in `caller`, for its later calls.
+pub(crate) async fn call(
+    tool: &Tool,
+    caller: &Runner,
+    given: Map<String, Value>,
+    body_limit: usize,
+) -> Result<RunResult, String> {
+    let arguments = tool.definition.bind(given)?;
+    let target = tool.request.as_ref().ok_or("this tool has no request")?;
+    let options =
+        BatchOptions { arguments, overrides: tool.hidden_variables(target), unlisted: true, ..BatchOptions::default() };
+    let mut batch = caller.batch(options);
+    let run = batch.run(&target.view, target.index).await;
+    let outcome = run.outcome.clone().with_credentials_hidden(target.view.environment());
+    let mut result = outcome.report(Presentation { reveal_secrets: false, body_limit: Some(body_limit) });
+    // Masking knows only declared secrets, and what was sent may hold others.
+    result.request_headers.clear();
+    result.request_body = None;
+    result.url.truncate(result.url.find('?').unwrap_or(result.url.len()));
+    Ok(result)
 }

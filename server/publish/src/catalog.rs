@@ -1,8 +1,9 @@
 //! What is served at one moment, and why.
 
-use crate::{State, Tool, Verification};
+use crate::Verification;
 use jiff::Timestamp;
 use std::sync::Arc;
+use voiden_ls_analysis::tools::{Tool, ToolState};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -48,7 +49,7 @@ impl Entry {
         Self { tool, verification: verification.unwrap_or_default(), decision }
     }
 
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> ToolState {
         self.verification.state(&self.tool)
     }
 
@@ -57,16 +58,16 @@ impl Entry {
     }
 
     pub fn is_faulty(&self) -> bool {
-        self.decision == Decision::Excluded || self.state() == State::Failing
+        self.decision == Decision::Excluded || self.state() == ToolState::Failing
     }
 
     /// The authored one, after a word on the state.
     pub fn description(&self) -> String {
         let (authored, note) = (&self.tool.definition.description, self.note().unwrap_or_default());
         match self.state() {
-            State::Verified => authored.clone(),
-            State::Unverified => format!("[unverified — {note}] {authored}"),
-            State::Failing => format!("⚠ DEGRADED — this tool is failing its verification ({note}). {authored}"),
+            ToolState::Verified => authored.clone(),
+            ToolState::Unverified => format!("[unverified — {note}] {authored}"),
+            ToolState::Failing => format!("⚠ DEGRADED — this tool is failing its verification ({note}). {authored}"),
         }
     }
 }

@@ -1,15 +1,17 @@
 //! What a server holds: the current catalog, and the calls in flight.
 
 use crate::schedule::Scheduler;
-use crate::{Catalog, Decision, Definition, Project};
+use crate::{Catalog, Decision, Project};
 use serde_json::{Map, Value};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{RwLock, mpsc, watch};
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::{CancellationToken, DropGuard};
+use voiden_ls_analysis::BODY_LIMIT;
+use voiden_ls_analysis::tools::Definition;
 use voiden_ls_model::RunResult;
-use voiden_ls_workspace::{BODY_LIMIT, Session};
+use voiden_ls_runner::Runner;
 
 /// How long after the start a listing waits for the first verdicts. Some clients list only once.
 const FIRST_VERDICTS: Duration = Duration::from_secs(2);
@@ -79,7 +81,7 @@ impl Publisher {
     /// Nothing if no tool has this name. An error is for the caller to read.
     pub async fn call(
         &self,
-        caller: &Session,
+        caller: &Runner,
         name: &str,
         arguments: Map<String, Value>,
     ) -> Option<Result<RunResult, String>> {
@@ -91,7 +93,7 @@ impl Publisher {
             (Decision::Pending, _) => "is being verified; try again shortly",
             (Decision::Withdrawn, _) => "is withdrawn until it passes its verification again",
             (Decision::Served, Ok(_in_flight)) if !self.is_stopping() => {
-                let result = entry.tool.call(caller, arguments, self.body_limit).await;
+                let result = crate::call::call(&entry.tool, caller, arguments, self.body_limit).await;
                 if result
                     .as_ref()
                     .is_ok_and(|it| !it.success && it.status.is_none_or(|status| status == 401 || status >= 500))

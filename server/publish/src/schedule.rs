@@ -1,6 +1,6 @@
 //! Keeps the catalog current: reads the project again when it changes, and runs the rows that are due.
 
-use crate::{Catalog, Entry, Project, State, Tool, Verification};
+use crate::{Catalog, Entry, Project, Verification};
 use jiff::Timestamp;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,8 @@ use std::time::Duration;
 use tokio::sync::{Notify, Semaphore, mpsc, watch};
 use tokio::task::{AbortHandle, JoinSet, spawn_blocking};
 use tokio::time::{Instant, sleep, sleep_until};
-use voiden_ls_workspace::{Watcher, folders_in, jobs};
+use voiden_ls_analysis::tools::{Tool, ToolState};
+use voiden_ls_store::{Watcher, folders_in, jobs};
 
 /// A save is often several events, and the file is whole only after the last.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
@@ -125,14 +126,18 @@ impl Scheduler {
     async fn folders(&self) -> BTreeSet<PathBuf> {
         let (project, tools) = (self.project.clone(), self.tools.clone());
         let list = move || {
-            let session = project.session();
+            let session = project.runner().session;
             let views = tools.iter().flat_map(|tool| tool.targets().chain([&tool.home])).map(|target| &target.view);
             let views: HashMap<&Path, _> = views.map(|view| (view.path(), view)).collect();
             let mut all = folders_in(project.root());
             all.sort_by_key(|folder| folder.components().count());
             all.truncate(MAX_WATCHED_FOLDERS);
             all.extend(session.settings().env_file.and_then(|file| file.parent().map(Path::to_owned)));
-            views.values().flat_map(|view| session.dependencies(view).folders).chain(all).collect()
+            views
+                .values()
+                .flat_map(|view| session.dependencies(&view.context, view.path()).folders)
+                .chain(all)
+                .collect()
         };
         spawn_blocking(list).await.unwrap_or_default()
     }
@@ -145,10 +150,10 @@ impl Scheduler {
                 continue;
             }
             let earlier = record.verification.as_deref().cloned().unwrap_or_default();
-            let (tool, session, turns) = (Arc::clone(tool), self.project.session(), Arc::clone(&self.turns));
+            let (tool, runner, turns) = (Arc::clone(tool), self.project.runner(), Arc::clone(&self.turns));
             record.task = Some(self.running.spawn(async move {
                 let _turn = turns.acquire().await;
-                let rows = tool.verify_rows(&session, earlier, |index| due.contains(&index));
+                let rows = crate::verify::verify_rows(&tool, &runner, earlier, |index| due.contains(&index));
                 (tool.fingerprint, jobs::off_worker(Box::pin(rows)).await)
             }));
         }
@@ -166,7 +171,7 @@ impl Scheduler {
     fn note(&mut self, fingerprint: u64, verification: Verification) {
         let tool = self.tools.iter().find(|tool| tool.fingerprint == fingerprint);
         let Some((tool, record)) = tool.zip(self.records.get_mut(&fingerprint)) else { return };
-        let is_failing = verification.state(tool) == State::Failing;
+        let is_failing = verification.state(tool) == ToolState::Failing;
         let failures_in_a_row = if is_failing { record.failures_in_a_row + 1 } else { 0 };
         *record = Record { verification: Some(Arc::new(verification)), failures_in_a_row, ..Record::default() };
         self.announce();

@@ -1,65 +1,41 @@
 //! Where a verdict is kept: in the project's state for the lens, and on request in the tool's section.
 
-use crate::finder::tool_blocks;
-use crate::{State, Tool, Verification};
+use crate::Verification;
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
+use voiden_ls_analysis::tools::{Tool, Verdict, tool_blocks};
 use voiden_ls_format::inherited::InheritedTable;
 use voiden_ls_format::verification::Status;
-use voiden_ls_format::{Document, Node, TextEdit};
-use voiden_ls_workspace::{Change, Session, StateDir, StateError, WriteError};
+use voiden_ls_format::{Change, Document, Node, TextEdit};
+use voiden_ls_store::{ChangeError, Session, StateError};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Remembered {
-    state: State,
-    fingerprint: u64,
+/// The tool's block is no longer in its file.
+#[derive(Debug, thiserror::Error)]
+#[error("its block has gone")]
+pub struct BlockGone;
+
+pub fn remember(tool: &Tool, session: &Session, verification: &Verification) -> Result<(), StateError> {
+    let verdict = Verdict { state: verification.state(tool), fingerprint: tool.fingerprint };
+    session.store.state.keep_verdict(&tool.home.view.project().root, &tool.definition.name, verdict)
 }
 
-type ByName = BTreeMap<String, Remembered>;
-
-#[derive(Debug)]
-pub struct StatusError(pub String);
-
-impl From<WriteError> for StatusError {
-    fn from(error: WriteError) -> Self {
-        Self(error.to_string())
+/// False if the file says as much already: a time alone is not worth a change to a file.
+pub async fn write_status(
+    tool: &Tool,
+    session: &Session,
+    verification: &Verification,
+) -> Result<bool, ChangeError<BlockGone>> {
+    let status = Status {
+        state: verification.state(tool).name().to_owned(),
+        checked_at: format!("{:.3}", verification.last_run().unwrap_or_else(Timestamp::now)),
+        note: verification.note(tool).map(|note| note.trim().replace("```", "`")),
+    };
+    let inherited = tool.home.section().tables_to_keep(&tool.home.view.sources, session);
+    let change = StatusChange { name: &tool.definition.name, status, inherited };
+    if change.is_in(tool.home.view.document()) {
+        return Ok(false);
     }
-}
-
-impl Tool {
-    fn state_file(&self, session: &Session) -> PathBuf {
-        session.workspace.state.project_file(&self.home.view.project().root, "verifications.json")
-    }
-
-    pub fn remember(&self, session: &Session, verification: &Verification) -> Result<(), StateError> {
-        let remembered = Remembered { state: verification.state(self), fingerprint: self.fingerprint };
-        let insert = |all: &mut ByName| all.extend([(self.definition.name.clone(), remembered)]);
-        session.workspace.state.update(&self.state_file(session), insert)
-    }
-
-    /// The last verdict, and whether it is about the tool as it is now.
-    pub fn remembered(&self, session: &Session) -> Option<(State, bool)> {
-        let found = *StateDir::read::<ByName>(&self.state_file(session)).ok()?.get(&self.definition.name)?;
-        Some((found.state, found.fingerprint == self.fingerprint))
-    }
-
-    /// False if the file says as much already: a time alone is not worth a change to a file.
-    pub async fn write_status(&self, session: &Session, verification: &Verification) -> Result<bool, StatusError> {
-        let status = Status {
-            state: verification.state(self).name().to_owned(),
-            checked_at: format!("{:.3}", verification.last_run().unwrap_or_else(Timestamp::now)),
-            note: verification.note(self).map(|note| note.trim().replace("```", "`")),
-        };
-        let inherited = self.home.section().tables_to_keep(&self.home.view.sources, session);
-        let change = StatusChange { name: &self.definition.name, status, inherited };
-        if change.is_in(self.home.view.document()) {
-            return Ok(false);
-        }
-        session.write(self.home.view.path(), None, &change).await.map(|_| true)
-    }
+    session.write(tool.home.view.path(), None, &change).await.map(|_| true)
 }
 
 struct StatusChange<'a> {
@@ -71,17 +47,17 @@ struct StatusChange<'a> {
 
 impl StatusChange<'_> {
     fn block<'d>(&self, document: &'d Document) -> Option<&'d Node> {
-        let mut nodes = tool_blocks(document).filter_map(|block| block.node.as_deref());
+        let mut nodes = tool_blocks(document, document.blocks()).filter_map(|block| block.node.as_deref());
         nodes.find(|node| node.attr("name").is_some_and(|name| name.value.trim() == self.name))
     }
 }
 
 impl Change for StatusChange<'_> {
-    type Error = StatusError;
+    type Error = BlockGone;
 
-    fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, StatusError> {
+    fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, BlockGone> {
         let edits = self.block(document).and_then(|tool| self.status.edits(document, tool, &self.inherited));
-        edits.and_then(|edits| document.merged(edits)).ok_or_else(|| StatusError("its block has gone".to_owned()))
+        edits.and_then(|edits| document.merged(edits)).ok_or(BlockGone)
     }
 
     fn is_in(&self, document: &Arc<Document>) -> bool {

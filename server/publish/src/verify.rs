@@ -1,24 +1,16 @@
 //! Runs a tool's verification rows, and says what they show.
 
-use crate::{Target, Tool};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
+use voiden_ls_analysis::BODY_LIMIT;
+use voiden_ls_analysis::tools::{Target, Tool, ToolState, VerificationRow};
 use voiden_ls_format::template;
 use voiden_ls_model::{Presentation, RunResult};
 use voiden_ls_project::Origin;
-use voiden_ls_workspace::{BODY_LIMIT, Batch, BatchOptions, Session};
+use voiden_ls_runner::{Batch, BatchOptions, Runner};
 
 /// For a section that sets none. A server that hangs is failing.
 const TIMEOUT: Duration = Duration::from_secs(30);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    Verified,
-    Unverified,
-    Failing,
-}
 
 #[derive(Clone, Debug)]
 pub struct RowOutcome {
@@ -34,76 +26,58 @@ pub struct Verification {
     pub outcomes: Vec<Option<RowOutcome>>,
 }
 
-impl State {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Verified => "verified",
-            Self::Unverified => "unverified",
-            Self::Failing => "failing",
-        }
-    }
+/// Runs the rows that have this cadence, or else all.
+pub async fn verify(tool: &Tool, runner: &Runner, cadence: Option<&str>) -> Verification {
+    let rows = &tool.definition.verifies;
+    let is_wanted = |index: usize| cadence.is_none_or(|tag| rows[index].cadence.as_deref() == Some(tag));
+    verify_rows(tool, runner, Verification::default(), is_wanted).await
 }
 
-impl Tool {
-    /// Runs the rows that have this cadence, or else all.
-    pub async fn verify(&self, session: &Session, cadence: Option<&str>) -> Verification {
-        let rows = &self.definition.verifies;
-        let is_wanted = |index: usize| cadence.is_none_or(|tag| rows[index].cadence.as_deref() == Some(tag));
-        self.verify_rows(session, Verification::default(), is_wanted).await
+/// The other rows keep their `earlier` outcomes. A tool that is disabled or not valid sends nothing.
+pub(crate) async fn verify_rows(
+    tool: &Tool,
+    runner: &Runner,
+    earlier: Verification,
+    is_wanted: impl Fn(usize) -> bool,
+) -> Verification {
+    let (rows, mut outcomes) = (&tool.definition.verifies, earlier.outcomes);
+    outcomes.resize(rows.len(), None);
+    let (auth_checks, others): (Vec<usize>, Vec<usize>) =
+        tool.runnable_rows().filter(|index| is_wanted(*index)).partition(|index| rows[*index].is_auth_check());
+    if auth_checks.is_empty() && others.is_empty() {
+        return Verification { outcomes };
     }
-
-    /// The other rows keep their `earlier` outcomes. A tool that is disabled or not valid sends nothing.
-    pub(crate) async fn verify_rows(
-        &self,
-        session: &Session,
-        earlier: Verification,
-        is_wanted: impl Fn(usize) -> bool,
-    ) -> Verification {
-        let (rows, mut outcomes) = (&self.definition.verifies, earlier.outcomes);
-        outcomes.resize(rows.len(), None);
-        let (auth_checks, others): (Vec<usize>, Vec<usize>) =
-            self.runnable_rows().filter(|index| is_wanted(*index)).partition(|index| rows[*index].is_auth_check());
-        if auth_checks.is_empty() && others.is_empty() {
-            return Verification { outcomes };
-        }
-        let mut batch = session.batch(self.test_values());
-        for &index in &auth_checks {
-            outcomes[index] = Some(run(&mut batch, &self.proofs[index]).await);
-        }
-        let is_logged_in = auth_checks.iter().all(|index| outcomes[*index].as_ref().is_some_and(RowOutcome::passed));
-        for index in others {
-            outcomes[index] = if is_logged_in { Some(run(&mut batch, &self.proofs[index]).await) } else { None };
-        }
-        Verification { outcomes }
+    let mut batch = runner.batch(test_values(tool));
+    for &index in &auth_checks {
+        outcomes[index] = Some(run(&mut batch, &tool.proofs[index]).await);
     }
-
-    pub(crate) fn runnable_rows(&self) -> impl Iterator<Item = usize> {
-        let may_send = self.definition.enabled && self.is_valid();
-        let rows = self.definition.verifies.iter().enumerate();
-        rows.filter(move |(_, row)| may_send && row.is_runnable()).map(|(index, _)| index)
+    let is_logged_in = auth_checks.iter().all(|index| outcomes[*index].as_ref().is_some_and(RowOutcome::passed));
+    for index in others {
+        outcomes[index] = if is_logged_in { Some(run(&mut batch, &tool.proofs[index]).await) } else { None };
     }
+    Verification { outcomes }
+}
 
-    /// A test value goes in as a caller's argument would, unless it has references of its own to fill.
-    fn test_values(&self) -> BatchOptions {
-        let mut options =
-            BatchOptions { timeout: Some(TIMEOUT), is_sealed: true, unlisted: true, ..BatchOptions::default() };
-        options.overrides = self.request.as_ref().map(|target| self.hidden_variables(target)).unwrap_or_default();
-        for parameter in &self.definition.params {
-            let name = parameter.binds.clone();
-            let is_defined = self.proofs.iter().any(|proof| proof.view.environment.variables.contains_key(&name));
-            match &parameter.test_value {
-                Some(text) if parameter.is_hidden() || template::references(text).next().is_some() => {
-                    options.overrides.set(&name, text, Origin::Argument);
-                }
-                Some(text) => {
-                    options.arguments.given.insert(name, parameter.parse(text).unwrap_or_else(|| text.as_str().into()));
-                }
-                None if parameter.required || parameter.is_hidden() || is_defined => {}
-                None => drop(options.arguments.omitted.insert(name)),
+/// A test value goes in as a caller's argument would, unless it has references of its own to fill.
+fn test_values(tool: &Tool) -> BatchOptions {
+    let mut options =
+        BatchOptions { timeout: Some(TIMEOUT), is_sealed: true, unlisted: true, ..BatchOptions::default() };
+    options.overrides = tool.request.as_ref().map(|target| tool.hidden_variables(target)).unwrap_or_default();
+    for parameter in &tool.definition.params {
+        let name = parameter.binds.clone();
+        let is_defined = tool.proofs.iter().any(|proof| proof.view.environment().variables.contains_key(&name));
+        match &parameter.test_value {
+            Some(text) if parameter.is_hidden() || template::references(text).next().is_some() => {
+                options.overrides.set(&name, text, Origin::Argument);
             }
+            Some(text) => {
+                options.arguments.given.insert(name, parameter.parse(text).unwrap_or_else(|| text.as_str().into()));
+            }
+            None if parameter.required || parameter.is_hidden() || is_defined => {}
+            None => drop(options.arguments.omitted.insert(name)),
         }
-        options
     }
+    options
 }
 
 async fn run(batch: &mut Batch<'_>, Target { view, index }: &Target) -> RowOutcome {
@@ -124,7 +98,7 @@ impl RowOutcome {
 
 impl Verification {
     /// The rows that have run.
-    pub fn rows<'a>(&'a self, tool: &'a Tool) -> impl Iterator<Item = (&'a crate::Row, &'a RowOutcome)> + Clone {
+    pub fn rows<'a>(&'a self, tool: &'a Tool) -> impl Iterator<Item = (&'a VerificationRow, &'a RowOutcome)> + Clone {
         tool.definition.verifies.iter().zip(&self.outcomes).filter_map(|(row, outcome)| Some((row, outcome.as_ref()?)))
     }
 
@@ -132,13 +106,13 @@ impl Verification {
         self.outcomes.iter().flatten().map(|outcome| outcome.at).max()
     }
 
-    pub fn state(&self, tool: &Tool) -> State {
+    pub fn state(&self, tool: &Tool) -> ToolState {
         if self.rows(tool).any(|(_, outcome)| !outcome.passed()) {
-            State::Failing
+            ToolState::Failing
         } else if self.rows(tool).any(|(row, _)| !row.is_auth_check()) {
-            State::Verified
+            ToolState::Verified
         } else {
-            State::Unverified
+            ToolState::Unverified
         }
     }
 
@@ -148,7 +122,7 @@ impl Verification {
             self.rows(tool).filter(|(_, outcome)| !outcome.passed()).min_by_key(|(row, _)| !row.is_auth_check());
         let note = match failed {
             Some((row, _)) => return Some(format!("the {} row \"{}\" failed", row.role, row.label())),
-            None if self.state(tool) == State::Verified => return None,
+            None if self.state(tool) == ToolState::Verified => return None,
             None if !tool.definition.enabled => "it is disabled",
             None if tool.definition.verifies.is_empty() => "it has no verification rows",
             None if tool.runnable_rows().next().is_none() => "all its rows have `mode: none`",

@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use voiden_ls_format::lines;
-use voiden_ls_workspace::{StateDir, real_path};
+use voiden_ls_store::{StateDir, real_path};
 
 const IGNORE_FILE: &str = ".gitignore";
 const IGNORE_NOTE: &str = "# voiden-ls agent: this holds paths of one machine";

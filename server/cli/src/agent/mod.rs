@@ -131,7 +131,7 @@ fn status(files: &ProjectFiles, host: &Host) -> anyhow::Result<String> {
     };
     let root = launch.arguments.get(1).filter(|it| !it.starts_with('-')).map(|it| files.root.join(it));
     ensure!(
-        root.as_ref().is_none_or(|root| voiden_ls_workspace::real_path(root) == files.root),
+        root.as_ref().is_none_or(|root| voiden_ls_store::real_path(root) == files.root),
         "{} registers it for another folder; run `voiden-ls agent` here again",
         host.config
     );

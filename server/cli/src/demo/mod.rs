@@ -9,7 +9,8 @@ use clap::Args;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use tokio::net::TcpListener;
-use voiden_ls_workspace::{BatchOptions, Client, Role, Session, Settings, StateDir, Workspace};
+use voiden_ls_runner::{BatchOptions, Runner, Workspace};
+use voiden_ls_store::{Client, Policy, Settings, StateDir};
 
 /// The port in the examples' environment.
 const DEFAULT_PORT: u16 = 8787;
@@ -70,10 +71,10 @@ async fn run_examples(folder: &Path, port: u16) -> anyhow::Result<Verdict> {
         settings: Settings { no_session: true, ..Settings::default() },
         ..Client::default()
     };
-    let session = Session::new(Workspace::new(StateDir::at(folder.join("state"))), Role::CommandLine, client);
+    let runner = Runner::new(Workspace::new(StateDir::at(folder.join("state"))), Policy::COMMAND_LINE, client);
     let found = paths::expand(&[folder.to_owned()], false)?;
     let files: Vec<PathBuf> = found.iter().filter_map(|file| file.strip_prefix(folder).ok()).map(Into::into).collect();
-    let verdict = Run::default().run_files(&session, BatchOptions::default(), &files).await?;
+    let verdict = Run::default().run_files(&runner, BatchOptions::default(), &files).await?;
     output::line("\nTo try them from an editor: voiden-ls demo --serve");
     Ok(verdict)
 }

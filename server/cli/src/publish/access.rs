@@ -11,7 +11,7 @@ use url::Url;
 use voiden_ls_mcp::{Access, Approval, OAuthOptions, SsoOptions, random_secret};
 use voiden_ls_model::plan::parse_duration;
 use voiden_ls_publish::Project;
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 const KEY_VARIABLE: &str = "VOIDEN_PUBLISH_API_KEY";
 const SECRET_VARIABLE: &str = "VOIDEN_PUBLISH_OAUTH_SECRET";

@@ -15,9 +15,9 @@ use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+use voiden_ls_analysis::BODY_LIMIT;
 use voiden_ls_mcp::Listing;
 use voiden_ls_publish::{Options, Project, Publisher};
-use voiden_ls_workspace::BODY_LIMIT;
 
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(25);
 /// A call has ended a moment before its reply is written.
@@ -134,7 +134,7 @@ impl Publish {
 
     /// With absolute paths, since a host starts it in a folder of its own choice.
     fn stdio_entry(&self, project: &Project) -> anyhow::Result<Value> {
-        let settings = project.session().settings();
+        let settings = project.runner().session.settings();
         let mut arguments = vec!["publish".to_owned(), project.root().display().to_string()];
         let switches = [
             ("--dynamic-tools", self.dynamic_tools),

@@ -3,7 +3,7 @@
 use super::Summary;
 use std::io::{self, Write};
 use voiden_ls_model::ReportEntry;
-use voiden_ls_workspace::{Entry, Spool};
+use voiden_ls_store::{Entry, Spool};
 
 const HEADER: &str = "File,Protocol,Method,URL,Success,Status,StatusText,DurationMs,SizeBytes,Error,RequestHeaders,\
     RequestBody,ResponseHeaders,ResponseBody,AssertionsPassed,AssertionsFailed,AssertionDetail";

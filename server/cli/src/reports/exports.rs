@@ -9,7 +9,7 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use voiden_ls_workspace::{Spool, is_void_file};
+use voiden_ls_store::{Spool, is_void_file};
 
 #[derive(Default)]
 pub(crate) struct Exports(Vec<(&'static Format, PathBuf)>);

@@ -6,7 +6,7 @@ use crate::output::counted;
 use serde_json::Value;
 use std::io::{self, Write};
 use voiden_ls_model::ReportEntry;
-use voiden_ls_workspace::{Entry, Spool};
+use voiden_ls_store::{Entry, Spool};
 
 const BODY_CHARACTERS: usize = 10_000;
 const SLOWEST_LISTED: usize = 5;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 use std::io::{self, Write};
 use voiden_ls_model::RunResult;
-use voiden_ls_workspace::{Entry, Spool};
+use voiden_ls_store::{Entry, Spool};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

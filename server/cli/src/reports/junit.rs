@@ -4,7 +4,7 @@ use super::markup::text;
 use super::{Stop, Summary, reason, shortened};
 use std::collections::HashMap;
 use std::io::{self, Write};
-use voiden_ls_workspace::{Entry, Spool};
+use voiden_ls_store::{Entry, Spool};
 
 const BODY_CHARACTERS: usize = 2000;
 

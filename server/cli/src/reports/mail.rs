@@ -9,7 +9,7 @@ use lettre::transport::smtp::client::{Tls, TlsParameters};
 use lettre::{Message, SmtpTransport, Transport};
 use std::net::IpAddr;
 use std::time::Duration;
-use voiden_ls_workspace::Spool;
+use voiden_ls_store::Spool;
 
 /// How many failures the mail shows, and how many passes.
 const MAX_LISTED: usize = 100;

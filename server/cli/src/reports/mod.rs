@@ -21,7 +21,7 @@ use mail_settings::Mail;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use voiden_ls_workspace::{Entry, Spool};
+use voiden_ls_store::{Entry, Spool};
 
 struct Format {
     flag: &'static str,

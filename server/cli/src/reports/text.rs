@@ -5,7 +5,7 @@ use crate::excerpt;
 use crate::output::{self, BAD, FAINT, GOOD, STRONG, counted, inert, styled};
 use clap::Args;
 use voiden_ls_model::ReportEntry;
-use voiden_ls_workspace::Entry;
+use voiden_ls_store::Entry;
 
 /// How much of the body explains an unexpected status.
 const GLIMPSE_CHARACTERS: usize = 300;

@@ -3,8 +3,9 @@
 use crate::output;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use voiden_ls_analysis::View;
 use voiden_ls_model::Outcome;
-use voiden_ls_workspace::{StateDir, View};
+use voiden_ls_store::StateDir;
 
 pub(crate) fn folder(state: &StateDir, root: &Path) -> PathBuf {
     state.project_file(root, "bodies")

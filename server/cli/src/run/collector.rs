@@ -11,7 +11,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use voiden_ls_model::Presentation;
-use voiden_ls_workspace::{Entry, History, Session, Spool, Step};
+use voiden_ls_store::{Entry, History, Session, Spool, Step};
 
 pub(super) struct Collector<'a> {
     flags: &'a super::Run,
@@ -68,20 +68,20 @@ impl<'a> Collector<'a> {
     /// Counts a result and adds it to the history. What comes back is for [`Collector::show`].
     pub(super) fn count(&self, step: Step<'_>) -> Entry {
         let Step { view, index, run, .. } = step;
-        view.environment.doubts.iter().for_each(|doubt| self.warn(doubt));
+        view.environment().doubts.iter().for_each(|doubt| self.warn(doubt));
         let super::Run { details, show_secrets, dry_run, compare, .. } = *self.flags;
         let is_whole = self.keeps_entries || show_secrets || dry_run || details.is_any();
         let whole = Presentation { reveal_secrets: show_secrets, body_limit: None };
         let mut entry = Entry::new(step, if is_whole { whole } else { History::PRESENTATION });
-        let body_file = binary_body::save(&self.session.workspace.state, view, index, &run.outcome);
+        let body_file = binary_body::save(&self.session.store.state, view, index, &run.outcome);
         entry.body_file = body_file.map(|path| path.display().to_string());
 
         let mut state = self.state.lock();
         if let Some(history) = &mut state.history {
             let cut = is_whole.then(|| Entry::new(step, History::PRESENTATION));
-            history.add((view.project().root.clone(), view.environment.key()), cut.as_ref().unwrap_or(&entry));
+            history.add((view.project().root.clone(), view.environment().key()), cut.as_ref().unwrap_or(&entry));
         }
-        state.summary.active_plugins.get_or_insert_with(|| view.gate.active_plugins());
+        state.summary.active_plugins.get_or_insert_with(|| view.gate().active_plugins());
         let is_refusal = |code: &str| code.starts_with("plugin-") && code != "plugin-failed";
         state.refused += usize::from(entry.findings.iter().any(|it| it.is_error() && is_refusal(&it.code)));
         state.unrecorded +=
@@ -141,7 +141,7 @@ impl<'a> Collector<'a> {
         let State { mut summary, spool, history, refused, unrecorded, fault, .. } = self.state.into_inner();
         (summary.duration, summary.stop) = (self.started.elapsed(), stop);
         summary.active_plugins.get_or_insert_default();
-        history.into_iter().flat_map(|history| history.save(&self.session.workspace.state)).for_each(output::warning);
+        history.into_iter().flat_map(|history| history.save(&self.session.store.state)).for_each(output::warning);
         if unrecorded > 0 {
             output::warning(format!(
                 "{} had no record to compare with; `--record` adds one",

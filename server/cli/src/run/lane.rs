@@ -3,7 +3,8 @@
 use super::collector::Collector;
 use parking_lot::Mutex;
 use std::path::Path;
-use voiden_ls_workspace::{Entry, Observer, Spool, Step};
+use voiden_ls_runner::Observer;
+use voiden_ls_store::{Entry, Spool, Step};
 
 pub(super) struct Lane<'a> {
     collector: &'a Collector<'a>,

@@ -21,7 +21,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 use suite::Suite;
 use voiden_ls_model::plan::parse_duration;
-use voiden_ls_workspace::{BatchOptions, Retry, Session, Settings, real_path};
+use voiden_ls_runner::{BatchOptions, Retry, Runner};
+use voiden_ls_store::{Session, Settings, real_path};
 
 const DEFAULT_RETRY_DELAY: Duration = Duration::from_secs(1);
 const EXAMPLES: &str = "\
@@ -107,9 +108,10 @@ impl Run {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let files = paths::expand(&self.paths, false)?;
         let settings = Settings { no_session: self.no_session, ..self.project.settings() };
-        let mut session = flags::session(&self.paths, settings)?;
+        let runner = flags::runner(&self.paths, settings)?;
+        let session = &runner.session;
         session.expect_many_files();
-        check_environments(&session, &files)?;
+        check_environments(session, &files)?;
         let options = BatchOptions {
             timeout: self.timeout,
             seed: self.seed,
@@ -123,17 +125,18 @@ impl Run {
             compare: self.compare,
             record: self.record,
             unlisted: true,
-            ..self.variables.batch_options(&session)?
+            ..self.variables.batch_options(session)?
         };
-        block_on(self.run_files(&session, options, &files))
+        block_on(self.run_files(&runner, options, &files))
     }
 
     pub(crate) async fn run_files(
         &self,
-        session: &Session,
+        runner: &Runner,
         options: BatchOptions,
         files: &[PathBuf],
     ) -> anyhow::Result<Verdict> {
+        let session = &*runner.session;
         let mail = self.mail.settle(|| {
             let first = real_path(&session.root().join(&files[0]));
             let folder = first.parent().unwrap_or(&first);
@@ -142,10 +145,10 @@ impl Run {
         let selection = Selection::new(self, session, files)?;
         let collector = Collector::new(self, session, selection.targets.len(), mail.is_some());
         options.overrides.doubts.iter().chain(&selection.warnings).for_each(|doubt| collector.warn(doubt));
-        let suite = Suite::new(self, session, &selection, &collector, options);
+        let suite = Suite::new(self, runner, &selection, &collector, options);
         let unstored = |error| collector.warn(&format!("what was captured lasts only for this run: {error}"));
         let interruption = session.batching_captures(interrupt::unless_signalled(suite.run()), unstored).await.err();
-        session.workspace.close().await;
+        runner.workspace.close().await;
 
         let stop = interruption.map(|_| Stop::Interrupt).or(collector.has_bailed().then_some(Stop::Bail));
         let Collected { summary, mut spool, refused } = collector.finish(stop)?;

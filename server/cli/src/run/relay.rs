@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use tokio::sync::watch::{self, Receiver, Sender};
-use voiden_ls_workspace::{Batch, Flow, Handover};
+use voiden_ls_runner::{Batch, Flow, Handover};
 
 type Baton = Option<Arc<Handover>>;
 

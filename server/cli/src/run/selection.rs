@@ -5,8 +5,9 @@ use anyhow::{Context, bail, ensure};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::str::FromStr;
+use voiden_ls_analysis::{SectionChoice, View};
 use voiden_ls_format::quoted_list;
-use voiden_ls_workspace::{NaturalKey, SectionChoice, Session, View, real_path};
+use voiden_ls_store::{NaturalKey, Session, real_path};
 
 /// How many labels an error offers.
 const MAX_OFFERED: usize = 30;

@@ -3,8 +3,10 @@
 use super::selection::Target;
 use std::collections::HashSet;
 use std::path::PathBuf;
+use voiden_ls_analysis::Stitch;
 use voiden_ls_project::{Environment, Files};
-use voiden_ls_workspace::{Flow, Session, Stitch};
+use voiden_ls_runner::Flow;
+use voiden_ls_store::Session;
 
 /// A file that holds a stitch.
 struct Holder {
@@ -85,7 +87,7 @@ fn read(targets: &[Target], position: usize, session: &Session) -> Option<Holder
     let view = session.view(&target.file).ok()?;
     let mut holder = Holder { position, requests: Vec::new(), stitches: Vec::new() };
     for (index, section) in view.runnable() {
-        let Some(stitch) = Stitch::read(session, &view, section) else {
+        let Some(stitch) = Stitch::read(&view, section) else {
             holder.requests.push(index);
             continue;
         };

@@ -7,11 +7,13 @@ use super::selection::{Selection, Target};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use voiden_ls_workspace::{Batch, BatchOptions, Flow, Observer, Session, View, real_path};
+use voiden_ls_analysis::View;
+use voiden_ls_runner::{Batch, BatchOptions, Flow, Observer, Runner};
+use voiden_ls_store::real_path;
 
 pub(super) struct Suite<'a> {
     flags: &'a super::Run,
-    session: &'a Session,
+    runner: &'a Runner,
     selection: &'a Selection,
     collector: &'a Collector<'a>,
     options: BatchOptions,
@@ -21,16 +23,16 @@ pub(super) struct Suite<'a> {
 impl<'a> Suite<'a> {
     pub(super) fn new(
         flags: &'a super::Run,
-        session: &'a Session,
+        runner: &'a Runner,
         selection: &'a Selection,
         collector: &'a Collector<'a>,
         options: BatchOptions,
     ) -> Self {
-        Self { flags, session, selection, collector, options, next: AtomicUsize::new(0) }
+        Self { flags, runner, selection, collector, options, next: AtomicUsize::new(0) }
     }
 
     pub(super) async fn run(self) {
-        let mut batch = self.session.batch(self.options.clone());
+        let mut batch = self.runner.batch(self.options.clone());
         let jobs = self.flags.jobs.map_or(1, usize::from).min(self.selection.targets.len());
         if jobs > 1 {
             let (base, relay) = (Mutex::new(batch), Mutex::new(Relay::default()));
@@ -59,7 +61,7 @@ impl<'a> Suite<'a> {
                 self.run_file(target, &view, &mut batch, &Lane::held(self.collector)).await;
                 continue;
             }
-            let flow = Flow::of(self.session, &view, &target.sections_in(&view), &self.options.overrides);
+            let flow = Flow::of(&self.runner.session, &view, &target.sections_in(&view), &self.options.overrides);
             let mut leg = relay.lock().enter(flow);
             leg.start(&mut batch).await;
             self.run_file(target, &view, &mut batch, &Lane::held(self.collector)).await;
@@ -70,7 +72,7 @@ impl<'a> Suite<'a> {
     fn open_next(&self) -> Option<(&Target, View)> {
         while !self.collector.has_bailed() {
             let target = self.selection.targets.get(self.next.fetch_add(1, Ordering::Relaxed))?;
-            match self.session.view(&target.file) {
+            match self.runner.session.view(&target.file) {
                 Ok(view) => return Some((target, view)),
                 Err(error) => {
                     Lane::direct(self.collector).unreadable(&real_path(&target.file), error.to_string());
@@ -82,7 +84,7 @@ impl<'a> Suite<'a> {
     }
 
     async fn run_file(&self, target: &Target, view: &View, batch: &mut Batch<'_>, lane: &Lane<'_>) {
-        view.environment.doubts.iter().for_each(|doubt| lane.warn(doubt));
+        view.environment().doubts.iter().for_each(|doubt| lane.warn(doubt));
         for index in target.sections_in(view) {
             if lane.wants_more() {
                 batch.run_observed(view, index, lane).await;

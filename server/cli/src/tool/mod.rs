@@ -14,9 +14,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_format::catalog::MCP_TOOL;
 use voiden_ls_publish::{Decision, Entry, Project};
-use voiden_ls_workspace::{StateDir, is_void_file, real_path, void_files_in};
+use voiden_ls_store::{StateDir, is_void_file, real_path, void_files_in};
 
-type Found = voiden_ls_publish::Tool;
+type Found = voiden_ls_analysis::tools::Tool;
 
 #[derive(Subcommand)]
 pub(crate) enum Tool {
@@ -66,8 +66,8 @@ pub(crate) fn project(run: &RunFlags, path: Option<PathBuf>) -> anyhow::Result<P
 
 /// What would keep every tool from working has to stop the command, and not look like a project without tools.
 pub(crate) fn check_setup(project: &Project) -> anyhow::Result<()> {
-    let (session, id) = (project.session(), MCP_TOOL.id);
-    let is_disabled = !session.workspace.state.plugins()?.is_enabled(id);
+    let (session, id) = (project.runner().session, MCP_TOOL.id);
+    let is_disabled = !session.store.state.plugins()?.is_enabled(id);
     ensure!(!is_disabled, "the plugin `{id}` is disabled; run `voiden-ls plugin enable {id}`");
     let main = session.main_project().unwrap_or_else(|_| session.project_in(project.root()));
     session.environment_in(&main, &main.root).faults.first().map_or(Ok(()), |fault| bail!("{fault}"))
@@ -155,12 +155,12 @@ impl Verify {
         if self.cadence.is_some() && verification.last_run().is_none() {
             return;
         }
-        let session = project.session();
-        tool.remember(&session, verification).unwrap_or_else(output::warning);
+        let session = project.runner().session;
+        voiden_ls_publish::remember(tool, &session, verification).unwrap_or_else(output::warning);
         if self.write
-            && let Err(error) = tool.write_status(&session, verification).await
+            && let Err(error) = voiden_ls_publish::write_status(tool, &session, verification).await
         {
-            output::error(format!("the status of `{}` is not written: {}", tool.definition.name, error.0));
+            output::error(format!("the status of `{}` is not written: {}", tool.definition.name, error));
         }
     }
 }
@@ -171,7 +171,7 @@ async fn verify_all(project: &Project, tools: Vec<Found>, cadence: Option<&str>)
         for problem in tool.problems.iter().filter(|problem| !problem.is_error()) {
             output::warning(format!("{}: {problem}", tool.place(problem.span)));
         }
-        let verification = tool.verify(&project.session(), cadence).await;
+        let verification = voiden_ls_publish::verify(&tool, &project.runner(), cadence).await;
         for (row, outcome) in verification.rows(&tool) {
             output::note(format!("{}: {}", tool.definition.name, row_line(row, outcome)));
         }

@@ -2,9 +2,10 @@
 
 use crate::output::{self, BAD, FAINT, GOOD, inert, styled};
 use serde_json::{Value, json};
-use voiden_ls_publish::{Decision, Entry, Row, RowOutcome, State};
+use voiden_ls_analysis::tools::{ToolState, VerificationRow};
+use voiden_ls_publish::{Decision, Entry, RowOutcome};
 
-pub(crate) fn row_line(row: &Row, outcome: &RowOutcome) -> String {
+pub(crate) fn row_line(row: &VerificationRow, outcome: &RowOutcome) -> String {
     format!("{} {} ({}) {}", if outcome.passed() { "✓" } else { "✗" }, row.label(), row.role, outcome.summary)
 }
 
@@ -20,7 +21,7 @@ pub(crate) fn decision_lines(entry: &Entry) -> String {
         Decision::Disabled => format!("  [WITHDRAWN] {name} — disabled"),
         Decision::Pending => format!("  [VERIFYING] {name}"),
         Decision::Withdrawn => format!("  [WITHDRAWN] {name} — failing{note}"),
-        Decision::Served if state == State::Verified => format!("  [SERVED] {name} — verified"),
+        Decision::Served if state == ToolState::Verified => format!("  [SERVED] {name} — verified"),
         Decision::Served => format!("  [SERVED ({0})] {name} — {0}{note}", state.name()),
     }
 }
@@ -31,9 +32,9 @@ pub(super) fn text_report(entries: &[Entry]) {
     excluded.iter().for_each(|entry| output::line(inert(decision_lines(entry).trim_start())));
     for entry in &valid {
         let style = match entry.state() {
-            State::Verified => GOOD,
-            State::Unverified => FAINT,
-            State::Failing => BAD,
+            ToolState::Verified => GOOD,
+            ToolState::Unverified => FAINT,
+            ToolState::Failing => BAD,
         };
         let note = entry.note().map(|note| format!(": {note}")).unwrap_or_default();
         output::line(format!(
@@ -47,13 +48,13 @@ pub(super) fn text_report(entries: &[Entry]) {
             .rows(&entry.tool)
             .for_each(|(row, outcome)| output::line(format!("  {}", inert(row_line(row, outcome)))));
     }
-    let counts = [State::Verified, State::Unverified, State::Failing]
+    let counts = [ToolState::Verified, ToolState::Unverified, ToolState::Failing]
         .map(|state| format!("{} {}", valid.iter().filter(|entry| entry.state() == state).count(), state.name()));
     output::line(format!("{}, {} excluded", counts.join(", "), excluded.len()));
 }
 
 pub(super) fn json_report(entries: &[Entry]) -> Value {
-    let result = |(row, outcome): (&Row, &RowOutcome)| {
+    let result = |(row, outcome): (&VerificationRow, &RowOutcome)| {
         let mut result = json!({ "entry": row, "passed": outcome.passed(), "runResult": outcome.result });
         if !outcome.passed() {
             result["reason"] = if row.role == "auth-check" { "auth-failure" } else { "contract-failure" }.into();

@@ -11,11 +11,12 @@ struct Conflict {
     end: usize,
 }
 
+pub(super) fn has_markers(text: &str) -> bool {
+    text.contains("<<<<<<<") || text.contains(">>>>>>>")
+}
+
 /// `samples` are the code samples and comments, which may show a conflict without being one.
 pub(super) fn mark(text: &str, samples: &[Span], blocks: &mut Vec<Block>) {
-    if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {
-        return;
-    }
     for Conflict { markers, end } in conflicts(text) {
         let first = markers[0];
         if samples.iter().any(|sample| sample.start < first.start && markers.iter().all(|it| it.end < sample.end)) {

@@ -24,10 +24,23 @@ fn sample() -> String {
     format!("---\nversion: 1\n---\n# Title\n\n- item\n\n{}text\n<!-- c -->\n", blocks.map(fenced).join("\n"))
 }
 
+fn prose_problems(document: &Document) -> Vec<&crate::Problem> {
+    document.chunks().iter().flat_map(|chunk| chunk.prose_problems()).collect()
+}
+
+/// Several short sections, so that most edits leave some alone.
+fn sections() -> String {
+    let section = |number| {
+        let separator = fenced(&format!("type: request-separator\nattrs: {{ label: s{number} }}"));
+        format!("{separator}\ntext\n\n{}", fenced("type: response"))
+    };
+    sample() + &(0..8).map(|number| section(number % 6)).collect::<String>()
+}
+
 /// Each problem as `code: the text that it marks`.
 fn problems(text: &str) -> Vec<String> {
     let document = Document::parse(text.to_owned());
-    let all = document.blocks().iter().flat_map(|block| &block.problems).chain(document.prose_problems());
+    let all = document.blocks().iter().flat_map(|block| &block.problems).chain(prose_problems(&document));
     all.map(|problem| format!("{}: {}", problem.code.name(), document.slice(problem.span))).collect()
 }
 
@@ -56,13 +69,13 @@ proptest! {
 
     #[test]
     fn edits_give_what_a_fresh_parse_gives(edits in prop::collection::vec((any::<u16>(), 0..12_usize,
-        "(```|````|~~~|void|```void\n|---\n|\n|\r\n|\r| |   |😀|é|\u{2028}|\u{feff}|<!--|-->|- |1\\. |# |type: url|\\{\\{|\"){0,3}"), 1..12)) {
-        let (original, mut document) = (Document::parse(sample()), Document::parse(sample()));
+        "(```|````|~~~|void|```void\n|---\n|\n|\r\n|\r| |   |😀|é|\u{2028}|\u{feff}|<!--|-->|- |1\\. |# |type: url|<<<<<<< a\n|>>>>>>> b\n|\n```\n|\n```json\n|\\{\\{|\"){0,3}"), 1..12)) {
+        let (original, mut document) = (Document::parse(sections()), Document::parse(sections()));
         let mut all_at_once = Revision::of(&original);
         for (at, removed, new_text) in edits {
-            let boundaries: Vec<usize> = (0..=document.text().len()).filter(|it| document.text().is_char_boundary(*it)).collect();
-            let first = usize::from(at) % boundaries.len();
-            let span = Span::new(boundaries[first], boundaries[(first + removed).min(boundaries.len() - 1)]);
+            let boundary = |offset: usize| (0..=offset).rfind(|it| document.text().is_char_boundary(*it)).unwrap();
+            let start = boundary(usize::from(at) % (document.text().len() + 1));
+            let span = Span::new(start, boundary(start + removed));
             let edit = TextEdit { span, new_text };
             let text = edit.applied_to(document.text());
             document = document.edited(&edit);
@@ -70,14 +83,16 @@ proptest! {
 
             let fresh = Document::parse(text);
             prop_assert_eq!(&document.rope, &fresh.rope);
-            prop_assert!(!document.tree.root_node().has_error());
-            prop_assert_eq!(document.tree.root_node().to_sexp(), fresh.tree.root_node().to_sexp());
             prop_assert_eq!(document.blocks(), fresh.blocks());
-            prop_assert_eq!(document.prose_problems(), fresh.prose_problems());
+            prop_assert_eq!(prose_problems(&document), prose_problems(&fresh));
+            let layout = |document: &Document| -> Vec<_> {
+                let chunks = document.chunks().iter();
+                chunks.map(|it| (it.span, it.contents().non_prose.clone(), it.contents().missing_end.clone())).collect()
+            };
+            prop_assert_eq!(layout(&document), layout(&fresh));
         }
         let revised = all_at_once.finish();
         prop_assert_eq!(revised.text(), document.text());
-        prop_assert_eq!(revised.tree.root_node().to_sexp(), document.tree.root_node().to_sexp());
         prop_assert_eq!(revised.blocks(), document.blocks());
     }
 }
@@ -90,6 +105,14 @@ fn an_edit_reads_only_the_fence_that_it_touches() {
     assert_eq!(FENCES_READ.get(), 0);
     let document = document.edited(&TextEdit::insert(document.text().find("GET").unwrap(), "X"));
     assert_eq!((FENCES_READ.get(), document.blocks().len()), (1, 3));
+}
+
+#[test]
+fn an_edit_keeps_the_other_chunks() {
+    let before = Document::parse(sections());
+    let after = before.edited(&TextEdit::insert(sections().find("s3").unwrap(), "longer "));
+    let kept: Vec<bool> = before.chunks().iter().zip(after.chunks()).map(|(old, new)| old.id() == new.id()).collect();
+    assert_eq!(kept, [true, true, true, true, false, true, true, true, true]);
 }
 
 #[test]

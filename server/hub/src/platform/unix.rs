@@ -12,7 +12,7 @@ use std::process::{Child, Command};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::UnixListener;
 use uuid::Uuid;
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 pub(crate) use inheritance::{hard_limits, umask};
 

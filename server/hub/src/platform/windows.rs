@@ -22,7 +22,7 @@ use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient};
 use tokio::runtime::{self, Runtime};
 use tokio::time::timeout;
 use uuid::Uuid;
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 use widestring::{U16CStr, u16cstr};
 use windows_sys::Win32::Foundation::{ERROR_PIPE_BUSY, HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::Threading::{CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW};

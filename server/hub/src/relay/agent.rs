@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex};
 use serde_json::Value;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::Arc;
-use voiden_ls_workspace::{Client, StateDir};
+use voiden_ls_store::{Client, StateDir};
 
 /// A longer line is passed on in pieces, for the hub to refuse.
 const MAX_LINE_BYTES: u64 = 128 << 20;

@@ -6,7 +6,7 @@ use crate::platform;
 use crate::protocol::{Entry, Request};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use voiden_ls_workspace::{Client, StateDir};
+use voiden_ls_store::{Client, StateDir};
 
 /// An editor sets this if it starts the server again on `voiden/hubDied`.
 const REATTACHES: &str = "VOIDEN_LS_REATTACH";

@@ -10,7 +10,7 @@ use crate::link::RelayError;
 use crate::protocol::Entry;
 use crate::{platform, watchdog};
 use std::io::{self, Write};
-use voiden_ls_workspace::{Client, StateDir};
+use voiden_ls_store::{Client, StateDir};
 
 pub fn relay(entry: Entry, mut client: Client, state: &StateDir) -> Result<(), RelayError> {
     client.umask = platform::umask();

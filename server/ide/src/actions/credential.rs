@@ -1,11 +1,11 @@
-//! Moves a credential out of a file. It is stored first and replaced second, so a failure never loses it.
+//! Works out how a credential is moved from a file into a variable.
 
 use crate::diagnostics::credentials::{Literal, literals};
 use std::sync::Arc;
-use voiden_ls_format::{Document, Span, TextEdit, compose};
+use voiden_ls_analysis::View;
+use voiden_ls_format::{Change, Document, Span, TextEdit, compose};
 use voiden_ls_model::searched_texts;
 use voiden_ls_project::Origin;
-use voiden_ls_workspace::{Buffer, Change, PrivateValueError, Session, View, WriteError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CredentialError {
@@ -13,58 +13,52 @@ pub enum CredentialError {
     NotFound,
     #[error("the text around the credential cannot take a variable as it is laid out; put it in quotes first")]
     Layout,
-    #[error(transparent)]
-    Store(#[from] PrivateValueError),
-    #[error(transparent)]
-    Write(#[from] WriteError),
 }
 
-/// Moves the one on `line`, and says where it is now.
-pub async fn move_credential(
-    session: &Session,
-    view: &View,
-    buffer: Option<&Arc<Buffer>>,
-    line: Span,
-) -> Result<String, CredentialError> {
-    let mut all = literals(view.document());
+/// Puts a variable in place of a credential. Define the variable first, so that a failure never loses the value.
+pub struct CredentialMove {
+    pub name: String,
+    pub secret: String,
+    /// Whether the variable holds the secret already.
+    pub is_defined: bool,
+    before: Arc<Document>,
+    /// Which of the places with this secret it is.
+    twin_number: usize,
+    reference: String,
+}
+
+/// The move of the credential on `line`.
+pub fn move_credential(view: &View, line: Span) -> Result<CredentialMove, CredentialError> {
+    let mut all = literals(view.document(), view.document().blocks());
     let position = all.iter().position(|it| line.touches(it.span.start)).ok_or(CredentialError::NotFound)?;
     let literal = all.remove(position);
-    let (variables, secret) = (&view.environment.variables, literal.place.value());
+    let (variables, secret) = (&view.environment().variables, literal.place.value());
     // What the operating system holds is not there for an agent, nor for anyone else.
     let known = variables.iter().find(|(name, variable)| {
-        variable.value == secret && variable.origin != Origin::OperatingSystem && view.environment.is_secret(name)
+        variable.value == secret && variable.origin != Origin::OperatingSystem && view.environment().is_secret(name)
     });
     let numbered = (2..).map(|number| format!("{}_{number}_SECRET", literal.name));
     let unused = [literal.name.clone()].into_iter().chain(numbered).find(|name| !variables.contains_key(name));
     let name = known.map(|(name, _)| name.clone()).or(unused).unwrap_or_default();
 
     let twin_number = all[..position].iter().filter(|it| it.place.value() == secret).count();
-    let replacement =
-        Replacement { before: view.document(), secret, twin_number, reference: format!("{{{{{name}}}}}") };
-    replacement.edit_for(view.document())?;
-    let message = if known.is_some() {
-        format!("`{name}` holds this credential already.")
-    } else {
-        let file = session.define_privately(view.project(), &view.environment, &name, secret)?;
-        format!("The credential is now `{name}` in `{file}`, which Git ignores.")
+    let change = CredentialMove {
+        reference: format!("{{{{{name}}}}}"),
+        name,
+        secret: secret.to_owned(),
+        is_defined: known.is_some(),
+        before: Arc::clone(view.document()),
+        twin_number,
     };
-    session.write(view.path(), buffer, &replacement).await?;
-    Ok(message)
+    change.edit_for(view.document())?;
+    Ok(change)
 }
 
-struct Replacement<'a> {
-    before: &'a Document,
-    secret: &'a str,
-    /// Which of the places with this secret it is.
-    twin_number: usize,
-    reference: String,
-}
-
-impl Change for Replacement<'_> {
+impl Change for CredentialMove {
     type Error = CredentialError;
 
     fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, CredentialError> {
-        let mut twins = literals(document).into_iter().filter(|it| it.place.value() == self.secret);
+        let mut twins = literals(document, document.blocks()).into_iter().filter(|it| it.place.value() == self.secret);
         let Literal { place, own_span, .. } = twins.nth(self.twin_number).ok_or(CredentialError::NotFound)?;
         let mut wanted = place.text.value.clone();
         wanted.replace_range(place.range, &self.reference);
@@ -88,7 +82,7 @@ impl Change for Replacement<'_> {
     fn is_in(&self, document: &Arc<Document>) -> bool {
         let counts = |text: &str| (self.before.text().matches(text).count(), document.text().matches(text).count());
         let ((references_before, references), (secrets_before, secrets)) =
-            (counts(&self.reference), counts(self.secret));
+            (counts(&self.reference), counts(&self.secret));
         references > references_before && (secrets < secrets_before || secrets == 0)
     }
 }

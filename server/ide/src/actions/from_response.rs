@@ -1,18 +1,18 @@
 //! Assertions and captures that the last response suggests. Completion in a table offers all the others.
 
 use crate::facts::{self, Fact};
+use voiden_ls_analysis::View;
 use voiden_ls_format::compose::NewRow;
 use voiden_ls_format::{Fix, draft};
 use voiden_ls_model::{Outcome, Plan};
 use voiden_ls_project::{Section, has_secret_name};
-use voiden_ls_workspace::{Session, View};
 
 const MAX_ASSERTED_FIELDS: usize = 20;
 const MAX_CAPTURES: usize = 3;
 
-pub(super) fn additions(session: &Session, view: &View, section: &Section, outcome: &Outcome) -> Vec<Fix> {
+pub(super) fn additions(view: &View, section: &Section, outcome: &Outcome) -> Vec<Fix> {
     let (facts, plan) = (facts::of(outcome).unwrap_or_default(), Plan::read(section));
-    let inherited = section.tables_to_keep(&view.sources, session);
+    let inherited = section.tables_to_keep(&view.sources, view.files());
     let add = |title: String, kind, rows: Vec<NewRow>| {
         if rows.is_empty() {
             return None;

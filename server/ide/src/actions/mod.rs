@@ -5,24 +5,27 @@ mod from_response;
 mod paste;
 mod rows;
 
-pub use credential::{CredentialError, move_credential};
+pub use credential::{CredentialError, CredentialMove, move_credential};
 pub(crate) use paste::unconvertible_commands;
 
-use crate::{Action, check, choices, lenses, occurrences};
-use voiden_ls_format::{Code, Document, Fix, Problem, Span, TextEdit};
-use voiden_ls_project::{Profiles, Selection};
-use voiden_ls_workspace::{SectionChoice, Session, View};
+use crate::diagnostics::with_block_fix;
+use crate::{Action, diagnostics, lenses, occurrences};
+use voiden_ls_analysis::{Context, SectionChoice, Snapshot};
+use voiden_ls_format::{Code, Document, Fix, Problem, Span, Subject, TextEdit};
+use voiden_ls_project::Selection;
 
+/// Something that the person can choose to do at the cursor.
 #[derive(Debug)]
-pub struct Offer {
+pub struct CodeAction {
     pub title: String,
-    pub deed: Deed,
+    pub effect: Effect,
     /// The problem that it is a quick fix for.
-    pub mends: Option<Problem>,
+    pub fixes: Option<Problem>,
 }
 
+/// What choosing a [`CodeAction`] does.
 #[derive(Debug)]
-pub enum Deed {
+pub enum Effect {
     Edit(Vec<TextEdit>),
     /// A command on a section, or on the file.
     Command(Action, SectionChoice),
@@ -31,66 +34,79 @@ pub enum Deed {
     Select(Selection),
 }
 
-impl From<Fix> for Offer {
+impl From<Fix> for CodeAction {
     fn from(Fix { title, edits }: Fix) -> Self {
-        Self { title, deed: Deed::Edit(edits), mends: None }
+        Self { title, effect: Effect::Edit(edits), fixes: None }
     }
 }
 
 /// Every lens of the section is among them, since Helix has no lenses. `running` is as for [`lenses`].
-pub fn offers(session: &Session, view: &View, selected: Span, running: &[SectionChoice]) -> Vec<Offer> {
-    let document = view.document();
+pub fn code_actions(snapshot: &Snapshot, selected: Span, running: &[SectionChoice]) -> Vec<CodeAction> {
+    let document = &snapshot.document;
     let (first, last) = (document.line_at(selected.start), document.line_at(selected.end));
-    let problems =
-        check(session, view).into_iter().filter(|it| it.span.start <= last.end && it.span.end >= first.start);
-    let mut offers: Vec<Offer> = problems.filter_map(|problem| quick_fix(problem, document)).collect();
-    offers.extend(paste::curl_as_section(session, view, selected.start).map(Offer::from));
-
-    let here: Vec<usize> = view.sections_at(selected.start).map(|(index, _)| index).collect();
-    let command = |title, action, choice| Offer { title, deed: Deed::Command(action, choice), mends: None };
-    let lenses =
-        lenses(session, view, running).into_iter().filter(|it| it.section.is_none_or(|index| here.contains(&index)));
-    offers.extend(lenses.map(|lens| command(lens.title, lens.action, lens.choice)));
-    offers.extend(rows::toggle(document, selected.start).map(Offer::from));
-
-    if let Some(((index, section), choice)) =
-        view.runnable().zip(choices(view)).find(|((index, _), _)| here.contains(index))
-    {
-        offers.push(command("Copy as curl".to_owned(), Action::CopyAsCurl, choice.clone()));
-        if let Some(run) = session.latest_runs(view).get(&index) {
-            let title = "Compare the last response with the recorded one".to_owned();
-            offers.extend(view.recorded(section).map(|_| command(title, Action::CompareResponse, choice)));
-            offers.extend(from_response::additions(session, view, section, &run.outcome).into_iter().map(Offer::from));
+    let mut actions = Vec::new();
+    for problem in diagnostics(snapshot) {
+        if problem.span.start <= last.end && problem.span.end >= first.start {
+            actions.extend(quick_fix(with_block_fix(snapshot, problem), document));
         }
     }
-    offers
+    actions.extend(paste::curl_as_section(snapshot, selected.start).map(CodeAction::from));
+
+    let here: Vec<_> = snapshot.sections_at(selected.start).collect();
+    let command = |title, action, choice| CodeAction { title, effect: Effect::Command(action, choice), fixes: None };
+    for lens in lenses(snapshot, running) {
+        if lens.section.is_none_or(|index| here.iter().any(|section| section.index == index)) {
+            actions.push(command(lens.title, lens.action, lens.choice));
+        }
+    }
+    actions.extend(rows::toggle(document, selected.start).map(CodeAction::from));
+
+    let Some(place) = here.iter().find(|section| section.heading.is_runnable) else { return actions };
+    let choice = snapshot.choices().remove(&place.index).unwrap_or_default();
+    actions.push(command("Copy as curl".to_owned(), Action::CopyAsCurl, choice.clone()));
+    if let Some(run) = snapshot.latest_runs().get(&place.index) {
+        let (view, section) = (place.chunk.view(), place.resolved());
+        if view.recorded(section).is_some() {
+            let title = "Compare the last response with the recorded one".to_owned();
+            actions.push(command(title, Action::CompareResponse, choice));
+        }
+        actions.extend(from_response::additions(view, section, &run.outcome).into_iter().map(CodeAction::from));
+    }
+    actions
 }
 
 /// One for each environment but the selected one, for an editor that cannot show a list to pick from.
-pub fn environment_offers(session: &Session, view: &View) -> Vec<Offer> {
-    let mut others = Profiles::load(view.project(), session).selectable();
-    others.retain(|it| Some(it) != view.environment.selection.as_ref());
-    let offer = |it: Selection| Offer { title: format!("Use environment: {it}"), deed: Deed::Select(it), mends: None };
-    others.into_iter().map(offer).collect()
+pub fn environment_actions(context: &Context) -> Vec<CodeAction> {
+    let mut actions = Vec::new();
+    for selection in context.profiles().selectable() {
+        if Some(&selection) != context.environment.selection.as_ref() {
+            let title = format!("Use environment: {selection}");
+            actions.push(CodeAction { title, effect: Effect::Select(selection), fixes: None });
+        }
+    }
+    actions
 }
 
-fn quick_fix(problem: Problem, document: &Document) -> Option<Offer> {
-    let command = |title: &str, action| (title.to_owned(), Deed::CommandAt(action, problem.span.start));
-    let (title, deed) = match problem.code {
+fn quick_fix(problem: Problem, document: &Document) -> Option<CodeAction> {
+    let command = |title: &str, action| (title.to_owned(), Effect::CommandAt(action, problem.span.start));
+    let (title, effect) = match problem.code {
         Code::LiteralCredential if document.block_at(problem.span.start).is_some_and(occurrences::is_script) => {
             return None;
         }
         Code::LiteralCredential => command("Move it to the private environment file", Action::MoveCredential),
         Code::PrivateFileNotIgnored => command("Keep the private files out of Git", Action::IgnorePrivateFiles),
         Code::PluginDisabled => command("Enable the plugin", Action::EnablePlugin),
-        _ => problem.fix.clone().map(|fix| (fix.title, Deed::Edit(fix.edits)))?,
+        _ => problem.fix.clone().map(|fix| (fix.title, Effect::Edit(fix.edits)))?,
     };
-    Some(Offer { title, deed, mends: Some(problem) })
+    Some(CodeAction { title, effect, fixes: Some(problem) })
 }
 
 /// The disabled plugin that the problem on `line` is about.
-pub fn disabled_plugin_on(session: &Session, view: &View, line: Span) -> Option<String> {
-    let problems = check(session, view);
-    let problem = problems.iter().find(|it| it.code == Code::PluginDisabled && line.touches(it.span.start))?;
-    view.gate.disabled.iter().find(|id| problem.message.contains(&format!("`{id}`"))).cloned()
+pub fn disabled_plugin_on(snapshot: &Snapshot, line: Span) -> Option<String> {
+    diagnostics(snapshot).into_iter().find_map(|problem| match problem.subject() {
+        Some(Subject::Plugin(id)) if problem.code == Code::PluginDisabled && line.touches(problem.span.start) => {
+            Some(id.clone())
+        }
+        _ => None,
+    })
 }

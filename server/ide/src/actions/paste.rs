@@ -2,18 +2,19 @@
 
 use crate::curl_variables;
 use std::cell::LazyCell;
+use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::curl::{self, Variables};
 use voiden_ls_format::draft::{self, Draft};
 use voiden_ls_format::{Code, Document, Fix, Problem, Severity, Span, TextEdit};
-use voiden_ls_workspace::{Session, View};
 
 /// How far above the cursor the command may start.
 const MAX_LINES: usize = 200;
 
 /// Takes the command at `offset` together with those right above and below it.
-pub(super) fn curl_as_section(session: &Session, view: &View, offset: usize) -> Option<Fix> {
-    let document = view.document();
+pub(super) fn curl_as_section(snapshot: &Snapshot, offset: usize) -> Option<Fix> {
+    let document = &snapshot.document;
     let mut line = command_above(document, offset)?;
+    let view = snapshot.view();
     let variables = curl_variables(view);
     while let Some(earlier) = adjoining_command(document, line, &variables) {
         line = earlier;
@@ -24,12 +25,14 @@ pub(super) fn curl_as_section(session: &Session, view: &View, offset: usize) -> 
     }
     draft::number_labels(&mut drafts, view.labels());
     let command = with_fences(document, Span::new(line.start, end));
-    command.touches(offset).then_some(())?;
+    if !command.touches(offset) {
+        return None;
+    }
     let is_sample = !document.is_prose_at(line.start + 1) && command.start == line.start;
     // Above blocks that have no separator of their own, the new section would take those over.
     let blocks = document.blocks();
     let below = &blocks[blocks.partition_point(|block| block.span.start < command.end)..];
-    let text = draft::text_of(&drafts, &view.sources.inherited_tables(session));
+    let text = draft::text_of(&drafts, &view.sources.inherited_tables(view.files()));
     // Another command may follow on the same line.
     let rest_of_line = &document.text()[command.end..document.line_at(command.end).end];
     let gap = if rest_of_line.trim().is_empty() { "" } else { "\n\n" };
@@ -47,16 +50,16 @@ pub(super) fn curl_as_section(session: &Session, view: &View, offset: usize) -> 
 }
 
 /// Says why there is no such action. Commands in code samples are left in peace.
-pub(crate) fn unconvertible_commands(view: &View) -> Vec<Problem> {
+pub(crate) fn unconvertible_commands(view: &View, chunk: Span) -> Vec<Problem> {
     let document = view.document();
     let variables = LazyCell::new(|| curl_variables(view));
     let mut problems = Vec::new();
-    let mut from = 0;
-    while let Some(index) = document.text()[from..].find("curl") {
+    let (text, mut from) = (&document.text()[..chunk.end], chunk.start);
+    while let Some(index) = text.get(from..).and_then(|rest| rest.find("curl")) {
         let line = document.line_at(from + index);
         if curl::starts(document.slice(line))
             && document.is_prose_at(from + index + 1)
-            && let Err(reason) = curl::parse(&document.text()[line.start..], &variables)
+            && let Err(reason) = curl::parse(&text[line.start..], &variables)
         {
             let message = format!("this command cannot become a section: {reason}");
             problems.push(Problem::warning(Code::UnconvertibleCurl, line, message).with_severity(Severity::Hint));

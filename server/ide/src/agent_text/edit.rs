@@ -3,8 +3,7 @@
 use super::{AgentText, stand_ins_in, version};
 use std::sync::Arc;
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Document, Span, TextEdit};
-use voiden_ls_workspace::{Change, WriteError};
+use voiden_ls_format::{Change, Document, Span, TextEdit};
 
 #[derive(Debug)]
 pub struct Replacement {
@@ -28,8 +27,6 @@ pub enum EditError {
         "`<secret-N>` and `***` only stand in for a secret, and would be sent as they are; write a `{{{{VARIABLE}}}}`"
     )]
     StandIn,
-    #[error(transparent)]
-    Write(#[from] WriteError),
 }
 
 /// A new text for one version of a document.

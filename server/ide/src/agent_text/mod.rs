@@ -6,9 +6,9 @@ pub use edit::{EditError, Replacement, Rewrite};
 
 use crate::diagnostics::{credentials, records};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::{Document, Span, TextEdit};
 use voiden_ls_model::{CredentialPlace, Secrets, credential_places, find_secrets};
-use voiden_ls_workspace::{Session, View};
 
 /// Changes with the text, and not with its line ends or where it is held.
 pub fn version(document: &Document) -> String {
@@ -29,10 +29,10 @@ pub struct AgentText<'a> {
 }
 
 impl<'a> AgentText<'a> {
-    pub fn of(session: &Session, view: &'a View) -> Self {
-        let (document, text) = (&**view.document(), view.document().text());
+    pub fn of(snapshot: &'a Snapshot) -> Self {
+        let (document, text) = (&*snapshot.document, snapshot.document.text());
         let mut secrets = Vec::new();
-        for secret in secrets_with_literals(session, view).values() {
+        for secret in secrets_with_literals(snapshot).values() {
             // Line by line, so that the agent's line numbers hold and indentation does not matter.
             for line in secret.lines().map(str::trim).filter(|line| Secrets::is_long_enough(line)) {
                 let escaped = line.replace('\\', "\\\\").replace('"', "\\\"");
@@ -98,10 +98,12 @@ impl<'a> AgentText<'a> {
     }
 }
 
-/// Those of the view's variables, and those that its text spells out.
-pub fn secrets_with_literals(session: &Session, view: &View) -> Secrets {
-    let mut secrets = session.secrets(view);
-    spelt_out_in(view.document()).iter().for_each(|secret| secrets.add_credential(secret));
+/// Those of the file's variables, and those that its text spells out.
+pub fn secrets_with_literals(snapshot: &Snapshot) -> Secrets {
+    let mut secrets = snapshot.values().secrets.clone();
+    for secret in spelt_out_in(&snapshot.document) {
+        secrets.add_credential(&secret);
+    }
     secrets
 }
 

@@ -5,15 +5,14 @@ mod children;
 mod tables;
 mod texts;
 
+use voiden_ls_analysis::View;
 use voiden_ls_format::inherited::InheritedTable;
 use voiden_ls_format::{Block, Code, Document, Node, Problem, Span, TextEdit};
 use voiden_ls_model::Plan;
 use voiden_ls_project::Section;
-use voiden_ls_workspace::{Session, View};
 
 /// A block that the file itself has, with its section.
 struct Place<'a> {
-    session: &'a Session,
     view: &'a View,
     document: &'a Document,
     section: &'a Section,
@@ -23,8 +22,8 @@ struct Place<'a> {
 }
 
 /// `plans` has one for each section of the view.
-pub(crate) fn problems(session: &Session, view: &View, plans: &[Plan]) -> Vec<Problem> {
-    let inherited = view.sources.inherited_tables(session);
+pub(crate) fn problems(view: &View, plans: &[Plan]) -> Vec<Problem> {
+    let inherited = view.sources.inherited_tables(view.files());
     let document = &**view.document();
     let mut problems = Vec::new();
     let mut previous = None;
@@ -35,7 +34,7 @@ pub(crate) fn problems(session: &Session, view: &View, plans: &[Plan]) -> Vec<Pr
         }
         for block in view.own_blocks(section).iter().filter(|block| !block.may_hide_blocks) {
             let Some(node) = block.node.as_deref() else { continue };
-            let place = Place { session, view, document, section, plan, block, node };
+            let place = Place { view, document, section, plan, block, node };
             children::check(&place, &mut problems);
             tables::check(&place, &mut problems);
             texts::check(&place, &mut problems);
@@ -48,7 +47,7 @@ pub(crate) fn problems(session: &Session, view: &View, plans: &[Plan]) -> Vec<Pr
 
 impl Place<'_> {
     fn tables_to_keep(&self) -> Vec<InheritedTable> {
-        self.section.tables_to_keep(&self.view.sources, self.session)
+        self.section.tables_to_keep(&self.view.sources, self.view.files())
     }
 
     /// Edits inside the block, as one, if they leave it readable. Aliases can put a value elsewhere than it seems.

@@ -1,12 +1,12 @@
 //! Rows that the app shifts or drops, and inherited rows that a table hides.
 
 use super::{Place, damage};
+use voiden_ls_analysis::View;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::compose::{self, NewRow};
 use voiden_ls_format::inherited::InheritedTable;
 use voiden_ls_format::{Code, Problem, Row, TextEdit, quoted_list};
 use voiden_ls_project::{Section, SectionBlock};
-use voiden_ls_workspace::View;
 
 pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
     if place.node.role() != Some(Role::Part) {

@@ -1,11 +1,11 @@
 //! Whole blocks and whole sections, with new uids.
 
-use super::{Completion, CompletionKind, Context, Piece, Snippet};
+use super::{Completion, CompletionKind, Piece, Site, Snippet};
+use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::{self, BlockType};
 use voiden_ls_format::draft::path_of;
 use voiden_ls_format::inherited::{InheritedTable, keeping_blocks};
 use voiden_ls_format::{Document, Span, compose};
-use voiden_ls_workspace::{Session, View};
 
 const WITHOUT_BODY: &[&str] = &["request-separator", "request", "assertions-table"];
 const WITH_BODY: &[&str] = &["request-separator", "request", "headers-table", "json_body", "assertions-table"];
@@ -13,8 +13,8 @@ const SECTIONS: [(&str, &[&str]); 5] =
     [("get", WITHOUT_BODY), ("post", WITH_BODY), ("put", WITH_BODY), ("patch", WITH_BODY), ("delete", WITHOUT_BODY)];
 
 /// On a line that holds one word at most. As in Voiden's app, it may start with a slash.
-pub(super) fn in_prose(session: &Session, view: &View, offset: usize) -> Vec<Completion> {
-    let document = view.document();
+pub(super) fn in_prose(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
+    let document = &snapshot.document;
     let line = document.line_at(offset);
     let typed = document.slice(line).trim_start_matches('\u{feff}');
     if !is_word(typed.strip_prefix('/').unwrap_or(typed)) || !document.is_prose_at(offset) {
@@ -22,9 +22,9 @@ pub(super) fn in_prose(session: &Session, view: &View, offset: usize) -> Vec<Com
     }
     let span = Span::new(line.end - typed.len(), line.end);
     let lead = if typed.starts_with('/') { "/" } else { "" };
-    let url = url_template(view, offset);
+    let (url, view) = (url_template(snapshot, offset), snapshot.chunk_at(offset).view());
     let (for_new_section, for_this_section) =
-        (view.sources.inherited_tables(session), tables_to_keep(session, view, offset));
+        (view.sources.inherited_tables(view.files()), tables_to_keep(view, offset));
     let sections = SECTIONS.iter().map(|(method, kinds)| {
         let blocks: Vec<String> = kinds.iter().filter_map(|kind| catalog::block_type(kind).and_then(fence)).collect();
         let text = blocks.join("\n").replace("«GET»", &method.to_uppercase());
@@ -40,13 +40,13 @@ pub(super) fn in_prose(session: &Session, view: &View, offset: usize) -> Vec<Com
 }
 
 /// Between fences that the person has typed.
-pub(super) fn in_empty_fence(Context { session, view, cursor }: &Context<'_>) -> Option<Vec<Completion>> {
+pub(super) fn in_empty_fence(Site { view, cursor, .. }: &Site<'_>) -> Option<Vec<Completion>> {
     let document = cursor.document;
     let typed = document.slice(cursor.line);
     if !is_word(typed) || cursor.block_text().trim() != typed {
         return None;
     }
-    let inherited = tables_to_keep(session, view, cursor.offset);
+    let inherited = tables_to_keep(view, cursor.offset);
     let block = document.block_at(cursor.offset)?;
     let complete = |it: &BlockType| {
         let mut completion = offer(document, it.name, it.help, cursor.line, &content(it)?);
@@ -59,12 +59,12 @@ pub(super) fn in_empty_fence(Context { session, view, cursor }: &Context<'_>) ->
     Some(catalog::BLOCK_TYPES.iter().filter_map(complete).collect())
 }
 
-fn tables_to_keep(session: &Session, view: &View, offset: usize) -> Vec<InheritedTable> {
+fn tables_to_keep(view: &View, offset: usize) -> Vec<InheritedTable> {
     // A separator with nothing below it is not a section yet.
     let start = view.document().section_blocks_at(offset).first().map(|block| block.span.start);
     match view.sections.iter().find(|section| Some(section.extent.start) == start) {
-        Some(section) => section.tables_to_keep(&view.sources, session),
-        None => view.sources.inherited_tables(session),
+        Some(section) => section.tables_to_keep(&view.sources, view.files()),
+        None => view.sources.inherited_tables(view.files()),
     }
 }
 
@@ -101,13 +101,18 @@ fn offer(document: &Document, label: &str, detail: &str, span: Span, template: &
 }
 
 /// A new request most likely goes where the one above it does, or else to the environment's URL.
-fn url_template(view: &View, offset: usize) -> Option<String> {
-    let above = view.sections.iter().rev().filter(|section| section.extent.start < offset);
-    let url = above.filter_map(|section| Some(section.request()?.child("url")?.plain_text().value)).next();
+fn url_template(snapshot: &Snapshot, offset: usize) -> Option<String> {
+    let above = snapshot.sections().rev().filter(|section| section.extent.start < offset);
+    let url = above.filter_map(|section| Some(section.resolved().request()?.child("url")?.plain_text().value)).next();
     let of_request =
         url.and_then(|url| url.rfind(path_of(&url)).filter(|end| *end > 0).map(|end| url[..end].to_owned()));
     let of_environment = || {
-        let variable = view.environment.variables.iter().find(|(_, it)| it.value.starts_with("http") && !it.is_private);
+        let variable = snapshot
+            .context
+            .environment
+            .variables
+            .iter()
+            .find(|(_, it)| it.value.starts_with("http") && !it.is_private);
         variable.map(|(name, _)| format!("{{{{{name}}}}}"))
     };
     let base = of_request.or_else(of_environment).filter(|base| !base.contains(['"', '\\', '\n', '«', '»']))?;

@@ -1,13 +1,13 @@
 //! What a cell can hold, by its table, its column and the cells before it.
 
-use super::{Choice, Context, http};
+use super::{Choice, Site, http};
 use voiden_ls_model::assertions::{OPERATORS, operator};
 use voiden_ls_model::auth::AUTH_TYPES;
 use voiden_ls_model::plan::OPTIONS;
 
-pub(super) fn choices(context: &Context<'_>, column: usize, earlier: &[&str]) -> Vec<Choice> {
+pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<Choice> {
     let is_named = |name: &str| earlier.first().is_some_and(|first| first.eq_ignore_ascii_case(name));
-    match (context.cursor.block_type(), column) {
+    match (site.cursor.block_type(), column) {
         ("headers-table", 0) => http::HEADERS.iter().map(|(name, _)| Choice::new(*name, "")).collect(),
         ("headers-table", 1) => {
             http::HEADERS.iter().filter(|(name, _)| is_named(name)).flat_map(|(_, it)| Choice::bare(it)).collect()
@@ -17,24 +17,22 @@ pub(super) fn choices(context: &Context<'_>, column: usize, earlier: &[&str]) ->
             OPTIONS.iter().filter(|option| is_named(option.name)).flat_map(|it| Choice::bare(it.examples)).collect()
         }
         ("auth", 0) => {
-            let name = context.cursor.value_of("authType").unwrap_or_default();
+            let name = site.cursor.value_of("authType").unwrap_or_default();
             AUTH_TYPES
                 .iter()
                 .filter(|it| it.name.eq_ignore_ascii_case(name))
                 .flat_map(|it| Choice::bare(it.rows))
                 .collect()
         }
-        ("path-table", 0) => path_parameters(context),
+        ("path-table", 0) => path_parameters(site),
         ("runtime-variables", 1) => {
-            context.facts().iter().map(|fact| Choice::new(fact.expression(), fact.glimpse())).collect()
+            site.facts().iter().map(|fact| Choice::new(fact.expression(), fact.glimpse())).collect()
         }
-        ("assertions-table", 1) => {
-            context.facts().iter().map(|fact| Choice::new(&fact.field, fact.glimpse())).collect()
-        }
+        ("assertions-table", 1) => site.facts().iter().map(|fact| Choice::new(&fact.field, fact.glimpse())).collect(),
         ("assertions-table", 2) => OPERATORS.iter().map(|it| Choice::new(it.name, it.help)).collect(),
         ("assertions-table", 3) => {
             let is_type = earlier.get(2).and_then(|name| operator(name)).is_some_and(|it| it.name == "type-is");
-            let fact = context.facts().into_iter().find(|fact| earlier.get(1) == Some(&fact.field.as_str()));
+            let fact = site.facts().into_iter().find(|fact| earlier.get(1) == Some(&fact.field.as_str()));
             match is_type {
                 true => Choice::bare(&["string", "number", "boolean", "object", "array", "null"]),
                 false => {
@@ -47,8 +45,8 @@ pub(super) fn choices(context: &Context<'_>, column: usize, earlier: &[&str]) ->
 }
 
 /// The `{name}` and `:name` segments of the section's URL.
-fn path_parameters(context: &Context<'_>) -> Vec<Choice> {
-    let urls = context.view.sections_at(context.cursor.offset).filter_map(|(_, it)| it.request()?.child("url"));
+fn path_parameters(site: &Site<'_>) -> Vec<Choice> {
+    let urls = site.view.sections_at(site.cursor.offset).filter_map(|(_, it)| it.request()?.child("url"));
     let url = urls.map(|url| url.plain_text().value).next().unwrap_or_default();
     let names =
         url.split(['/', '?']).filter_map(|it| it.strip_prefix(':').or_else(|| it.strip_prefix('{')?.strip_suffix('}')));

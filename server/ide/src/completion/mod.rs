@@ -13,10 +13,10 @@ pub use variables::MAX_VARIABLES;
 
 use crate::cursor::{Cursor, Place, Scalar};
 use crate::facts::{self, Fact};
+use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::{self, Role};
 use voiden_ls_format::{Span, TextEdit, compose, verification};
 use voiden_ls_model::auth::{AUTH_TYPES, WITHOUT_ROWS};
-use voiden_ls_workspace::{Session, View};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CompletionKind {
@@ -75,31 +75,33 @@ impl Choice {
     }
 }
 
-struct Context<'a> {
-    session: &'a Session,
+/// Where completion was asked for.
+struct Site<'a> {
+    snapshot: &'a Snapshot,
+    /// The view of the cursor's chunk.
     view: &'a View,
     cursor: Cursor<'a>,
 }
 
 /// In the order in which they are most likely wanted.
-pub fn completions(session: &Session, view: &View, offset: usize) -> Vec<Completion> {
-    let Some(cursor) = Cursor::at(view.document(), offset) else { return blocks::in_prose(session, view, offset) };
-    let context = Context { session, view, cursor };
-    if let Some(found) = variables::complete(&context).or_else(|| blocks::in_empty_fence(&context)) {
+pub fn completions(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
+    let Some(cursor) = Cursor::at(&snapshot.document, offset) else { return blocks::in_prose(snapshot, offset) };
+    let site = Site { snapshot, view: snapshot.chunk_at(offset).view(), cursor };
+    if let Some(found) = variables::complete(&site).or_else(|| blocks::in_empty_fence(&site)) {
         return found;
     }
-    let Some(scalar) = &context.cursor.scalar else { return Vec::new() };
-    let choices = match &context.cursor.place {
-        Place::Value(key) => context.values(key),
-        Place::Cell(column, earlier) => cells::choices(&context, *column, earlier),
-        Place::NewRow(typed) => return rows::complete(&context, *typed),
-        Place::Attribute => return context.attributes(scalar.span),
+    let Some(scalar) = &site.cursor.scalar else { return Vec::new() };
+    let choices = match &site.cursor.place {
+        Place::Value(key) => site.values(key),
+        Place::Cell(column, earlier) => cells::choices(&site, *column, earlier),
+        Place::NewRow(typed) => return rows::complete(&site, *typed),
+        Place::Attribute => return site.attributes(scalar.span),
         Place::Elsewhere => Vec::new(),
     };
     choices.into_iter().map(|choice| choice.at(scalar)).collect()
 }
 
-impl Context<'_> {
+impl Site<'_> {
     fn values(&self, key: &str) -> Vec<Choice> {
         match key {
             "type" => self.types(),
@@ -149,8 +151,8 @@ impl Context<'_> {
 
     /// What the last response of this section held; without one, what any response holds.
     fn facts(&self) -> Vec<Fact> {
-        let runs = self.session.latest_runs(self.view);
-        let run = self.view.sections_at(self.cursor.offset).find_map(|(index, _)| runs.get(&index));
+        let runs = self.snapshot.latest_runs();
+        let run = self.snapshot.sections_at(self.cursor.offset).find_map(|section| runs.get(&section.index));
         run.and_then(|run| facts::of(&run.outcome)).unwrap_or_else(facts::of_any_response)
     }
 }

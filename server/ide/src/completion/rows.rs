@@ -1,6 +1,6 @@
 //! Whole table rows.
 
-use super::{Choice, Completion, CompletionKind, Context, Piece, Snippet, cells};
+use super::{Choice, Completion, CompletionKind, Piece, Site, Snippet, cells};
 use voiden_ls_format::{Row, Span, TextEdit, catalog, compose, draft};
 
 /// A cell of a row that is offered.
@@ -13,14 +13,14 @@ enum Cell {
 }
 
 /// A label, its detail, and the cells.
-type Offer = (String, String, Vec<Cell>);
+type RowChoice = (String, String, Vec<Cell>);
 
-pub(super) fn complete(context: &Context<'_>, typed: Span) -> Vec<Completion> {
-    let Some(table) = catalog::block_type(context.cursor.block_type()).filter(|it| !it.columns.is_empty()) else {
+pub(super) fn complete(site: &Site<'_>, typed: Span) -> Vec<Completion> {
+    let Some(table) = catalog::block_type(site.cursor.block_type()).filter(|it| !it.columns.is_empty()) else {
         return Vec::new();
     };
     // What has been typed is no YAML yet, so the other rows are read with blanks in its place.
-    let document = context.cursor.document;
+    let document = site.cursor.document;
     let blanked = document.edited(&TextEdit::replace(typed, " ".repeat(typed.range().len())));
     let node = blanked.block_at(typed.start).and_then(|block| block.node.as_deref());
     let rows: Vec<&Row> = node.iter().flat_map(|node| node.table_rows()).collect();
@@ -29,7 +29,7 @@ pub(super) fn complete(context: &Context<'_>, typed: Span) -> Vec<Completion> {
 
     let text = document.slice(typed);
     let lead = &text[..text.len() - text.trim_start_matches(['-', ' ']).len()];
-    let complete = |(label, detail, cells): Offer| Completion {
+    let complete = |(label, detail, cells): RowChoice| Completion {
         label,
         kind: CompletionKind::Snippet,
         detail,
@@ -38,28 +38,28 @@ pub(super) fn complete(context: &Context<'_>, typed: Span) -> Vec<Completion> {
         lead: lead.to_owned(),
         other_edits: padding.clone(),
     };
-    offers(context, table).into_iter().map(complete).collect()
+    offers(site, table).into_iter().map(complete).collect()
 }
 
-fn offers(context: &Context<'_>, table: &catalog::BlockType) -> Vec<Offer> {
+fn offers(site: &Site<'_>, table: &catalog::BlockType) -> Vec<RowChoice> {
     let blank = table.columns.iter().map(|column| Cell::Quoted((*column).to_owned())).collect();
     let mut offers = vec![("row".to_owned(), table.columns.join(", "), blank)];
     match table.name {
         "assertions-table" => {
-            for fact in context.facts() {
+            for fact in site.facts() {
                 let cells = draft::assertion_row(&fact.assertion()).cells.into_iter().map(Cell::Fixed).collect();
                 offers.push((fact.field.clone(), fact.glimpse(), cells));
             }
         }
         "runtime-variables" => {
-            for fact in context.facts() {
+            for fact in site.facts() {
                 let (name, expression) = (compose::scalar(&fact.name()), compose::quoted(&fact.expression()));
                 offers.push((fact.field.clone(), fact.glimpse(), vec![Cell::Open(name), Cell::Fixed(expression)]));
             }
         }
         _ => {
-            for Choice { value: name, detail, .. } in cells::choices(context, 0, &[]) {
-                let usual = cells::choices(context, 1, &[&name]).into_iter().next().map(|choice| choice.value);
+            for Choice { value: name, detail, .. } in cells::choices(site, 0, &[]) {
+                let usual = cells::choices(site, 1, &[&name]).into_iter().next().map(|choice| choice.value);
                 let cells = vec![Cell::Fixed(compose::scalar(&name)), Cell::Quoted(usual.unwrap_or_default())];
                 offers.push((name, detail, cells));
             }

@@ -1,9 +1,8 @@
 //! What can follow `{{`.
 
-use super::{Completion, CompletionKind, Context, Piece, Snippet};
+use super::{Completion, CompletionKind, Piece, Site, Snippet};
 use crate::cursor::Cursor;
 use crate::outline::has_in_order;
-use crate::values::Values;
 use crate::{occurrences, summary};
 use std::collections::BTreeSet;
 use voiden_ls_format::{Span, TextEdit};
@@ -13,8 +12,8 @@ use voiden_ls_project::Origin;
 pub const MAX_VARIABLES: usize = 50;
 
 /// Absent unless the cursor is inside a reference.
-pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
-    let Context { session, view, cursor } = context;
+pub(super) fn complete(site: &Site<'_>) -> Option<Vec<Completion>> {
+    let Site { snapshot, view, cursor } = site;
     let (_, typed) = cursor.before().rsplit_once("{{").filter(|(_, typed)| !typed.contains('}'))?;
     let (end, closing, other_edits) = surroundings(cursor);
     let span = Span::new(cursor.offset - typed.trim_start().len(), end);
@@ -33,24 +32,24 @@ pub(super) fn complete(context: &Context<'_>) -> Option<Vec<Completion>> {
     let mut found = Vec::new();
     if cursor.block_type() == "runtime-variables" {
         found.extend(
-            context
-                .facts()
+            site.facts()
                 .into_iter()
                 .filter(|fact| is_wanted(&fact.reference))
                 .map(|fact| variable(fact.reference.clone(), fact.glimpse())),
         );
     }
-    let promised = occurrences::captures_in(view.document()).map(|it| it.symbol.name);
-    let captured: BTreeSet<String> = view.captures.values.keys().cloned().chain(promised).collect();
+    let promised = occurrences::captures_in(snapshot).into_iter().map(|it| it.symbol.name);
+    let captured: BTreeSet<String> = view.captures().values.keys().cloned().chain(promised).collect();
     // The operating system has many variables, and few are meant for requests.
     let is_offered =
         |name: &str, origin| origin != &Origin::OperatingSystem || (!typed.is_empty() && name.starts_with(typed));
-    let defined = view.environment.variables.iter().filter(|(name, variable)| is_offered(name, &variable.origin));
+    let defined = view.environment().variables.iter().filter(|(name, variable)| is_offered(name, &variable.origin));
     let names = defined.map(|(name, _)| name.clone()).chain(captured.iter().map(|name| format!("process.{name}")));
-    let values = Values::of(session, view);
-    let mut reader = values.reader();
     found.extend(names.filter(|name| is_wanted(name)).take(MAX_VARIABLES).map(|name| {
-        let value = reader.shown(&name).map_or_else(|_| "no value yet".to_owned(), |value| summary::glimpse(&value));
+        let value = snapshot
+            .values()
+            .shown(&snapshot.context, &name)
+            .map_or_else(|_| "no value yet".to_owned(), |value| summary::glimpse(&value));
         variable(name, value)
     }));
     let functions = voiden_ls_faker::functions().map(|function| (format!("$faker.{}", function.name), function));

@@ -1,12 +1,12 @@
 //! Credentials that are written into the file, or kept where Git takes them, and so go wherever the project goes.
 
 use crate::{cursor, occurrences};
+use voiden_ls_analysis::{Context, Exposure};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Code, Document, Problem, Span};
+use voiden_ls_format::{Block, Code, Document, Problem, Span};
 use voiden_ls_model::auth::AUTH_TYPES;
 use voiden_ls_model::{CredentialPlace, Secrets, credential_places};
 use voiden_ls_project::has_secret_name;
-use voiden_ls_workspace::{Exposure, Session, View};
 
 pub(crate) struct Literal {
     pub(crate) place: CredentialPlace,
@@ -42,9 +42,9 @@ impl Literal {
 }
 
 /// A script is left out, since it takes no `{{NAME}}`.
-pub(crate) fn literals(document: &Document) -> Vec<Literal> {
+pub(crate) fn literals(document: &Document, blocks: &[Block]) -> Vec<Literal> {
     let mut literals = Vec::new();
-    for block in document.blocks().iter().filter(|block| !occurrences::is_script(block)) {
+    for block in blocks.iter().filter(|block| !occurrences::is_script(block)) {
         let Some(node) = block.node.as_deref().filter(|node| node.role().is_some_and(Role::affects_request)) else {
             continue;
         };
@@ -55,9 +55,9 @@ pub(crate) fn literals(document: &Document) -> Vec<Literal> {
 }
 
 /// A script takes no `{{NAME}}`, so these have no quick fix. A string without a digit is too often a name or a message.
-pub(super) fn in_scripts(document: &Document) -> Vec<Problem> {
+pub(super) fn in_scripts(document: &Document, blocks: &[Block]) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for node in document.blocks().iter().filter(|it| occurrences::is_script(it)).filter_map(|it| it.node.as_deref()) {
+    for node in blocks.iter().filter(|it| occurrences::is_script(it)).filter_map(|it| it.node.as_deref()) {
         for place in credential_places(node).into_iter().filter(|it| it.is_literal() && !it.is_placeholder()) {
             if place.value().contains(|c: char| c.is_ascii_digit()) && !place.value().contains(['$', '(', '[']) {
                 let problem = Literal::new(place, false, document).problem();
@@ -84,24 +84,22 @@ pub(crate) fn written_in(block: &str) -> Vec<&str> {
     credentials.filter(|it| Secrets::is_long_enough(it) && !it.contains("{{")).collect()
 }
 
-/// These are faults of other files, so they stand once, on the first section.
-pub(super) fn exposed_files(session: &Session, view: &View) -> Vec<Problem> {
-    let Some((_, first)) = view.runnable().next() else { return Vec::new() };
+/// The files that hold secrets and are shared. The problems stand at `head`.
+pub(super) fn exposed_files(context: &Context, head: Span) -> Vec<Problem> {
     let problem = |(file, exposure): (String, Exposure)| {
         let (standing, remedy) = match exposure {
             Exposure::NotIgnored => ("does not ignore", String::new()),
             Exposure::Tracked => ("tracks", format!("run `git rm --cached {file}`, replace those secrets, and ")),
         };
         let message = format!("`{file}` holds secrets, and Git {standing} it");
-        Problem::warning(Code::PrivateFileNotIgnored, first.head, message)
+        Problem::warning(Code::PrivateFileNotIgnored, head, message)
             .with_help(format!("{remedy}add the line `/{file}` to the project's `.gitignore`"))
     };
-    let mut problems: Vec<Problem> = session.exposed_files(view).into_iter().map(problem).collect();
-    for (name, file) in view.public_secrets() {
+    let mut problems: Vec<Problem> = context.exposed_files().into_iter().map(problem).collect();
+    for (name, file) in context.public_secrets() {
         let message = format!("`{name}` in `{file}` holds a secret, and that file is meant to be shared");
-        problems.push(
-            Problem::warning(Code::InvalidEnvironment, first.head, message).with_help("move it to the private file"),
-        );
+        problems
+            .push(Problem::warning(Code::InvalidEnvironment, head, message).with_help("move it to the private file"));
     }
     problems
 }

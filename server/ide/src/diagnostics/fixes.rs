@@ -1,12 +1,18 @@
 //! Fixes that add, move or remove whole blocks, and so need the document around the problem.
 
+use super::variables::capturer;
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Block, Code, Document, Node, Problem, Span, TextEdit, compose};
-use voiden_ls_project::Section;
-use voiden_ls_workspace::View;
+use voiden_ls_format::{Block, Code, Document, Node, Problem, Span, Subject, TextEdit, compose};
 
-pub(super) fn with_block_fix(view: &View, problem: Problem) -> Problem {
-    let document = view.document();
+pub(crate) fn with_block_fix(snapshot: &Snapshot, problem: Problem) -> Problem {
+    if let (Code::UndefinedVariable, Some(Subject::Capture(name))) = (problem.code, problem.subject()) {
+        return match capturer_moved_up(snapshot, name, problem.span) {
+            Some((title, edits)) => problem.with_fix(format!("Move \"{title}\" above this section"), edits),
+            None => problem,
+        };
+    }
+    let document = &snapshot.document;
     let Some(block) = document.block_at(problem.span.start).filter(|_| problem.fix.is_none()) else { return problem };
     let Some(node) = block.node.as_deref() else { return problem };
     let is_about_block = node.kind.span == problem.span;
@@ -27,17 +33,19 @@ pub(super) fn with_block_fix(view: &View, problem: Problem) -> Problem {
     }
 }
 
-/// Moves `section` above the one that holds `place`.
-pub(super) fn section_moved_above(view: &View, section: &Section, place: Span) -> Option<Vec<TextEdit>> {
-    let document = view.document();
-    let (_, user) = view.sections_at(view.sources.own_span(place)?.start).next()?;
-    let is_whole = view.own_blocks(section).iter().all(|block| block.is_closed);
-    (user.extent.end < section.extent.start && is_whole).then_some(())?;
-    let mut moved = document.slice(section.extent).replace("\r\n", "\n");
-    if !view.own_blocks(user).first()?.is_separator {
-        moved = format!("{moved}\n\n{}", new_separator(user.request()?));
+/// Moves the section that captures `name` above the one that holds `place`, and gives its title.
+fn capturer_moved_up(snapshot: &Snapshot, name: &str, place: Span) -> Option<(String, Vec<TextEdit>)> {
+    let (capturer, user) = (capturer(snapshot, name)?, snapshot.sections_at(place.start).next()?);
+    if capturer.extent.start <= user.extent.end || !capturer.chunk.chunk.blocks().iter().all(|block| block.is_closed) {
+        return None;
     }
-    Some(vec![paragraph_above(document, user.extent.start, &moved), removal(document, section.extent)])
+    let document = &snapshot.document;
+    let mut moved = document.slice(capturer.extent).replace("\r\n", "\n");
+    if !user.chunk.chunk.blocks().first()?.is_separator {
+        moved = format!("{moved}\n\n{}", new_separator(user.resolved().request()?));
+    }
+    let edits = vec![paragraph_above(document, user.extent.start, &moved), removal(document, capturer.extent)];
+    Some((capturer.heading.title.clone(), edits))
 }
 
 fn new_separator(request: &Node) -> String {
@@ -84,7 +92,9 @@ fn with_uid(document: &Document, node: &Node) -> Option<TextEdit> {
 fn own_fence(document: &Document, block: &Block, node: &Node, kind: Span) -> Option<Vec<TextEdit>> {
     let child = node.descendants().skip(1).find(|child| child.kind.span == kind)?;
     let (first, last) = (document.line_at(child.span.start), document.line_at(child.span.end));
-    (document.slice(Span::new(first.start, child.span.start)).trim() == "-" && block.is_closed).then_some(())?;
+    if document.slice(Span::new(first.start, child.span.start)).trim() != "-" || !block.is_closed {
+        return None;
+    }
     let indent = indentation(document, child.span.start);
     let lines = document.slice(Span::new(child.span.start, last.end)).lines();
     let yaml: Vec<&str> = lines.map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();

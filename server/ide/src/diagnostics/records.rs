@@ -1,30 +1,36 @@
 //! Recorded responses that hold a secret, because another tool wrote them or the value was not known as one then.
 
 use serde_json::Value;
-use voiden_ls_format::{Code, Node, Problem, TextEdit, compose};
+use std::sync::Arc;
+use voiden_ls_analysis::{ChunkAnalysis, Snapshot, Values};
+use voiden_ls_format::{Block, Code, Document, Node, Problem, TextEdit, compose};
 use voiden_ls_model::{Mask, Secrets};
-use voiden_ls_workspace::{Session, View};
 
 const TEXTS: [&str; 4] = ["body", "requestBody", "error", "url"];
 const HEADER_MAPS: [&str; 3] = ["requestHeaders", "responseHeaders", "headers"];
 
-pub(super) fn recorded_secrets(session: &Session, view: &View) -> Vec<Problem> {
-    let document = view.document();
-    let blocks = document.blocks().iter().filter_map(|block| Some((block.span, block.node.as_deref()?)));
-    let records: Vec<_> = blocks.filter(|(_, node)| node.is("response")).collect();
-    if records.is_empty() {
-        return Vec::new();
-    }
-    let known = session.secrets(view);
+/// The problems of a chunk's records, and the secrets that were looked for.
+struct RecordCheck(Vec<Problem>, Arc<Values>);
+
+pub(super) fn recorded_secrets(snapshot: &Snapshot, chunk: ChunkAnalysis<'_>) -> Vec<Problem> {
+    let values = snapshot.values();
+    let check =
+        || RecordCheck(in_blocks(&snapshot.document, chunk.chunk.blocks(), &values.secrets), Arc::clone(values));
+    let checked = chunk.cached_while(|earlier: &RecordCheck| Arc::ptr_eq(&earlier.1, values), check);
+    checked.moved(&checked.0)
+}
+
+fn in_blocks(document: &Document, blocks: &[Block], known: &Secrets) -> Vec<Problem> {
     let (mask, mut problems) = (known.mask(), Vec::new());
-    for (span, node) in records {
+    for block in blocks {
+        let Some(node) = block.node.as_deref().filter(|node| node.is("response")) else { continue };
         let attrs = node.attrs.to_json();
         if masked(&attrs, &mask) == attrs {
             continue;
         }
         // What one part shows to be secret is hidden in the others too.
         let clean = masked(&attrs, &with_own_secrets(&attrs, known.clone()).mask());
-        let edit = TextEdit::replace(span, document.with_own_line_ends(&compose::fence("response", &clean)));
+        let edit = TextEdit::replace(block.span, document.with_own_line_ends(&compose::fence("response", &clean)));
         let problem = Problem::warning(Code::RecordedSecret, node.kind.span, "this record holds a secret");
         let problem = problem.with_help("mask it, and replace the secret if the file has been shared");
         problems.push(problem.with_fix("Mask the secrets in this record", vec![edit]));

@@ -1,124 +1,184 @@
 //! References that would have no value if the file were run from the top.
 
-use super::fixes;
+use crate::occurrences;
 use parking_lot::Mutex;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use voiden_ls_analysis::references::captured_paths;
+use voiden_ls_analysis::{SectionPlace, Snapshot, View};
+use voiden_ls_faker::Faker;
 use voiden_ls_format::template::{self, Reference, Source};
-use voiden_ls_format::{Code, Problem, Severity, Span, Text, TextEdit, catalog, closest};
-use voiden_ls_model::auth::Auth;
+use voiden_ls_format::{Code, Document, Problem, Severity, Span, Subject, Text, TextEdit, catalog};
 use voiden_ls_model::plan::ScriptBlock;
-use voiden_ls_model::{Captured, Faker, Interpolator, Plan};
-use voiden_ls_workspace::View;
+use voiden_ls_model::{Interpolator, Plan};
 
-pub(super) struct Checker<'a> {
-    view: &'a View,
-    plans: &'a [Plan],
-    scope: Interpolator<'a>,
-    /// The first section that captures each name.
-    capturers: HashMap<&'a str, usize>,
-    /// What the sections so far capture, and the scripts so far, which may set anything that they mention.
-    promised: HashSet<String>,
-    scripts: Vec<&'a str>,
+/// The captured variables that some sections will have set once they have run.
+#[derive(Default)]
+pub(super) struct Promises {
+    /// In lower case, since a reference finds its variable in any.
+    names: HashSet<Arc<str>>,
+    /// A script may set any variable that it mentions.
+    scripts: Vec<Arc<str>>,
 }
 
-impl<'a> Checker<'a> {
-    pub(super) fn new(view: &'a View, plans: &'a [Plan], captured: &'a Captured, faker: &'a Mutex<Faker>) -> Self {
-        let names = plans
-            .iter()
-            .enumerate()
-            .rev()
-            .flat_map(|(index, plan)| plan.captures.iter().map(move |row| (row.key.value.as_str(), index)));
-        let faker = (!view.gate.disabled.contains(catalog::FAKER.id)).then_some(faker);
-        let scope = Interpolator::new(&view.sources, &view.environment, captured, faker);
-        Self { view, plans, scope, capturers: names.collect(), promised: HashSet::new(), scripts: Vec::new() }
+impl Promises {
+    pub(super) fn extend(&mut self, later: &Self) {
+        self.names.extend(later.names.iter().cloned());
+        self.scripts.extend(later.scripts.iter().cloned());
     }
 
-    /// Call for each section in turn.
-    pub(super) fn check(&mut self, index: usize) -> Vec<Problem> {
-        let plan = &self.plans[index];
-        let mut problems = Vec::new();
-        self.scripts.extend(plan.pre_script.iter().map(ScriptBlock::source));
-        self.promised.extend(plan.auth.iter().flat_map(Auth::token_variables));
-        plan.required_templates().for_each(|text| self.check_text(text, false, &mut problems));
-        for row in &plan.captures {
-            self.promised.insert(row.key.value.clone());
-            // A stand-in, for the environment values and faker calls that refer to it.
-            self.scope.capture(&row.key.value, Some(&1.into()));
-            self.check_text(&row.value, true, &mut problems);
+    fn add_name(&mut self, name: &str) {
+        self.names.insert(name.to_lowercase().into());
+    }
+
+    fn add_script(&mut self, block: Option<&ScriptBlock>) {
+        self.scripts.extend(block.map(ScriptBlock::source).filter(|it| it.contains("variables")).map(Arc::from));
+    }
+
+    /// Whether `{{process.PATH}}` will have a value. A name may itself hold dots.
+    fn covers(&self, path: &str) -> bool {
+        let name = template::captured_name(path);
+        self.names.contains(name.to_lowercase().as_str())
+            || self.names.contains(path.to_lowercase().as_str())
+            || self.scripts.iter().rev().any(|script| script.contains(name))
+    }
+}
+
+/// What a chunk sets, and what it took the chunks above it to set.
+#[derive(Default)]
+pub(super) struct VariableCheck {
+    pub(super) promises: Promises,
+    /// Each path that it reads without setting it, and whether an earlier chunk does.
+    assumptions: HashMap<String, bool>,
+}
+
+impl VariableCheck {
+    pub(super) fn holds_after(&self, earlier: &Promises) -> bool {
+        self.assumptions.iter().all(|(path, is_set)| earlier.covers(path) == *is_set)
+    }
+
+    /// Call for each section of the chunk in turn. It goes in the order of a run.
+    pub(super) fn check(&mut self, view: &View, plan: &Plan, earlier: &Promises) -> Vec<Problem> {
+        self.promises.add_script(plan.pre_script.as_ref());
+        for name in plan.auth.iter().flat_map(|auth| auth.token_variables()) {
+            self.promises.add_name(&name);
         }
-        plan.assertions
-            .iter()
-            .flat_map(|it| [&it.field, &it.expected])
-            .for_each(|text| self.check_text(text, false, &mut problems));
-        self.scripts.extend(plan.post_script.iter().map(ScriptBlock::source));
+        let mut problems = self.check_texts(view, plan.required_templates().collect(), false, earlier);
+        for row in &plan.captures {
+            self.promises.add_name(&row.key.value);
+            problems.extend(self.check_texts(view, vec![&row.value], true, earlier));
+        }
+        let assertions = plan.assertions.iter().flat_map(|it| [&it.field, &it.expected]);
+        problems.extend(self.check_texts(view, assertions.collect(), false, earlier));
+        self.promises.add_script(plan.post_script.as_ref());
         problems
     }
 
-    fn check_text(&mut self, text: &Text, is_capture: bool, problems: &mut Vec<Problem>) {
-        for reference in template::references(&text.value) {
-            let is_settled = match reference.source() {
-                Source::Captured(path) => self.will_be_set(path) || self.will_be_set(template::captured_name(path)),
-                Source::Exchange => is_capture,
-                Source::Environment(_) | Source::Faker(_) => false,
-            };
-            if !is_settled {
-                problems.extend(
-                    self.scope.value_of(text, reference).err().map(|problem| self.for_editor(problem, reference)),
-                );
-            }
+    fn check_texts(&mut self, view: &View, texts: Vec<&Text>, is_capture: bool, earlier: &Promises) -> Vec<Problem> {
+        let mut references = Vec::new();
+        for text in texts {
+            let open = template::references(&text.value).filter(|it| !is_capture || it.source() != Source::Exchange);
+            references.extend(open.map(|reference| (text, reference)));
         }
-    }
-
-    fn will_be_set(&self, name: &str) -> bool {
-        self.promised.contains(name)
-            || self.scripts.iter().any(|source| source.contains("variables") && source.contains(name))
-    }
-
-    fn for_editor(&self, problem: Problem, reference: Reference<'_>) -> Problem {
-        let respelt = |problem: Problem, old: &str, new: &str| {
-            let is_own = self.view.sources.is_own(problem.span);
-            let found = self.view.document().slice(problem.span).find(old).filter(|_| is_own);
-            let Some(start) = found.map(|index| problem.span.start + index) else { return problem };
-            problem
-                .with_fix(format!("Change to `{new}`"), [TextEdit::replace(Span::new(start, start + old.len()), new)])
-        };
-        match (problem.code, reference.source()) {
-            (Code::InvalidFaker, Source::Faker(call)) => {
-                match voiden_ls_faker::check(call).err().and_then(|error| error.suggestion) {
-                    Some(known) => respelt(problem, call.split('(').next().unwrap_or(call), known),
-                    None => problem,
+        if references.is_empty() {
+            return Vec::new();
+        }
+        let mut expected = HashSet::new();
+        for (text, reference) in &references {
+            for path in captured_paths(&text.value[reference.span.range()], view.environment()) {
+                if self.promises.covers(path)
+                    || *self.assumptions.entry(path.to_owned()).or_insert_with(|| earlier.covers(path))
+                {
+                    expected.insert(path.to_owned());
                 }
             }
-            // Only a warning: the command line or an agent may still supply the value.
-            (Code::UndefinedVariable, source) => {
-                let problem = problem.with_severity(Severity::Warning);
-                match source {
-                    Source::Captured(path) => self.captured_later(problem, template::captured_name(path)),
-                    Source::Environment(name) if self.capturers.contains_key(name) => {
-                        let problem =
-                            problem.with_help(format!("a captured variable is written `{{{{process.{name}}}}}`"));
-                        respelt(problem, name, &format!("process.{name}"))
-                    }
-                    Source::Environment(name) => {
-                        match closest(name, self.view.environment.variables.keys().map(String::as_str)) {
-                            Some(known) if known != name => respelt(problem, name, known),
-                            _ => problem,
-                        }
-                    }
-                    _ => problem,
-                }
+        }
+
+        let faker = Mutex::new(Faker::new(Some(0)));
+        let faker = if view.gate().disabled.contains(catalog::FAKER.id) { None } else { Some(&faker) };
+        let mut interpolator =
+            Interpolator::new(&view.sources, view.environment(), &view.captures().values, faker).expecting(expected);
+        let mut problems = Vec::new();
+        for (text, reference) in references {
+            if let Err(problem) = interpolator.value_of(text, reference) {
+                problems.push(for_editor(view, problem, reference));
             }
-            _ => problem,
+        }
+        problems
+    }
+}
+
+fn for_editor(view: &View, mut problem: Problem, reference: Reference<'_>) -> Problem {
+    let mut respelling = None;
+    if let (Code::InvalidFaker, Source::Faker(call)) = (problem.code, reference.source()) {
+        let known = voiden_ls_faker::check(call).err().and_then(|error| error.suggestion);
+        respelling = known.map(|known| (call.split('(').next().unwrap_or(call), known.to_owned()));
+    }
+    if problem.code == Code::UndefinedVariable {
+        // The command line or an agent may still supply the value.
+        problem.severity = Severity::Warning;
+        if let Some(Subject::Variable { name, closest: Some(known) }) = problem.subject()
+            && name == reference.name
+        {
+            respelling = Some((reference.name, known.clone()));
         }
     }
+    match respelling {
+        Some((old, new)) if view.sources.is_own(problem.span) => respelt(problem, view.document(), old, &new),
+        _ => problem,
+    }
+}
 
-    fn captured_later(&self, problem: Problem, name: &str) -> Problem {
-        let Some(capturer) = self.capturers.get(name).map(|index| &self.view.sections[*index]) else { return problem };
-        let title = capturer.title();
-        let problem = problem.with_help(format!("it is captured later, by \"{title}\"; run that first, or move it up"));
-        match fixes::section_moved_above(self.view, capturer, problem.span) {
-            Some(edits) => problem.with_fix(format!("Move \"{title}\" above this section"), edits),
-            None => problem,
+fn respelt(problem: Problem, document: &Document, old: &str, new: &str) -> Problem {
+    let Some(index) = document.slice(problem.span).find(old) else { return problem };
+    let span = Span::new(index, index + old.len()).after(problem.span.start);
+    problem.with_fix(format!("Change to `{new}`"), [TextEdit::replace(span, new)])
+}
+
+/// The names that each section of a chunk captures by a row.
+struct CapturedNames(Vec<Vec<String>>);
+
+/// For each name, the index of the first section that captures it.
+struct Capturers(HashMap<String, usize>);
+
+/// The first section that captures `name`.
+pub(super) fn capturer<'a>(snapshot: &'a Snapshot, name: &str) -> Option<SectionPlace<'a>> {
+    let capturers = snapshot.cached(|| {
+        let mut capturers = HashMap::new();
+        for chunk in snapshot.chunks() {
+            let sections = chunk.cached(|| {
+                let plans = chunk.view().sections.iter().map(Plan::read);
+                CapturedNames(plans.map(|plan| plan.captures.into_iter().map(|row| row.key.value).collect()).collect())
+            });
+            for (index, names) in (chunk.first_section()..).zip(&sections.0) {
+                for name in names {
+                    capturers.entry(name.clone()).or_insert(index);
+                }
+            }
+        }
+        Capturers(capturers)
+    });
+    Some(snapshot.section(*capturers.0.get(name)?))
+}
+
+/// Gives a better remedy to each missing variable that some section of the file captures.
+pub(super) fn point_to_captures(snapshot: &Snapshot, problems: &mut [Problem]) {
+    let document = &snapshot.document;
+    for problem in problems.iter_mut().filter(|problem| problem.code == Code::UndefinedVariable) {
+        match problem.subject().cloned() {
+            Some(Subject::Capture(name)) => {
+                if let Some(section) = capturer(snapshot, &name) {
+                    let title = &section.heading.title;
+                    problem.help = Some(format!("it is captured later, by \"{title}\"; run that first, or move it up"));
+                }
+            }
+            Some(Subject::Variable { name, .. }) if capturer(snapshot, &name).is_some() => {
+                problem.help = Some(format!("a captured variable is written `{{{{process.{name}}}}}`"));
+                if occurrences::references(document.slice(problem.span), 0).any(|it| it.name == name) {
+                    *problem = respelt(problem.clone(), document, &name, &format!("process.{name}"));
+                }
+            }
+            _ => {}
         }
     }
 }

@@ -2,8 +2,9 @@ mod request;
 mod variable;
 mod vocabulary;
 
+use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::Span;
-use voiden_ls_workspace::{Session, View};
+use voiden_ls_model::Outcome;
 
 #[derive(Debug, PartialEq)]
 pub struct Hover {
@@ -11,8 +12,9 @@ pub struct Hover {
     pub markdown: String,
 }
 
-pub fn hover(session: &Session, view: &View, offset: usize) -> Option<Hover> {
-    variable::hover(session, view, offset)
-        .or_else(|| request::hover(session, view, offset))
-        .or_else(|| vocabulary::hover(view.document(), offset))
+/// `preview` builds the request of a section, by its index, without sending it.
+pub fn hover(snapshot: &Snapshot, offset: usize, preview: &dyn Fn(&View, usize) -> Outcome) -> Option<Hover> {
+    variable::hover(snapshot, offset)
+        .or_else(|| request::hover(snapshot, offset, preview))
+        .or_else(|| vocabulary::hover(&snapshot.document, offset))
 }

@@ -2,21 +2,22 @@
 
 use super::Hover;
 use crate::markdown::{code, fenced};
+use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_model::Presentation;
-use voiden_ls_workspace::{Session, View};
+use voiden_ls_model::{Outcome, Presentation};
 
 const MAX_BODY_CHARACTERS: usize = 2000;
 
-pub(super) fn hover(session: &Session, view: &View, offset: usize) -> Option<Hover> {
-    let (index, section, span) = view.sections_at(offset).find_map(|(index, section)| {
-        let texts = section.request()?.children.iter().map(|child| child.plain_text());
+pub(super) fn hover(snapshot: &Snapshot, offset: usize, preview: &dyn Fn(&View, usize) -> Outcome) -> Option<Hover> {
+    let (place, span) = snapshot.sections_at(offset).find_map(|place| {
+        let texts = place.resolved().request()?.children.iter().map(|child| child.plain_text());
         let text = texts.filter(|text| !text.is_empty()).find(|text| text.span.contains(offset))?;
-        Some((index, section, text.span))
+        Some((place, text.span))
     })?;
+    let (view, section) = (place.chunk.view(), place.resolved());
     let presentation =
-        Presentation { reveal_secrets: session.reveals_secrets(), body_limit: Some(MAX_BODY_CHARACTERS) };
-    let result = session.preview(view, index).report(presentation);
+        Presentation { reveal_secrets: view.context.reveals_secrets, body_limit: Some(MAX_BODY_CHARACTERS) };
+    let result = preview(snapshot.view(), place.index).report(presentation);
     let mut parts = vec![fenced("http", &result.request_text())];
     parts.extend(result.error.map(|error| format!("It cannot be sent:\n{}", fenced("text", &error))));
     parts.extend(section.blocks_of("pre_script").next().map(|_| "Its `pre_script` may still change it.".to_owned()));

@@ -3,29 +3,28 @@
 use super::Hover;
 use crate::markdown::{code, fenced};
 use crate::occurrences;
-use crate::values::{HIDDEN, Values};
 use jiff::Timestamp;
 use serde_json::Value;
-use voiden_ls_format::Span;
+use voiden_ls_analysis::{Context, Snapshot};
 use voiden_ls_format::template::{self, Reference, Source};
+use voiden_ls_format::{Document, Span};
+use voiden_ls_model::HIDDEN;
 use voiden_ls_project::Origin;
-use voiden_ls_workspace::{Session, View};
 
 const MAX_SHOWN_CHARACTERS: usize = 2000;
 
-pub(super) fn hover(session: &Session, view: &View, offset: usize) -> Option<Hover> {
-    let (span, name) = variable_at(view, offset)?;
+pub(super) fn hover(snapshot: &Snapshot, offset: usize) -> Option<Hover> {
+    let (span, name) = variable_at(&snapshot.document, offset)?;
     let source = Some(Reference { span, name: &name }.source()).filter(|source| *source != Source::Exchange)?;
-    let markdown = match Values::of(session, view).reader().shown(&name) {
-        Ok(value) => format!("{}\n\n{}", shown_value(&value), origin(view, source)),
+    let markdown = match snapshot.values().shown(&snapshot.context, &name) {
+        Ok(value) => format!("{}\n\n{}", shown_value(&value), origin(&snapshot.context, source)),
         Err(problem) => problem.to_string(),
     };
     Some(Hover { span, markdown })
 }
 
 /// A `{{reference}}`, or the name in a capture row or a script.
-fn variable_at(view: &View, offset: usize) -> Option<(Span, String)> {
-    let document = view.document();
+fn variable_at(document: &Document, offset: usize) -> Option<(Span, String)> {
     document.block_at(offset).filter(|block| occurrences::takes_variables(block))?;
     let line = document.line_at(offset);
     let reference = occurrences::references(document.slice(line), line.start).find(|it| it.span.contains(offset));
@@ -46,22 +45,23 @@ fn shown_value(value: &str) -> String {
     fenced(language, &cut.unwrap_or(text))
 }
 
-fn origin(view: &View, source: Source<'_>) -> String {
+fn origin(context: &Context, source: Source<'_>) -> String {
     match source {
-        Source::Environment(name) => match view.environment.variables.get(name).map(|variable| &variable.origin) {
+        Source::Environment(name) => match context.environment.variables.get(name).map(|variable| &variable.origin) {
             Some(Origin::File { path, environment, .. }) => {
                 let environment = environment.as_ref().map(|name| format!(", environment {}", code(name)));
-                format!("From {}{}.", code(&view.project().name_of(path)), environment.unwrap_or_default())
+                format!("From {}{}.", code(&context.project.name_of(path)), environment.unwrap_or_default())
             }
             Some(Origin::OperatingSystem) => "From the operating system's environment.".to_owned(),
             _ => "From outside the project.".to_owned(),
         },
         Source::Captured(path) => {
             let named = |name: &str| {
-                view.captures.details.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, it)| it)
+                context.captures.details.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, it)| it)
             };
             let name = template::captured_name(path);
-            let capture = view.captures.details.get(path).or(view.captures.details.get(name)).or_else(|| named(name));
+            let capture =
+                context.captures.details.get(path).or(context.captures.details.get(name)).or_else(|| named(name));
             capture
                 .map(|it| format!("Captured by {} in {}, {}.", code(&it.section), code(&it.file), when(it.at)))
                 .unwrap_or_default()

@@ -2,37 +2,55 @@
 
 use super::Target;
 use std::path::PathBuf;
+use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Node, Span, Text};
-use voiden_ls_project::Files;
-use voiden_ls_workspace::{Session, View};
+use voiden_ls_format::{Shift, Span, Text};
+
+/// A path in the text, and the file that it leads to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileLink {
+    pub span: Span,
+    pub target: PathBuf,
+}
+
+impl Shift for FileLink {
+    fn shift(&mut self, by: isize) {
+        self.span.shift(by);
+    }
+}
 
 /// Links, uploads and mentions whose file is there.
-pub fn file_links(session: &Session, view: &View) -> Vec<(Span, PathBuf)> {
-    let nodes = || view.document().blocks().iter().filter_map(|block| block.node.as_deref());
-    let links = nodes().flat_map(Node::descendants).filter_map(|node| node.attr("originalFile"));
-    let in_cells = nodes().flat_map(Node::table_rows).flat_map(|row| &row.cells).flat_map(|cell| cell.files.clone());
-    let mentions = view.document().file_mentions().iter().cloned();
-    let locate = |written: Text| {
-        view.project().locate_upload(&written.value, view.path(), session).ok().map(|path| (written.span, path))
-    };
-    let mut found: Vec<_> =
-        links.chain(nodes().flat_map(Node::file_paths)).chain(in_cells).chain(mentions).filter_map(locate).collect();
-    found.sort();
-    found.dedup();
-    found
+pub fn file_links(snapshot: &Snapshot) -> Vec<FileLink> {
+    let context = &snapshot.context;
+    snapshot.collect(|chunk| {
+        let mut paths = chunk.chunk.file_mentions().to_vec();
+        for node in chunk.chunk.blocks().iter().filter_map(|block| block.node.as_deref()) {
+            paths.extend(node.descendants().filter_map(|node| node.attr("originalFile")));
+            paths.extend(node.file_paths());
+            paths.extend(node.table_rows().flat_map(|row| &row.cells).flat_map(|cell| cell.files.clone()));
+        }
+        let mut links = Vec::new();
+        for Text { value, span } in paths {
+            let target = context.project.locate_upload(&value, snapshot.path(), context.files());
+            links.extend(target.map(|target| FileLink { span, target }));
+        }
+        links.sort();
+        links.dedup();
+        links
+    })
 }
 
 /// The block or section that the link at `offset` stands for, or else the top of its file.
-pub(super) fn target_at(session: &Session, view: &View, offset: usize) -> Option<Target> {
+pub(super) fn target_at(view: &View, offset: usize) -> Option<Target> {
     let nodes = view.document().block_at(offset)?.node.as_ref()?.descendants();
     let link = nodes.filter(|node| node.role() == Some(Role::Link)).find(|node| node.span.touches(offset))?;
-    let path = view.project().locate(&link.attr("originalFile")?.value, view.path(), session).ok()?;
-    let document = session.document(&path).ok()?;
+    let path = view.project().locate(&link.attr("originalFile")?.value, view.path(), view.files()).ok()?;
+    let document = view.files().document(&path).ok()?;
     let uid = link.attr("blockUid").or_else(|| link.attr("sectionUid"));
-    let mut candidates = document.blocks().iter().filter_map(|block| block.node.as_deref()).flat_map(Node::descendants);
-    let node = uid.and_then(|uid| candidates.find(|it| it.uid() == Some(&uid.value) && it.role() != Some(Role::Link)));
-    let span = node.map(|node| node.kind.span).unwrap_or_default();
-    drop(candidates);
+    let find = |uid: Text| {
+        let mut nodes = document.nodes_with_uid(&uid.value).map(|(_, node)| node);
+        nodes.find(|node| node.role() != Some(Role::Link)).map(|node| node.kind.span)
+    };
+    let span = uid.and_then(find).unwrap_or_default();
     Some(Target { path, document, span })
 }

@@ -5,9 +5,9 @@ use crate::occurrences::{self, Occurrence};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use voiden_ls_analysis::View;
 use voiden_ls_format::{Document, Shift, Span};
-use voiden_ls_project::{FileError, Files, Profiles, env_file};
-use voiden_ls_workspace::{Session, View, void_files_in};
+use voiden_ls_project::{FileError, Profiles, env_file};
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -16,25 +16,26 @@ pub(super) struct Search {
     pub(super) faults: Vec<String>,
 }
 
-pub(super) fn everywhere(session: &Session, view: &View) -> Search {
-    let project = view.project();
+pub(super) fn everywhere(view: &View) -> Search {
+    // No later version needs these files, so they are asked of the host and not kept.
+    let (project, host) = (view.project(), view.context.host());
     let mut search = Search::default();
-    let listed = void_files_in(&project.root, true).map_err(|error| search.faults.push(error.to_string()));
+    let listed = host.void_files(&project.root, true).map_err(|error| search.faults.push(error));
     let mut files: BTreeSet<PathBuf> = listed.unwrap_or_default().into_iter().collect();
     let folders: BTreeSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(Path::to_owned).collect();
     // A project inside this one has variables of its own.
-    let folders: BTreeSet<_> = folders.iter().filter(|it| session.project_in(it).root == project.root).collect();
+    let folders: BTreeSet<_> = folders.iter().filter(|it| host.project_in(it).root == project.root).collect();
     files.retain(|file| folders.iter().any(|folder| file.parent() == Some(folder)));
     files.extend(view.sources.paths().map(Path::to_owned));
 
-    let profiles = Profiles::load(project, session);
+    let profiles = Profiles::load(project, host);
     search.faults.extend(profiles.profiles.iter().filter_map(|profile| profile.fault.clone()));
     let of_profiles = profiles.profiles.into_iter().flat_map(|it| [it.public_file, it.private_file]).flatten();
     let of_folders = files.iter().flat_map(|file| project.folders_up_from(file).skip(1)).map(|it| it.join(".env"));
     let env_files: BTreeSet<PathBuf> = of_profiles.chain(profiles.dotenv_files).chain(of_folders).collect();
 
     for path in env_files {
-        search.add(view, &path, read_env_file(session, &path).map(|(document, _)| document), |document| {
+        search.add(view, &path, read_env_file(view, &path).map(|(document, _)| document), |document| {
             let names = env_file::defined_names(&path, document.text()).into_iter().map(|name| {
                 let start = name.span.start + document.slice(name.span).find(&name.value).unwrap_or(0);
                 Occurrence::bare(&name.value, start, false, true)
@@ -43,7 +44,7 @@ pub(super) fn everywhere(session: &Session, view: &View) -> Search {
         });
     }
     for path in files {
-        search.add(view, &path, session.document(&path), |document| occurrences::in_document(document).collect());
+        search.add(view, &path, host.document(&path), |document| occurrences::in_document(document).collect());
     }
     search
 }
@@ -67,15 +68,15 @@ impl Search {
 }
 
 /// `span` counts bytes on disk.
-pub(super) fn in_env_file(session: &Session, path: &Path, mut span: Span) -> Option<Target> {
-    let (document, skipped) = read_env_file(session, path).ok()?;
+pub(super) fn in_env_file(view: &View, path: &Path, mut span: Span) -> Option<Target> {
+    let (document, skipped) = read_env_file(view, path).ok()?;
     span.shift(-skipped.cast_signed());
     Some(Target { path: path.to_owned(), document, span })
 }
 
 /// Without a byte-order mark, which editors do not count, and with the length of that.
-fn read_env_file(session: &Session, path: &Path) -> Result<(Arc<Document>, usize), FileError> {
-    let text = session.text(path)?;
+fn read_env_file(view: &View, path: &Path) -> Result<(Arc<Document>, usize), FileError> {
+    let text = view.context.host().text(path)?;
     let content = text.trim_start_matches('\u{feff}');
     Ok((Arc::new(Document::parse(content.to_owned())), text.len() - content.len()))
 }

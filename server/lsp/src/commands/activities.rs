@@ -5,8 +5,8 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::ls_types::{NumberOrString, ProgressToken, Uri};
+use voiden_ls_analysis::SectionChoice;
 use voiden_ls_format::compose;
-use voiden_ls_workspace::SectionChoice;
 
 #[derive(Default)]
 pub(crate) struct Activities(Mutex<Vec<Activity>>);

@@ -14,7 +14,7 @@ pub(crate) use activities::Activities;
 pub(crate) use pages::Pages;
 
 use crate::connection::Connection;
-use crate::schedule::{self, Snapshot};
+use crate::schedule::{self, BufferText};
 use crate::uri::file_path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -22,9 +22,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 use tower_lsp_server::jsonrpc;
 use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Position, Uri};
+use voiden_ls_analysis::{SectionChoice, View};
 use voiden_ls_format::Span;
 use voiden_ls_ide::Action;
-use voiden_ls_workspace::{SectionChoice, View};
 
 const COMMANDS: [(&str, Action); 13] = [
     ("voiden.runSection", Action::RunSection),
@@ -67,7 +67,7 @@ pub(crate) struct Arguments {
 /// One command, on the file as the person saw it when they asked: they keep typing while a request is in flight.
 struct Call<'a> {
     connection: &'a Connection,
-    view: View,
+    view: Arc<View>,
     arguments: Arguments,
 }
 
@@ -101,14 +101,14 @@ pub(crate) async fn execute(
         .map_err(|error| invalid(format!("`{name}` takes one object with the file's `uri`: {error}")))?;
 
     let is_quiet = arguments.quiet || action == Action::DescribeFile;
-    let snapshot = Snapshot::take(&connection, &arguments.uri);
+    let text = BufferText::take(&connection, &arguments.uri);
     let own = Arc::clone(&connection);
     let call = async move {
-        let view = match snapshot {
-            Some(snapshot) => snapshot.view(&own),
+        let view = match text {
+            Some(text) => text.view(&own),
             None => own.session.view(&file_path(&arguments.uri).ok_or("that document is not open")?)?,
         };
-        Call { connection: &own, view, arguments }.dispatch(action).await
+        Call { connection: &own, view: Arc::new(view), arguments }.dispatch(action).await
     };
     let call = schedule::command(Arc::clone(&connection), name, Box::pin(call)).await;
 
@@ -149,7 +149,7 @@ impl Call<'_> {
     }
 
     fn line(&self) -> Option<Span> {
-        let offset = self.connection.converter(&self.view).offset(Position::new(self.arguments.line?, 0));
+        let offset = self.connection.converter(self.view.document()).offset(Position::new(self.arguments.line?, 0));
         Some(self.view.document().line_at(offset))
     }
 

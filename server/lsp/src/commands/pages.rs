@@ -24,7 +24,7 @@ pub(super) async fn open(
         return Ok(None);
     }
     let Call { connection, .. } = call;
-    let state = connection.session.workspace.state.clone();
+    let state = connection.session.store.state.clone();
     let write = move || {
         let folder = tempfile::Builder::new().prefix("").tempdir_in(state.folder("responses")?)?;
         let path = save(folder.path(), "voiden-response.md", compose(folder.path())?.as_bytes())?;

@@ -5,20 +5,16 @@ use super::{Answer, Call, show};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tower_lsp_server::ls_types::MessageType;
-use voiden_ls_workspace::{BatchOptions, Run, SectionChoice, View};
-
-fn choice_of(view: &View, index: usize) -> SectionChoice {
-    let position = view.runnable().take_while(|(other, _)| *other < index).count();
-    voiden_ls_ide::choices(view).swap_remove(position)
-}
+use voiden_ls_analysis::Run;
+use voiden_ls_runner::BatchOptions;
 
 pub(super) async fn sections(call: &Call<'_>, indexes: &[usize]) -> Answer {
     let Call { connection, view, arguments } = call;
     let progress = tokio::sync::watch::Sender::default();
-    let mut batch = connection.session.batch(BatchOptions { progress: Some(progress.clone()), ..Default::default() });
-    let mut runs = Vec::new();
+    let mut batch = connection.runner.batch(BatchOptions { progress: Some(progress.clone()), ..Default::default() });
+    let (mut runs, mut choices) = (Vec::new(), view.choices());
     for &index in indexes {
-        let (title, choice) = (view.sections[index].title(), choice_of(view, index));
+        let (title, choice) = (view.sections[index].title(), choices.remove(&index).unwrap_or_default());
         let work = batch.run(view, index);
         let Some(run) = activities::track(
             connection,
@@ -44,7 +40,10 @@ pub(super) async fn sections(call: &Call<'_>, indexes: &[usize]) -> Answer {
 
 /// Without a section, every run of the file.
 pub(super) fn cancel(call: &Call<'_>) -> Answer {
-    let wanted = (!call.choice()?.is_empty()).then(|| call.section()).transpose()?.map(|it| choice_of(&call.view, it));
+    let wanted = (!call.choice()?.is_empty())
+        .then(|| call.section())
+        .transpose()?
+        .and_then(|index| call.view.choices().remove(&index));
     let is_wanted =
         |it: &Activity| it.uri == call.arguments.uri && wanted.as_ref().is_none_or(|choice| it.section == *choice);
     Ok(json!({ "cancelled": call.connection.activities.cancel(is_wanted) }))
@@ -54,11 +53,11 @@ fn brief(Call { connection, view, .. }: &Call<'_>, run: &Run) -> Value {
     let problems = run.outcome.problems(connection.session.reveals_secrets());
     json!({
         "runId": run.id,
-        "label": run.label,
+        "label": run.section.label,
         "success": run.outcome.is_success(),
         "summary": run.outcome.summary(),
         "durationMs": run.outcome.duration.as_millis(),
-        "problems": problems.iter().map(|problem| connection.converter(view).diagnostic(problem)).collect::<Vec<_>>(),
+        "problems": problems.iter().map(|problem| connection.converter(view.document()).diagnostic(problem)).collect::<Vec<_>>(),
     })
 }
 

@@ -3,12 +3,12 @@
 use super::{Answer, Arguments, Call};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
-use voiden_ls_project::{Profile, Profiles, Selection, SelectionError};
+use voiden_ls_project::{Profile, Selection, SelectionError};
 
 /// Without names, it asks.
 pub(super) async fn execute(call: &Call<'_>) -> Answer {
     let Call { connection, view, arguments: Arguments { profile, environment, .. } } = call;
-    let profiles = Profiles::load(view.project(), &connection.session);
+    let profiles = view.context.profiles();
     let selection = if profile.is_some() || environment.is_some() {
         profiles.select(profile.as_deref(), environment.as_deref())?
     } else {

@@ -5,11 +5,11 @@ use serde_json::json;
 use std::io;
 use std::sync::Arc;
 use tower_lsp_server::ls_types::Uri;
+use voiden_ls_analysis::Run;
 use voiden_ls_ide as ide;
-use voiden_ls_workspace::Run;
 
 fn latest_run(call: &Call<'_>) -> Result<Arc<Run>, Failure> {
-    let run = call.connection.session.latest_runs(&call.view).remove(&call.section()?);
+    let run = call.view.latest_runs().remove(&call.section()?);
     Ok(run.ok_or("This section has not been run in the selected environment.")?)
 }
 
@@ -27,7 +27,8 @@ pub(super) async fn comparison(call: &Call<'_>) -> Answer {
 
 /// LSP has no clipboard, so an editor without our plugin gets a page to copy from.
 pub(super) async fn curl_command(call: &Call<'_>) -> Answer {
-    let text = ide::curl_command(&call.connection.session, &call.view, call.section()?)?;
+    let index = call.section()?;
+    let text = ide::curl_command(&call.view, index, &call.connection.runner.preview(&call.view, index))?;
     let page = ide::fenced("sh", &text) + "\n";
     Ok(json!({ "text": text, "responseUri": pages::open(call, move |_| Ok(page)).await? }))
 }

@@ -3,12 +3,12 @@
 use super::{Answer, Call, activities};
 use serde_json::json;
 use tower_lsp_server::ls_types::MessageType;
-use voiden_ls_publish::State;
+use voiden_ls_analysis::tools::ToolState;
 
 pub(super) async fn execute(call: &Call<'_>) -> Answer {
     let Call { connection, view, arguments } = call;
     let session = &connection.session;
-    let tools = voiden_ls_ide::chosen_tools(session, view, &arguments.choice, call.line().map(|line| line.start));
+    let tools = voiden_ls_ide::chosen_tools(view, &arguments.choice, call.line().map(|line| line.start));
     let tool = match &tools[..] {
         [tool] => tool,
         [] => return Err("that section has no `tool` block".into()),
@@ -18,7 +18,7 @@ pub(super) async fn execute(call: &Call<'_>) -> Answer {
     if let Some(problem) = tool.errors().next() {
         return Err(format!("`{name}` is excluded: {problem}").into());
     }
-    let (title, work) = (format!("Verifying {name}"), tool.verify(session, None));
+    let (title, work) = (format!("Verifying {name}"), voiden_ls_publish::verify(tool, &connection.runner, None));
     let Some(verification) = activities::track(
         connection,
         &arguments.uri,
@@ -31,13 +31,13 @@ pub(super) async fn execute(call: &Call<'_>) -> Answer {
     else {
         return Ok(json!({ "cancelled": true }));
     };
-    tool.remember(session, &verification)?;
+    voiden_ls_publish::remember(tool, session, &verification)?;
     connection.editor.refresh_views();
 
     let (state, note) = (verification.state(tool), verification.note(tool));
     let failure = verification.rows(tool).find(|(_, outcome)| !outcome.passed()).map(|(_, outcome)| &outcome.summary);
     let details: String = note.iter().chain(failure).map(|detail| format!(" · {detail}")).collect();
-    let kind = if state == State::Failing { MessageType::WARNING } else { MessageType::INFO };
+    let kind = if state == ToolState::Failing { MessageType::WARNING } else { MessageType::INFO };
     call.tell(kind, format!("{name}: {}{details}", state.name()));
     Ok(json!({ "tool": name, "state": state, "note": note }))
 }

@@ -2,7 +2,7 @@
 
 use super::journal::Journal;
 use super::{HttpOptions, SESSION_HEADER};
-use crate::tools::{Answer, Call, Entry};
+use crate::tools::{Answer, Call, ToolEntry};
 use parking_lot::Mutex;
 use rmcp::RoleServer;
 use rmcp::model::{JsonObject, Tool};
@@ -12,13 +12,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use voiden_ls_format::compose::new_uid;
-use voiden_ls_workspace::Session;
+use voiden_ls_runner::Runner;
 
 const ARGUMENT: &str = "sessionId";
 
 pub(crate) struct Handles {
     /// With when each was last used.
-    sessions: Mutex<HashMap<String, (Arc<Session>, Instant)>>,
+    sessions: Mutex<HashMap<String, (Arc<Runner>, Instant)>>,
     timeout: Duration,
     capacity: usize,
     journal: Arc<Journal>,
@@ -44,8 +44,8 @@ impl Handles {
     /// Without a `sessionId` the call is made in `own`, which gets one if it needs it and the tool has left state in it.
     pub(crate) async fn call(
         &self,
-        tool: &Entry,
-        own: &Arc<Session>,
+        tool: &ToolEntry,
+        own: &Arc<Runner>,
         context: &RequestContext<RoleServer>,
         mut arguments: JsonObject,
     ) -> Answer {
@@ -61,22 +61,22 @@ impl Handles {
             if needs_handle {
                 session = self.resume(id, own).await?;
             }
-            self.journal.restore_selections(id, &session);
+            self.journal.restore_selections(id, &session.session);
         }
-        let mut reply = (tool.call)(Call { session: &session, context }, arguments).await?;
+        let mut reply = (tool.call)(Call::new(&session, context), arguments).await?;
         if tool.leaves_state() {
             let id = given.unwrap_or_else(new_uid);
             if needs_handle {
                 self.keep(&id, &session).await;
                 reply.value[ARGUMENT] = id.clone().into();
             }
-            self.journal.save_selections(&id, &session).await;
+            self.journal.save_selections(&id, &session.session).await;
         }
         Ok(reply)
     }
 
     /// A session of an earlier hub goes on in `fresh`.
-    async fn resume(&self, id: &str, fresh: &Arc<Session>) -> Result<Arc<Session>, &'static str> {
+    async fn resume(&self, id: &str, fresh: &Arc<Runner>) -> Result<Arc<Runner>, &'static str> {
         if self.journal.is_inherited(id) && self.journal.is_handle(id) {
             self.keep(id, fresh).await;
             self.journal.note_resumed(id);
@@ -90,7 +90,7 @@ impl Handles {
     }
 
     /// Nobody ends these, so at the limit the one that has been idle longest makes room.
-    async fn keep(&self, id: &str, session: &Arc<Session>) {
+    async fn keep(&self, id: &str, session: &Arc<Runner>) {
         let mut evicted = None;
         {
             let mut sessions = self.sessions.lock();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 use tokio::io::{AsyncWrite, AsyncWriteExt};
-use voiden_ls_workspace::{Selections, Session};
+use voiden_ls_store::{Selections, Session};
 
 /// What a new hub needs to carry a session on. It holds no secret.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -32,7 +32,8 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use voiden_ls_publish::Publisher;
-use voiden_ls_workspace::{Client, Role, Session, Workspace};
+use voiden_ls_runner::{Runner, Workspace};
+use voiden_ls_store::Client;
 
 const SESSION_HEADER: &str = "mcp-session-id";
 const MAX_BODY_BYTES: usize = 4 << 20;
@@ -74,9 +75,9 @@ impl HttpServer {
         let handles = Some(Arc::new(Handles::new(&options, Arc::clone(&journal))));
         let publisher = published::publisher_for(&workspace, &client);
         Self::with(options, journal, move || {
-            let session = Session::new(Arc::clone(&workspace), Role::Agent, client.clone()).isolated();
+            let runner = Runner::isolated(Arc::clone(&workspace), client.clone());
             let published = publisher.clone().map(|it| Published::new(it, Listing::WithFixedTools));
-            Server { session: Arc::new(session), handles: handles.clone(), published }
+            Server { runner: Arc::new(runner), handles: handles.clone(), published }
         })
     }
 

@@ -7,7 +7,8 @@ use crate::server::Server;
 use http::StatusCode;
 use serde_json::json;
 use std::sync::Arc;
-use voiden_ls_publish::{Decision, Entry, Publisher, State};
+use voiden_ls_analysis::tools::ToolState;
+use voiden_ls_publish::{Decision, Entry, Publisher};
 
 impl HttpServer {
     pub fn publishing(publisher: Arc<Publisher>, listing: Listing, access: Access, options: HttpOptions) -> Self {
@@ -33,7 +34,7 @@ pub(super) fn health(publisher: &Publisher) -> Reply {
         "status": status,
         "served": served,
         "withdrawn": catalog.entries.len() - served,
-        "failing": catalog.entries.iter().filter(|entry| entry.state() == State::Failing).count(),
+        "failing": catalog.entries.iter().filter(|entry| entry.state() == ToolState::Failing).count(),
         "excluded": catalog.count(Decision::Excluded),
         "pending": catalog.count(Decision::Pending),
         "uptimeSeconds": publisher.started.elapsed().as_secs(),

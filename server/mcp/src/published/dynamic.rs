@@ -6,7 +6,8 @@ use rmcp::model::{CallToolResult, JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use voiden_ls_publish::{Catalog, Entry, Parameter};
+use voiden_ls_analysis::tools::Parameter;
+use voiden_ls_publish::{Catalog, Entry};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

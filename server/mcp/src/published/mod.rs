@@ -14,7 +14,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::watch::Receiver;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use voiden_ls_publish::{Catalog, Entry, Options, Project, Publisher};
-use voiden_ls_workspace::{Client, Session, Workspace};
+use voiden_ls_runner::{Runner, Workspace};
+use voiden_ls_store::Client;
 
 pub(crate) const INSTRUCTIONS: &str = "Each tool calls an API, and is offered only while it is known to work, so the list \
     can change. A description that starts with a warning belongs to a tool that is unverified or failing.";
@@ -32,7 +33,7 @@ pub(crate) struct Published {
     publisher: Arc<Publisher>,
     listing: Listing,
     /// Holds what this client's calls capture.
-    caller: Arc<Session>,
+    caller: Arc<Runner>,
     /// As it was before the client could list anything.
     first: Arc<Catalog>,
     gone: CancellationToken,
@@ -41,7 +42,7 @@ pub(crate) struct Published {
 
 /// An agent can write a `tool` block, so here those get no variable of the operating system either.
 pub(crate) fn publisher_for(workspace: &Workspace, client: &Client) -> Option<Arc<Publisher>> {
-    let project = || Project::new(workspace.state.clone(), client.clone(), false);
+    let project = || Project::new(workspace.store.state.clone(), client.clone(), false);
     client.settings.publishes_tools.then(|| Publisher::start(project(), Options::default()))
 }
 
@@ -69,13 +70,13 @@ pub async fn serve_published(
 impl Server {
     pub(crate) fn of_published(publisher: Arc<Publisher>, listing: Listing) -> Self {
         let published = Published::new(publisher, listing);
-        Self { session: Arc::clone(&published.caller), handles: None, published: Some(published) }
+        Self { runner: Arc::clone(&published.caller), handles: None, published: Some(published) }
     }
 }
 
 impl Published {
     pub(crate) fn new(publisher: Arc<Publisher>, listing: Listing) -> Self {
-        let (caller, gone) = (Arc::new(publisher.project.session()), CancellationToken::new());
+        let (caller, gone) = (Arc::new(publisher.project.runner()), CancellationToken::new());
         Self { first: publisher.current(), publisher, listing, caller, _until_dropped: gone.clone().drop_guard(), gone }
     }
 
@@ -163,7 +164,11 @@ mod tests {
     #[test]
     fn no_published_tool_can_take_the_name_of_a_fixed_one() {
         for tool in crate::tools::TOOLS {
-            assert!(voiden_ls_publish::RESERVED_NAMES.contains(&tool.name), "add `{}` to `RESERVED_NAMES`", tool.name);
+            assert!(
+                voiden_ls_analysis::tools::RESERVED_NAMES.contains(&tool.name),
+                "add `{}` to `RESERVED_NAMES`",
+                tool.name
+            );
         }
     }
 }

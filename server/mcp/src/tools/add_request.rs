@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use std::sync::Arc;
+use voiden_ls_analysis::{Snapshot, Source, View};
 use voiden_ls_format::draft::{self, Body, Draft};
 use voiden_ls_format::{Code, Document, Problem, curl};
-use voiden_ls_workspace::{Source, View};
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -61,7 +61,8 @@ impl Tool for AddRequest {
         // What is wrong with the project is no fault of the arguments.
         let is_own =
             |it: &Problem| matches!(it.code, Code::InvalidAssertion | Code::InvalidRequest | Code::InvalidFaker);
-        if let Some(problem) = voiden_ls_ide::check(session, &alone).into_iter().find(|it| it.is_error() && is_own(it))
+        if let Some(problem) =
+            voiden_ls_ide::diagnostics(&Snapshot::of(&alone)).into_iter().find(|it| it.is_error() && is_own(it))
         {
             return Err(format!("nothing was written: {problem}").into());
         }
@@ -69,7 +70,7 @@ impl Tool for AddRequest {
         session.append(before.path(), &drafts).await?;
         let after = view(session, &file_path)?;
         let added = after.sections.iter().rfind(|section| section.label.as_ref() == Some(&self.label));
-        let mut reply = standing(session, &after);
+        let mut reply = standing(&after);
         reply["sectionLabel"] = self.label.into();
         if drafts.len() > 1 {
             reply["sectionLabels"] = drafts.into_iter().map(|draft| draft.label).collect();

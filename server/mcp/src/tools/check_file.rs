@@ -2,9 +2,9 @@ use super::{Answer, Call, Effect, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::Problem;
 use voiden_ls_ide::{self as ide, AgentText, Replacement};
-use voiden_ls_workspace::{Session, View};
 
 const MAX_DIAGNOSTICS: usize = 50;
 
@@ -20,14 +20,15 @@ impl Tool for CheckFile {
     const EFFECT: Effect = Effect::Reads;
 
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
-        Ok(standing(session, &view(session, &self.file_path)?).into())
+        Ok(standing(&view(session, &self.file_path)?).into())
     }
 }
 
 /// The file's version and diagnostics, which every tool that writes replies with too.
-pub(super) fn standing(session: &Session, view: &View) -> Value {
-    let (document, text) = (view.document(), AgentText::of(session, view));
-    let mut problems = ide::with_run_findings(ide::check(session, view), session, view);
+pub(super) fn standing(view: &View) -> Value {
+    let snapshot = Snapshot::of(view);
+    let (document, text) = (view.document(), AgentText::of(&snapshot));
+    let mut problems = ide::with_run_findings(ide::check(&snapshot), &snapshot);
     problems.sort_by_key(|problem| problem.severity);
     let edit =
         |Replacement { old_text, new_text, line }| json!({ "oldText": old_text, "newText": new_text, "line": line });

@@ -5,6 +5,7 @@ use super::{Answer, Call, Effect, Tool, view, view_or_empty, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide::{self as ide, AgentText, EditError, Replacement};
 
 const PAGE_BYTES: usize = 60_000;
@@ -45,7 +46,7 @@ impl Tool for ReadDocument {
 
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let view = view(session, &self.file_path)?;
-        let whole = AgentText::of(session, &view).whole();
+        let whole = AgentText::of(&Snapshot::of(&view)).whole();
         let mut lines =
             (1..).zip(whole.split_inclusive('\n')).skip(self.from_line.unwrap_or(1).saturating_sub(1)).peekable();
         let mut text = String::new();
@@ -72,7 +73,8 @@ impl Tool for EditDocument {
             Some(version) if version == ide::version(before.document()) => {}
             Some(_) => return Err(EditError::Stale.into()),
         }
-        let text = AgentText::of(session, &before);
+        let snapshot = Snapshot::of(&before);
+        let text = AgentText::of(&snapshot);
         let rewrite = match (self.edits, self.text) {
             (Some(edits), None) => {
                 let convert = |Edit { old_text, new_text, line }| Replacement { old_text, new_text, line };
@@ -85,11 +87,11 @@ impl Tool for EditDocument {
             _ => return Err("pass either edits or text".into()),
         };
         if rewrite.changes_nothing() {
-            return Ok(standing(session, &before).into());
+            return Ok(standing(&before).into());
         }
         session.write(before.path(), None, &rewrite).await?;
         // Of the text that the agent knows, so that its next edit is refused if the person has typed meanwhile.
         let source = view(session, &self.file_path)?.source;
-        Ok(standing(session, &session.view_of(before.path(), rewrite.result(), source)).into())
+        Ok(standing(&session.view_of(before.path(), rewrite.result(), source)).into())
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use voiden_ls_project::{Profile, Profiles, Project};
-use voiden_ls_workspace::Session;
+use voiden_ls_store::Session;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

@@ -2,6 +2,7 @@ use super::{Answer, Call, Effect, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide as ide;
 use voiden_ls_model::Plan;
 use voiden_ls_model::plan::Body;
@@ -21,7 +22,7 @@ impl Tool for ListRequests {
 
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let view = view(session, &self.file_path)?;
-        let secrets = ide::secrets_with_literals(session, &view);
+        let secrets = ide::secrets_with_literals(&Snapshot::of(&view));
         let mask = secrets.mask();
         let entries = view.runnable().enumerate().map(|(position, (_, section))| {
             let plan = Plan::read(section);

@@ -2,7 +2,7 @@ use super::{Answer, Call, Effect, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use voiden_ls_workspace::void_files_in;
+use voiden_ls_store::void_files_in;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListVoidFiles {}

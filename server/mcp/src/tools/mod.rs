@@ -19,11 +19,13 @@ use rmcp::service::RequestContext;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use voiden_ls_analysis::View;
 use voiden_ls_project::FileError;
-use voiden_ls_workspace::{OpenError, Session, View};
+use voiden_ls_runner::Runner;
+use voiden_ls_store::{OpenError, Session};
 
 /// Voiden's six come first, in its order.
-pub(crate) static TOOLS: &[Entry] = &[
+pub(crate) static TOOLS: &[ToolEntry] = &[
     entry::<list_void_files::ListVoidFiles>(),
     entry::<list_requests::ListRequests>(),
     entry::<run_request::RunRequest>(),
@@ -67,6 +69,7 @@ enum Effect {
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub(crate) session: &'a Session,
+    pub(crate) runner: &'a Runner,
     pub(crate) context: &'a RequestContext<RoleServer>,
 }
 
@@ -78,14 +81,18 @@ pub(crate) struct Reply {
     pub(crate) is_error: bool,
 }
 
-pub(crate) struct Entry {
+pub(crate) struct ToolEntry {
     pub(crate) name: &'static str,
     effect: Effect,
     pub(crate) describe: fn() -> rmcp::model::Tool,
     pub(crate) call: fn(Call<'_>, JsonObject) -> BoxFuture<'_, Answer>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub(crate) fn new(runner: &'a Runner, context: &'a RequestContext<RoleServer>) -> Self {
+        Self { session: &runner.session, runner, context }
+    }
+
     async fn report_progress(self, done: usize, total: usize, message: String) {
         if let Some(token) = self.context.meta.get_progress_token() {
             let progress =
@@ -113,7 +120,7 @@ impl Reply {
     }
 }
 
-impl Entry {
+impl ToolEntry {
     pub(crate) fn writes(&self) -> bool {
         matches!(self.effect, Effect::Adds | Effect::Rewrites | Effect::Installs)
     }
@@ -123,8 +130,8 @@ impl Entry {
     }
 }
 
-const fn entry<T: Tool>() -> Entry {
-    Entry {
+const fn entry<T: Tool>() -> ToolEntry {
+    ToolEntry {
         name: T::NAME,
         effect: T::EFFECT,
         describe: describe::<T>,
@@ -160,7 +167,9 @@ pub(crate) fn unshared_notice(session: &Session) -> Option<String> {
 
 /// Voiden leaves out a key that has no value.
 pub(crate) fn without_nulls(mut object: Value) -> Value {
-    object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
+    if let Some(members) = object.as_object_mut() {
+        members.retain(|_, value| !value.is_null());
+    }
     object
 }
 

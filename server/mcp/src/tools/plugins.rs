@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 use voiden_ls_format::catalog;
 use voiden_ls_plugins::{Destination, LockFile, Target};
-use voiden_ls_workspace::Session;
+use voiden_ls_store::Session;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListPlugins {}
@@ -29,7 +29,7 @@ fn lock_file(session: &Session) -> Result<LockFile, String> {
 }
 
 fn active_plugins(session: &Session) -> Result<Vec<String>, String> {
-    let inventory = session.workspace.state.plugins().map_err(|error| error.to_string())?;
+    let inventory = session.store.state.plugins().map_err(|error| error.to_string())?;
     Ok(inventory.gate(session.settings().version_gate, &lock_file(session)?).active_plugins())
 }
 
@@ -54,7 +54,7 @@ impl Tool for ListPlugins {
     const EFFECT: Effect = Effect::Reads;
 
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
-        let plugins = session.plugin_manager()?.list(&lock_file(session)?)?;
+        let plugins = voiden_ls_runner::plugin_manager(session)?.list(&lock_file(session)?)?;
         Ok(json!({ "activePlugins": active_plugins(session)?, "plugins": plugins }).into())
     }
 }
@@ -68,7 +68,7 @@ impl InstallPlugin {
             allow_third_party(session, &format!("install {}", self.name))?;
         }
         let version = self.version.clone().filter(|version| !version.is_empty()).or(version);
-        let manager = session.plugin_manager()?;
+        let manager = voiden_ls_runner::plugin_manager(session)?;
         manager.install(&Target::Named { id: id.clone(), version }, Destination::EveryProject, warnings).await?;
         manager.set_enabled(&id, true)?;
         if catalog::plugin(&id).is_none() && !session.settings().allow_scripts {
@@ -104,7 +104,7 @@ impl Tool for UpdatePlugin {
     const EFFECT: Effect = Effect::Installs;
 
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
-        let (manager, mut warnings) = (session.plugin_manager()?, Vec::new());
+        let (manager, mut warnings) = (voiden_ls_runner::plugin_manager(session)?, Vec::new());
         let names = Vec::from_iter(self.name.filter(|name| !name.is_empty()));
         let updates = match manager.updates(&names, &mut warnings).await {
             Ok(updates) => updates,

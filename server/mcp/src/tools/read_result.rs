@@ -2,9 +2,9 @@ use super::{Answer, Call, Effect, Tool, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use voiden_ls_analysis::BODY_LIMIT;
 use voiden_ls_model::Found;
 use voiden_ls_model::value_path::Matching;
-use voiden_ls_workspace::BODY_LIMIT;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

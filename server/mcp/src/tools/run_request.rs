@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
+use voiden_ls_analysis::{BODY_LIMIT, SectionChoice};
 use voiden_ls_model::{Presentation, RunResult};
 use voiden_ls_project::Origin;
-use voiden_ls_workspace::{BODY_LIMIT, BatchOptions, SectionChoice};
+use voiden_ls_runner::BatchOptions;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -50,12 +51,12 @@ impl Tool for RunRequest {
         let mut results = Vec::new();
         match choice.sections(&view) {
             Ok(indexes) => {
-                let mut batch = session.batch(options);
+                let mut batch = call.runner.batch(options);
                 for (done, &index) in indexes.iter().enumerate() {
                     call.report_progress(done, indexes.len(), view.sections[index].title()).await;
                     let run = batch.run(&view, index).await;
                     results.push((
-                        run.label.clone(),
+                        run.section.label.clone(),
                         run.report(Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) }),
                     ));
                 }
@@ -66,7 +67,7 @@ impl Tool for RunRequest {
         let results: Vec<_> =
             results.iter().map(|(label, result)| without_nulls(json!({ "label": label, "result": result }))).collect();
         Ok(Reply {
-            value: json!({ "results": results, "activePlugins": view.gate.active_plugins(), "source": view.source }),
+            value: json!({ "results": results, "activePlugins": view.gate().active_plugins(), "source": view.source }),
             is_error,
         })
     }

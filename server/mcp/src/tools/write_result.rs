@@ -3,7 +3,8 @@ use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use voiden_ls_workspace::{RecordRequest, Recorded, SectionChoice};
+use voiden_ls_analysis::SectionChoice;
+use voiden_ls_runner::{RecordRequest, Recorded};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -39,8 +40,8 @@ impl Tool for WriteResult {
             },
             claimed_status: result.get("status").filter(|status| !status.is_null()).cloned(),
         };
-        let Recorded { run, source } = session.record(&view, &request, None).await?;
-        let reply = json!({ "written": true, "filePath": self.file_path, "requestUid": run.request_uid, "runId": run.id, "source": source });
+        let Recorded { run, source } = voiden_ls_runner::record(session, &view, &request, None).await?;
+        let reply = json!({ "written": true, "filePath": self.file_path, "requestUid": run.section.request_uid, "runId": run.id, "source": source });
         Ok(without_nulls(reply).into())
     }
 }

@@ -207,6 +207,14 @@ impl Credentials {
         self.references.extend(other.references.iter().cloned());
     }
 
+    /// Takes the variables of `other`, and the values that it spells out.
+    pub fn merge(&mut self, other: &Self) {
+        self.extend(other);
+        if !other.literals.is_empty() {
+            Arc::make_mut(&mut self.literals).extend(other.literals.iter().cloned());
+        }
+    }
+
     pub fn contains(&self, reference: &str) -> bool {
         self.references.contains(reference)
     }

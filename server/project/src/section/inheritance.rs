@@ -78,8 +78,7 @@ fn inherited_paths(sources: &Sources) -> Vec<PathBuf> {
 /// A link finds the first node with a uid, so a repeated one names no later block.
 fn unique_uid(document: &Document, block: &Node) -> Option<String> {
     let uid = block.uid()?;
-    let mut nodes = document.blocks().iter().filter_map(|it| it.node.as_deref()).flat_map(Node::descendants);
-    let first = nodes.find(|node| node.uid() == Some(uid))?;
+    let (_, first) = document.nodes_with_uid(uid).next()?;
     (first.span == block.span).then(|| uid.to_owned())
 }
 

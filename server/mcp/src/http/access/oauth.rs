@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 use url::Url;
 use voiden_ls_engine::auth::{is_loopback, is_private};
-use voiden_ls_workspace::StateDir;
+use voiden_ls_store::StateDir;
 
 const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource";
 const CODE_LIFETIME: Duration = Duration::from_secs(600);

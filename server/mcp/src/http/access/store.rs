@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use subtle::ConstantTimeEq;
-use voiden_ls_workspace::{StateDir, StateError};
+use voiden_ls_store::{StateDir, StateError};
 
 /// Anyone can register, so the oldest client without a grant makes room.
 const MAX_CLIENTS: usize = 1000;

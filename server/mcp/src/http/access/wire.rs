@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use std::io::Write;
 use std::time::Duration;
 use url::{Url, form_urlencoded};
-use voiden_ls_workspace::StateError;
+use voiden_ls_store::StateError;
 
 const MAX_BODY_BYTES: usize = 16 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);

@@ -1,0 +1,72 @@
+//! The environment that a client's choices lead to.
+
+use std::path::{Path, PathBuf};
+use voiden_ls_model::OsEnvironment;
+use voiden_ls_project::{Environment, FileError, Files, Profiles, Project, Selection, SelectionError};
+
+/// What a client has chosen for one project.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choices {
+    pub selected: Option<Selection>,
+    /// The names that it was started with. They count until it selects something.
+    pub profile: Option<String>,
+    pub environment: Option<String>,
+    /// A file to lay over every environment.
+    pub env_file: Option<NamedFile>,
+    /// The operating system's variables that `{{NAME}}` finds.
+    pub os_variables: OsEnvironment,
+    pub reveals_secrets: bool,
+}
+
+/// A `.env` file that the client has named. Unlike one that is merely found, it has to be right.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedFile {
+    pub as_written: PathBuf,
+    /// The path that its captures are kept under.
+    pub path: PathBuf,
+    pub text: Result<String, FileError>,
+}
+
+impl NamedFile {
+    /// Its variables, and whatever is wrong with it as errors.
+    pub fn layer(&self, os_variables: &OsEnvironment) -> Environment {
+        let (shown, mut layer) = (self.as_written.display().to_string(), Environment::over(os_variables));
+        match &self.text {
+            Ok(text) => {
+                let malformed = layer.add_dotenv(text, &self.path, &shown);
+                layer.faults.extend(malformed);
+                layer.named_files.push(self.path.clone());
+            }
+            Err(error) => layer.faults.push(format!("`{shown}` {error}")),
+        }
+        layer
+    }
+}
+
+impl Choices {
+    pub fn selection(&self, project: &Project, files: &dyn Files) -> Result<Option<Selection>, SelectionError> {
+        if self.selected.is_some() || (self.profile.is_none() && self.environment.is_none()) {
+            return Ok(self.selected.clone());
+        }
+        Profiles::load(project, files).select(self.profile.as_deref(), self.environment.as_deref()).map(Some)
+    }
+
+    /// The variables in force in `folder`. A selection that has failed becomes an error of the environment.
+    pub fn load(
+        &self,
+        selection: Result<Option<Selection>, SelectionError>,
+        project: &Project,
+        folder: &Path,
+        files: &dyn Files,
+    ) -> Environment {
+        let chosen = selection.as_ref().ok().and_then(Option::as_ref);
+        let mut environment = Environment::load(project, folder, chosen, &self.os_variables, files);
+        if let Some(file) = &self.env_file {
+            let layer = file.layer(&self.os_variables);
+            environment.add_stronger(&layer);
+            environment.faults.extend(layer.faults);
+        }
+        environment.faults.extend(selection.err().map(|error| error.to_string()));
+        environment
+    }
+}

@@ -1,0 +1,188 @@
+//! How a response differs from the recorded one, in its status and in the shape of its JSON. Values do not count.
+
+use super::sample::type_name;
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+use voiden_ls_format::{Code, Node, Problem, template};
+use voiden_ls_model::{HIDDEN, Outcome, without_lone_surrogates};
+use voiden_ls_project::Environment;
+
+const MAX_LISTED: usize = 20;
+/// How a record describes a binary body.
+const BINARY: &str = "[binary, ";
+
+/// Fails the outcome if it has drifted from the `response` block.
+pub fn check_drift(recorded: &Node, environment: &Environment, outcome: &mut Outcome) {
+    let Some(response) = &outcome.response else { return };
+    let mut differences = Vec::new();
+    let recorded_status = recorded.attr("status").map_or_else(|| "none".to_owned(), |text| text.value);
+    if recorded_status != response.status.to_string() {
+        differences.push(format!("~ status: {recorded_status} -> {}", response.status));
+    }
+    let text = response.text().unwrap_or_default();
+    let (before, now) = (recorded_body(recorded), parse(text));
+    let blindness = if before.is_none() && is_cut_json(recorded) {
+        Some(("the recorded body is JSON that was cut off", "run the section with `--record` to record it anew"))
+    } else if now.is_none() && response.is_json() {
+        Some(("the body nests deeper than the limit of 127 levels", "remove the record, and use assertions"))
+    } else {
+        let recorded_text = recorded.attr("body").unwrap_or_default().value;
+        let latest_text = response.text().unwrap_or(BINARY);
+        Shape::of(before.as_ref(), &recorded_text, environment).compare(
+            &Shape::of(now.as_ref(), latest_text, environment),
+            "body",
+            &mut differences,
+        );
+        None
+    };
+    if let Some((cause, help)) = blindness {
+        let message = format!("the response cannot be compared with its record: {cause}");
+        outcome.add_problem(Problem::error(Code::ResponseDrifted, recorded.kind.span, message).with_help(help));
+    }
+    if differences.is_empty() {
+        return;
+    }
+    if differences.len() > MAX_LISTED {
+        let unlisted = differences.split_off(MAX_LISTED).len();
+        differences.push(format!("and {unlisted} more"));
+    }
+    let message = format!("the response has drifted from its record:\n{}", differences.join("\n"));
+    let problem = Problem::error(Code::ResponseDrifted, recorded.kind.span, message);
+    outcome.add_problem(problem.with_help("if that is intended, run the section with `--record`"));
+}
+
+pub(crate) fn parse(text: &str) -> Option<Value> {
+    serde_json::from_str(&without_lone_surrogates(text)).ok()
+}
+
+/// The body of a `response` block, if it is JSON.
+pub fn recorded_body(recorded: &Node) -> Option<Value> {
+    let body = recorded.attrs.get("body")?;
+    let Some(text) = body.as_str() else { return Some(body.to_json()) };
+    parse(text).or_else(|| parse(&with_masks_quoted(text)))
+}
+
+fn is_cut_json(recorded: &Node) -> bool {
+    let is_truncated = recorded.attrs.get("truncated").and_then(|it| it.as_bool()) == Some(true);
+    let text = with_masks_quoted(&recorded.attr("body").unwrap_or_default().value);
+    is_truncated && serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err_and(|error| error.is_eof())
+}
+
+/// A stored record may have a mask where a number, or a part of one, stood.
+fn with_masks_quoted(text: &str) -> String {
+    let (mut quoted, mut rest) = (String::with_capacity(text.len()), text);
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    while let Some(character) = rest.chars().next() {
+        if let Some(length) = mask_length(rest).filter(|_| !is_in_string) {
+            let is_numeric = |c: char| c.is_ascii_digit() || "+-.".contains(c);
+            quoted.truncate(quoted.trim_end_matches(is_numeric).len());
+            quoted.extend(["\"", &rest[..length], "\""]);
+            rest = rest[length..].trim_start_matches(is_numeric);
+            continue;
+        }
+        is_in_string ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        quoted.push(character);
+        rest = &rest[character.len_utf8()..];
+    }
+    quoted
+}
+
+/// Of the `***` or `{{NAME}}` that `text` starts with.
+fn mask_length(text: &str) -> Option<usize> {
+    if text.starts_with(HIDDEN) {
+        return Some(HIDDEN.len());
+    }
+    let name = text.strip_prefix("{{")?.split(['{', '}', '"']).next()?;
+    text[name.len() + 2..].starts_with("}}").then_some(name.len() + 4)
+}
+
+/// Whether a recorded string may stand for a number. Braces that name no variable are the server's own text.
+fn is_masked_number(text: &str, environment: &Environment) -> bool {
+    let mut rest = text.to_owned();
+    for reference in template::references(text) {
+        if reference.name.starts_with("process.") || environment.variables.contains_key(reference.name) {
+            rest = rest.replace(&text[reference.span.range()], HIDDEN);
+        }
+    }
+    rest.contains(HIDDEN) && rest.chars().all(|c| c.is_ascii_digit() || "*+-.".contains(c))
+}
+
+/// The kind of a body that is not JSON.
+fn kind_of(text: &str) -> &'static str {
+    let start: String = text.trim_start().chars().take(16).collect::<String>().to_lowercase();
+    match start.as_str() {
+        "" => "empty",
+        _ if start.starts_with(BINARY) => "binary",
+        _ if start.starts_with("<!doctype html") || start.starts_with("<html") => "HTML",
+        _ if start.starts_with('<') => "XML",
+        _ => "text",
+    }
+}
+
+/// What was seen at one path. The items of a list share a shape, so their number and order do not count.
+#[derive(Default)]
+struct Shape<'a> {
+    types: BTreeSet<&'static str>,
+    /// A value here is masked, and may have been a number.
+    has_mask: bool,
+    values: usize,
+    objects: usize,
+    members: BTreeMap<&'a str, Shape<'a>>,
+    items: Option<Box<Shape<'a>>>,
+}
+
+impl<'a> Shape<'a> {
+    /// `text` counts for a body that is not JSON.
+    fn of(body: Option<&'a Value>, text: &str, environment: &Environment) -> Self {
+        let mut shape = Self::default();
+        match body {
+            Some(value) => shape.add(value, environment),
+            None => shape.types = [kind_of(text)].into(),
+        }
+        shape
+    }
+
+    fn add(&mut self, value: &'a Value, environment: &Environment) {
+        self.values += 1;
+        self.types.insert(type_name(value));
+        match value {
+            Value::String(text) => self.has_mask |= is_masked_number(text, environment),
+            Value::Array(items) => {
+                items.iter().for_each(|item| self.items.get_or_insert_default().add(item, environment));
+            }
+            Value::Object(members) => {
+                self.objects += 1;
+                members.iter().for_each(|(key, member)| self.members.entry(key).or_default().add(member, environment));
+            }
+            _ => {}
+        }
+    }
+
+    fn name(&self) -> String {
+        Vec::from_iter(self.types.iter().copied()).join(" or ")
+    }
+
+    fn compare(&self, latest: &Self, path: &str, differences: &mut Vec<String>) {
+        if !latest.types.iter().all(|name| self.types.contains(name) || (self.has_mask && *name == "number")) {
+            differences.push(format!("~ {path}: {} -> {}", self.name(), latest.name()));
+        }
+        // An empty list says nothing about its items.
+        if let Some((before, now)) = self.items.as_ref().zip(latest.items.as_ref()) {
+            before.compare(now, &format!("{path}[]"), differences);
+        }
+        if self.objects == 0 || latest.objects == 0 {
+            return;
+        }
+        for (key, before) in &self.members {
+            let now = latest.members.get(key);
+            // A member that only some of the recorded items had is optional.
+            if before.values == self.objects && now.is_none_or(|now| now.values < latest.objects) {
+                differences.push(format!("- {path}.{key}: {}", before.name()));
+            }
+            now.into_iter().for_each(|now| before.compare(now, &format!("{path}.{key}"), differences));
+        }
+        let added = latest.members.iter().filter(|(key, _)| !self.members.contains_key(*key));
+        differences.extend(added.map(|(key, now)| format!("+ {path}.{key}: {}", now.name())));
+    }
+}

@@ -1,0 +1,106 @@
+//! A section that has run.
+
+use crate::View;
+use jiff::Timestamp;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use voiden_ls_format::{Code, Document, Problem, Shift, compose};
+use voiden_ls_model::{Outcome, Presentation, RunResult};
+
+/// What tells a section from the others of its file, also after edits.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct SectionId {
+    pub label: Option<String>,
+    pub request_uid: Option<String>,
+    /// How many earlier sections have the same label and uid.
+    pub(crate) twin_number: usize,
+}
+
+/// An outcome, with what it takes to find its section again.
+#[derive(Debug)]
+pub struct Run {
+    pub id: String,
+    pub file: PathBuf,
+    pub section: Arc<SectionId>,
+    pub title: String,
+    pub finished_at: Timestamp,
+    pub outcome: Outcome,
+    /// How many attempts failed before this one.
+    pub retries: u32,
+    /// The key of the environment that it ran in.
+    pub environment: String,
+    fingerprint: u64,
+    /// What only the run could find out: the text of a block, and a problem counted from its start.
+    findings: Vec<(String, Problem)>,
+    summary: OnceLock<String>,
+}
+
+impl Run {
+    pub fn new(view: &View, index: usize, outcome: Outcome) -> Self {
+        let (section, document) = (&view.sections[index], view.document());
+        let mut findings = Vec::new();
+        for mut problem in outcome.problems(false) {
+            if let Code::AssertionFailed | Code::CaptureFailed | Code::RequestFailed | Code::ScriptFailed = problem.code
+                && let Some(block) = document.block_at(problem.span.start)
+            {
+                problem.shift(-block.span.start.cast_signed());
+                findings.push((document.slice(block.span).to_owned(), problem));
+            }
+        }
+        let (label, request_uid) = (section.label.clone(), section.request_uid().map(str::to_owned));
+        Self {
+            id: compose::new_uid(),
+            file: view.path().to_owned(),
+            section: Arc::new(SectionId { label, request_uid, twin_number: view.twin_number(index) }),
+            title: section.title(),
+            finished_at: Timestamp::now(),
+            outcome,
+            retries: 0,
+            environment: view.environment().key(),
+            fingerprint: section.fingerprint(),
+            findings,
+            summary: OnceLock::new(),
+        }
+    }
+
+    pub fn report(&self, presentation: Presentation) -> RunResult {
+        RunResult {
+            run_id: (!self.outcome.is_dry_run).then(|| self.id.clone()),
+            request_uid: self.section.request_uid.clone(),
+            ..self.outcome.report(presentation)
+        }
+    }
+
+    /// The outcome in a few words. Lenses ask for it after each keystroke.
+    pub fn summary(&self) -> &str {
+        self.summary.get_or_init(|| self.outcome.summary())
+    }
+
+    /// Whether a section with this fingerprint still sends and checks what it did for this run.
+    pub fn describes(&self, fingerprint: u64) -> bool {
+        fingerprint == self.fingerprint
+    }
+
+    pub(crate) fn has_findings(&self) -> bool {
+        !self.findings.is_empty()
+    }
+
+    /// Failed assertions and the like, where they stand now in the section at `offset`. Each goes once its block is
+    /// edited.
+    pub(crate) fn findings_in(&self, document: &Document, offset: usize) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for (text, problem) in &self.findings {
+            if let Some(block) = document.chunk_at(offset).block_spans().find(|span| document.slice(*span) == text) {
+                let mut problem = problem.clone();
+                problem.shift(block.start.cast_signed());
+                problems.push(problem);
+            }
+        }
+        problems
+    }
+
+    /// About how much memory it holds.
+    pub fn held_bytes(&self) -> usize {
+        self.outcome.held_bytes() + self.findings.iter().map(|(block, _)| block.len()).sum::<usize>()
+    }
+}

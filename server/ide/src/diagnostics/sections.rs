@@ -1,0 +1,73 @@
+//! The checks of one chunk that need nothing of the other chunks but the variables that they set.
+
+use super::credentials;
+use super::variables::{Promises, VariableCheck};
+use voiden_ls_analysis::{ChunkAnalysis, Stitch, View};
+use voiden_ls_format::catalog::Role;
+use voiden_ls_format::{Chunk, Code, Problem, Severity, Text, template};
+use voiden_ls_model::Plan;
+use voiden_ls_project::Section;
+
+/// What is kept of a chunk's check until it is edited.
+pub(super) struct ChunkCheck {
+    pub(super) problems: Vec<Problem>,
+    pub(super) variables: VariableCheck,
+    pub(super) has_records: bool,
+}
+
+impl ChunkCheck {
+    /// `earlier` is what the chunks above it set.
+    pub(super) fn of(analysis: ChunkAnalysis<'_>, earlier: &Promises) -> Self {
+        let (view, chunk) = (analysis.view(), analysis.chunk);
+        let plans: Vec<Plan> = view.sections.iter().map(Plan::read).collect();
+        let (mut problems, mut variables) = (chunk.prose_problems().to_vec(), VariableCheck::default());
+
+        for (section, plan) in view.sections.iter().zip(&plans) {
+            let mut found = section.problems.clone();
+            found.extend(plan.problems.iter().cloned().map(as_limitation));
+            found.extend(Stitch::read(view, section).into_iter().flat_map(|stitch| stitch.problems));
+            found.extend(variables.check(view, plan, earlier));
+            found.extend(missing_uid(view, section));
+            let uploads = plan.body.uploads().filter(|path| template::references(&path.value).next().is_none());
+            found.extend(uploads.filter_map(|path| missing_file(view, path)));
+            problems.extend(found.into_iter().map(|problem| view.sources.bring_home(problem, section.head)));
+        }
+        problems.extend(crate::actions::unconvertible_commands(view, chunk.span));
+        problems.extend(crate::app_save::problems(view, &plans));
+        problems.extend(broken_mentions(view, chunk));
+        problems.extend(credentials::literals(view.document(), chunk.blocks()).iter().map(|it| it.problem()));
+        problems.extend(credentials::in_scripts(view.document(), chunk.blocks()));
+
+        let has_records = chunk.blocks().iter().any(|block| block.role() == Some(Role::Record));
+        Self { problems, variables, has_records }
+    }
+}
+
+/// A block that only Voiden can run fails its section here, but nothing is wrong with the file.
+fn as_limitation(problem: Problem) -> Problem {
+    if problem.code == Code::UnsupportedBlock { problem.with_severity(Severity::Warning) } else { problem }
+}
+
+fn missing_uid(view: &View, section: &Section) -> Option<Problem> {
+    let request = section.request().filter(|request| request.uid().is_none() && view.sources.is_own(request.span))?;
+    let problem = Problem::warning(Code::MissingUid, request.kind.span, "this request has no `uid`");
+    Some(problem.with_severity(Severity::Hint).with_help("links, and Voiden's own tools, find a request by it"))
+}
+
+fn missing_file(view: &View, path: &Text) -> Option<Problem> {
+    let error = view.project().locate_upload(&path.value, view.path(), view.files()).err()?;
+    Some(view.project().broken_link(path, &error))
+}
+
+/// Links in prose stop no request.
+fn broken_mentions(view: &View, chunk: &Chunk) -> Vec<Problem> {
+    let mut paths = chunk.file_mentions().to_vec();
+    for block in chunk.blocks().iter().filter(|block| block.role() == Some(Role::Prose)) {
+        for link in block.node.iter().flat_map(|node| node.descendants()).filter(|node| node.is("fileLink")) {
+            if link.attrs.get("isExternal").and_then(|it| it.as_bool()) != Some(true) {
+                paths.extend(link.attr("filePath"));
+            }
+        }
+    }
+    paths.iter().filter_map(|path| missing_file(view, path)).map(|it| it.with_severity(Severity::Warning)).collect()
+}

@@ -1,0 +1,157 @@
+//! Sections that run one after another, and how what they remember is branched off and handed on.
+
+use crate::caller::Logins;
+use crate::memory::{Changes, Memory};
+use crate::{Retry, Runner};
+use parking_lot::Mutex;
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use uuid::Uuid;
+use voiden_ls_analysis::{Scope, View};
+use voiden_ls_model::Faker;
+use voiden_ls_model::arguments::Arguments;
+use voiden_ls_project::{Environment, Files};
+use voiden_ls_store::{CaptureChanges, Session, StateError};
+
+#[derive(Clone, Debug, Default)]
+pub struct BatchOptions {
+    /// Laid over the project's environment.
+    pub overrides: Environment,
+    /// Those of a published tool.
+    pub arguments: Arguments,
+    pub timeout: Option<Duration>,
+    /// Makes fake values repeat.
+    pub seed: Option<u64>,
+    /// Build each request, and send nothing.
+    pub dry_run: bool,
+    pub retry: Retry,
+    /// Fail a response that has drifted from its record.
+    pub compare: bool,
+    /// Record each response that passes.
+    pub record: bool,
+    /// Start with no captured variable and no cookie, and leave none behind.
+    pub is_sealed: bool,
+    /// Keep no run in the ledger, for a caller that never looks one up.
+    pub unlisted: bool,
+    /// Log in to MCP servers that demand it.
+    pub login: bool,
+    /// Gets a line about the latest event of a stream.
+    pub progress: Option<tokio::sync::watch::Sender<String>>,
+}
+
+impl BatchOptions {
+    /// Lays a `.env` file over the environment.
+    pub fn add_env_file(&mut self, path: &Path, session: &Session) -> Result<(), String> {
+        let shown = path.display().to_string();
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml")) {
+            return Err(format!("`{shown}` is not a `.env` file; select a YAML environment by its profile and name"));
+        }
+        let layer = session.named_file(path, session.text(path)).layer(&session.os_variables());
+        if let Some(fault) = layer.faults.first() {
+            return Err(fault.clone());
+        }
+        self.overrides.add_stronger(&layer);
+        Ok(())
+    }
+}
+
+/// Sections that run one after another. They see each other's captures and cookies, whatever else runs meanwhile.
+pub struct Batch<'a> {
+    pub(crate) runner: &'a Runner,
+    pub(crate) options: BatchOptions,
+    pub(crate) memories: HashMap<Scope, Memory>,
+    /// Whether the session gets what is remembered here.
+    pub(crate) is_kept: bool,
+    /// For a fork, what it has given the session.
+    pub(crate) kept_captures: Option<Vec<(Scope, CaptureChanges)>>,
+    pub(crate) faker: Mutex<Faker>,
+    pub(crate) logins: Logins,
+    pub(crate) started: Instant,
+}
+
+/// What a batch has added to the memory that it started with.
+pub struct Handover {
+    changes: Vec<(Scope, Changes)>,
+    kept_captures: Vec<(Scope, CaptureChanges)>,
+}
+
+impl Runner {
+    pub fn batch(&self, options: BatchOptions) -> Batch<'_> {
+        Batch {
+            runner: self,
+            faker: Mutex::new(Faker::new(options.seed)),
+            is_kept: !options.is_sealed,
+            options,
+            kept_captures: None,
+            memories: HashMap::new(),
+            logins: Logins::default(),
+            started: Instant::now(),
+        }
+    }
+}
+
+impl Batch<'_> {
+    pub(crate) fn environment<'v>(&self, view: &'v View) -> Cow<'v, Environment> {
+        let overrides = &self.options.overrides;
+        if overrides.variables.is_empty() && overrides.named_files.is_empty() {
+            return Cow::Borrowed(view.environment());
+        }
+        Cow::Owned(view.environment().beneath(overrides))
+    }
+
+    /// It is taken from the session when it is first needed.
+    pub(crate) fn memory(&mut self, scope: &Scope) -> &mut Memory {
+        let Self { runner, options, memories, .. } = self;
+        // A view of the same project has any warning about the stored captures.
+        let stored = || Memory::new(runner.session.latest_captures(scope).unwrap_or_default(), runner.cookies(scope));
+        let first = || if options.is_sealed { Memory::default() } else { stored() };
+        memories.entry(scope.clone()).or_insert_with(first)
+    }
+
+    /// For a file that runs alongside others. It starts with what was stored before the first of them began.
+    pub fn fork(&mut self, view: &View) -> Self {
+        self.memory(&Scope::new(&view.project().root, &self.environment(view)));
+        Self { kept_captures: Some(Vec::new()), ..self.branch(&view.project().name_of(view.path())) }
+    }
+
+    /// With a seed, each `name` draws fake values of its own.
+    pub(crate) fn branch(&self, name: &str) -> Self {
+        let salt = Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).as_u64_pair().0;
+        let options = BatchOptions { seed: self.options.seed.map(|seed| seed ^ salt), ..self.options.clone() };
+        let mut branch = Self { logins: self.logins.clone(), ..self.runner.batch(options) };
+        (branch.is_kept, branch.started) = (self.is_kept, self.started);
+        branch.restart_from(self);
+        branch
+    }
+
+    pub(crate) fn restart_from(&mut self, other: &Self) {
+        self.memories = other.memories.iter().map(|(scope, memory)| (scope.clone(), memory.branch())).collect();
+    }
+
+    /// Later sections start again from what the session keeps.
+    pub fn forget(&mut self) {
+        self.memories.clear();
+        self.logins.forget_private_tokens();
+    }
+
+    pub fn hand_over(self) -> Handover {
+        let changes = self.memories.into_iter().map(|(scope, memory)| (scope, memory.into_changes())).collect();
+        Handover { changes, kept_captures: self.kept_captures.unwrap_or_default() }
+    }
+
+    /// Forks store their captures as they come. Done for each in order, this leaves what a single job would have.
+    pub fn store_again(&self, handover: &Handover) -> Result<(), StateError> {
+        for (scope, captures) in &handover.kept_captures {
+            self.runner.session.change_captures(scope.clone(), captures.clone())?;
+        }
+        Ok(())
+    }
+
+    pub fn take_over(&mut self, handover: &Handover) {
+        for (scope, changes) in &handover.changes {
+            self.memory(scope).apply(changes);
+        }
+    }
+}

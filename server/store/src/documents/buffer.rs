@@ -1,0 +1,215 @@
+//! A file as one editor has it open.
+
+use super::disk;
+use crate::StateDir;
+use crate::stamp::Stamp;
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tokio::sync::watch;
+use voiden_ls_analysis::Snapshot;
+use voiden_ls_format::{Code, Document, Problem, TextEdit, common_prefix};
+
+/// How many texts of the disk a lagging buffer may still catch up with.
+const MAX_MISSED: usize = 64;
+
+/// Asks the editor to make an edit. An error is its reason for refusing.
+pub type EditSink = Box<dyn Fn(BufferEdit) -> BoxFuture<'static, Result<(), String>> + Send + Sync>;
+
+/// An edit that is only right for one version of a buffer.
+pub struct BufferEdit {
+    pub version: i32,
+    pub document: Arc<Document>,
+    pub edit: TextEdit,
+}
+
+/// How a buffer and the disk stand against the buffer's base: the last text at which the two were seen equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Saved,
+    /// Only the disk has changed.
+    Stale,
+    /// Only the buffer has changed.
+    Edited,
+    Conflict,
+}
+
+/// A file as one editor has it open.
+pub struct Buffer {
+    path: PathBuf,
+    pub(crate) session_id: u64,
+    pub(super) state: watch::Sender<State>,
+    base: Mutex<Base>,
+    /// What the disk was last seen to hold. Each keystroke compares the buffer with it.
+    on_disk: Mutex<(Stamp, Arc<str>)>,
+    /// The latest analysis, which the next one starts from.
+    pub(crate) snapshot: Mutex<Option<Arc<Snapshot>>>,
+    pub(super) sink: EditSink,
+    state_dir: StateDir,
+}
+
+#[derive(Clone)]
+pub(super) struct State {
+    pub(super) version: i32,
+    pub(super) document: Arc<Document>,
+    pub(super) is_open: bool,
+}
+
+struct Base {
+    /// Absent if a restart has left only the knowledge that it was neither the buffer's text nor the disk's.
+    text: Option<String>,
+    /// Digests of what the disk has held since. An editor may reload one of them after the disk has moved on again.
+    missed: Vec<u64>,
+}
+
+impl Standing {
+    /// The warning for a buffer that lags behind the disk.
+    pub fn problem(self, document: &Document) -> Option<Problem> {
+        let (message, help) = match self {
+            Self::Saved | Self::Edited => return None,
+            Self::Stale => {
+                ("this file has changed on disk", "reload it before you edit, or saving will undo that change")
+            }
+            Self::Conflict => (
+                "this file has changed on disk and has unsaved edits here, so agents cannot use it",
+                "save it to keep your text, or reload it to keep the other",
+            ),
+        };
+        Some(Problem::warning(Code::StaleBuffer, document.line_at(0), message).with_help(help))
+    }
+}
+
+impl Buffer {
+    pub(crate) fn open(
+        path: PathBuf,
+        session_id: u64,
+        version: i32,
+        text: String,
+        sink: EditSink,
+        state_dir: StateDir,
+    ) -> Self {
+        let base = Mutex::new(Base { text: first_base(&path, &text, &state_dir), missed: Vec::new() });
+        let state = watch::Sender::new(State { version, document: Arc::new(Document::parse(text)), is_open: true });
+        let on_disk = Mutex::new((Stamp::Unsettled, Arc::default()));
+        Self { path, session_id, state, base, on_disk, snapshot: Mutex::default(), sink, state_dir }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The editor's version number, and the document.
+    pub fn current(&self) -> (i32, Arc<Document>) {
+        let state = self.state.borrow();
+        (state.version, Arc::clone(&state.document))
+    }
+
+    /// Never waits for a writer.
+    pub fn change(&self, version: i32, document: Arc<Document>) {
+        let on_disk = self.disk_text();
+        // A save or a reload need not be announced, so look on both sides of the change.
+        self.standing_against(&on_disk);
+        self.state.send_modify(|state| (state.version, state.document) = (version, document));
+        self.standing_against(&on_disk);
+    }
+
+    pub fn close(&self) {
+        if self.standing() == Standing::Saved {
+            self.state_dir.forget_base_digest(&self.path);
+        }
+        self.state.send_modify(|state| state.is_open = false);
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.state.borrow().is_open
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.standing_against(&self.disk_text())
+    }
+
+    fn disk_text(&self) -> Arc<str> {
+        let (stamp, mut known) = (Stamp::of(&self.path), self.on_disk.lock());
+        if !stamp.confirms(known.0) {
+            *known = (stamp, disk::read(&self.path).unwrap_or_default().into());
+        }
+        Arc::clone(&known.1)
+    }
+
+    /// Moves the base on if the two are now equal.
+    pub(super) fn standing_against(&self, on_disk: &str) -> Standing {
+        let mut base = self.base.lock();
+        let (_, document) = self.current();
+        let text = document.text();
+        if is_same_text(text, on_disk) {
+            self.move_base(&mut base, text);
+            base.missed.clear();
+            return Standing::Saved;
+        }
+        if base.is(on_disk) {
+            return Standing::Edited;
+        }
+        let on_disk = digest(on_disk);
+        if base.missed.last() != Some(&on_disk) && base.missed.len() < MAX_MISSED {
+            base.missed.push(on_disk);
+        }
+        if base.missed.contains(&digest(text)) {
+            self.move_base(&mut base, text);
+        }
+        if base.is(text) { Standing::Stale } else { Standing::Conflict }
+    }
+
+    fn move_base(&self, base: &mut Base, text: &str) {
+        if base.text.as_deref() != Some(text) {
+            base.text = Some(text.to_owned());
+            self.state_dir.save_base_digest(&self.path, digest(text));
+        }
+    }
+}
+
+impl Base {
+    fn is(&self, text: &str) -> bool {
+        self.text.as_ref().is_some_and(|base| is_same_text(base, text))
+    }
+}
+
+/// The base of a buffer that is being opened. That is the disk, unless the editor had it open before a restart.
+fn first_base(path: &Path, text: &str, state_dir: &StateDir) -> Option<String> {
+    let Ok(on_disk) = disk::read(path) else { return Some(String::new()) };
+    let disk_digest = digest(&on_disk);
+    match state_dir.base_digest(path) {
+        Some(earlier) if earlier == disk_digest => Some(on_disk),
+        Some(earlier) if !is_same_text(text, &on_disk) => {
+            if earlier == digest(text) {
+                Some(text.to_owned())
+            } else {
+                None
+            }
+        }
+        _ => {
+            state_dir.save_base_digest(path, disk_digest);
+            Some(on_disk)
+        }
+    }
+}
+
+/// Editors change line ends, the byte-order mark and the final newline on their own.
+fn comparable_lines(text: &str) -> std::str::Lines<'_> {
+    text.trim_start_matches('\u{feff}').lines()
+}
+
+pub(super) fn is_same_text(a: &str, b: &str) -> bool {
+    let (a, b) = (a.trim_start_matches('\u{feff}'), b.trim_start_matches('\u{feff}'));
+    // Comparing bytes is far quicker than comparing lines, so only the lines from the first difference are compared.
+    let shared = &a.as_bytes()[..common_prefix(a.as_bytes(), b.as_bytes())];
+    let line_start = shared.iter().rposition(|byte| *byte == b'\n').map_or(0, |index| index + 1);
+    a[line_start..].lines().eq(b[line_start..].lines())
+}
+
+fn digest(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    comparable_lines(text).for_each(|line| line.hash(&mut hasher));
+    hasher.finish()
+}

@@ -1,0 +1,72 @@
+//! The files as one session sees them. For an agent this is where confinement is enforced, for every read and write.
+
+use crate::documents::{Version, disk};
+use crate::policy::TextSource;
+use crate::{Session, real_path};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use voiden_ls_format::Document;
+use voiden_ls_project::{FileError, Files};
+
+impl Session {
+    /// For a command that opens many files, each once. Few stay parsed, and each folder is listed only once.
+    pub fn expect_many_files(&self) {
+        self.lists_folders_once.store(true, Ordering::Relaxed);
+        self.store.documents.reads_in_passing.store(true, Ordering::Relaxed);
+    }
+
+    /// The real path, whether or not anything is there, so that a refusal says nothing about what lies outside.
+    pub(crate) fn reach(&self, path: &Path) -> Result<PathBuf, FileError> {
+        let real = real_path(&self.root.join(path));
+        if self.policy.is_confined && !real.starts_with(&self.root) {
+            return Err(FileError::OutsideRoot(self.root.clone()));
+        }
+        Ok(real)
+    }
+
+    /// A path that may be read. Resolving one takes a system call for each of its parts, so only confinement does.
+    pub(crate) fn readable(&self, path: &Path) -> Result<PathBuf, FileError> {
+        if self.policy.is_confined { self.reach(path) } else { Ok(self.root.join(path)) }
+    }
+
+    /// The text of a file that counts for this client. `path` comes from [`Session::reach`].
+    pub(crate) fn version(&self, path: &Path) -> Result<Version, FileError> {
+        let documents = &self.store.documents;
+        if self.policy.text_source == TextSource::AnyBuffer {
+            return documents.shared_version(path);
+        }
+        match documents.buffers_of(path).into_iter().find(|buffer| buffer.session_id == self.id) {
+            Some(own) => Ok(Version::of_buffer(own)),
+            None => documents.disk_version(path),
+        }
+    }
+}
+
+impl Files for Session {
+    fn locate(&self, path: &Path) -> Result<PathBuf, FileError> {
+        let real = self.reach(path)?;
+        if real.exists() || !self.store.documents.buffers_of(&real).is_empty() {
+            Ok(real)
+        } else {
+            Err(FileError::Missing)
+        }
+    }
+
+    fn document(&self, path: &Path) -> Result<Arc<Document>, FileError> {
+        // Most folders hand nothing down, and no buffer can stand in for the file here.
+        if self.policy.text_source == TextSource::Disk && matches!(self.root.join(path).try_exists(), Ok(false)) {
+            return Err(FileError::Missing);
+        }
+        Ok(self.version(&self.reach(path)?)?.document)
+    }
+
+    fn text(&self, path: &Path) -> Result<String, FileError> {
+        disk::read(&self.readable(path)?)
+    }
+
+    fn settings_in(&self, folder: &Path) -> Vec<String> {
+        let Ok(folder) = self.readable(folder) else { return Vec::new() };
+        self.store.listings.settings_in(&folder, self.lists_folders_once.load(Ordering::Relaxed))
+    }
+}

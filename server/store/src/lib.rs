@@ -1,0 +1,73 @@
+//! What editors, agents and commands share: open buffers, files on disk, stored state and recent runs.
+//!
+//! A process has one [`Store`]. Each client works on it through its own [`Session`], which is the only source of what
+//! analysis knows.
+
+mod backlog;
+mod capture_cache;
+mod captures;
+mod dependencies;
+mod discovery;
+mod documents;
+mod edit;
+mod entry;
+mod events;
+mod files;
+mod git;
+mod host;
+mod index;
+pub mod jobs;
+mod ledger;
+mod listings;
+mod natural_order;
+mod policy;
+mod private_values;
+mod session;
+mod stamp;
+mod state;
+mod stored;
+mod views;
+mod watch;
+
+pub use dependencies::Dependencies;
+pub use discovery::{Search, folders_in, is_void_file, request_files_in, search_void_files, void_files_in};
+pub use documents::{Buffer, BufferEdit, ChangeError, EditSink, Standing, WriteError, real_path};
+pub use entry::{Entry, Finding, Spool, Step};
+pub use events::{Event, Listener};
+pub use natural_order::NaturalKey;
+pub use policy::Policy;
+pub use private_values::PrivateValueError;
+pub use session::{Client, Selections, Session, Settings};
+pub use state::{CaptureChanges, History, StateDir, StateError};
+pub use views::OpenError;
+pub use watch::{NewWatches, Watcher};
+
+use parking_lot::Mutex;
+use std::sync::{Arc, Weak};
+
+/// The documents and the state of all clients of a process.
+pub struct Store {
+    pub state: StateDir,
+    documents: documents::Documents,
+    ledger: ledger::Ledger,
+    indexes: index::Indexes,
+    listings: listings::Listings,
+    exposures: git::Exposures,
+    capture_cache: capture_cache::CaptureCache,
+    listeners: Mutex<Vec<Weak<Listener>>>,
+}
+
+impl Store {
+    pub fn new(state: StateDir) -> Arc<Self> {
+        Arc::new(Self {
+            state,
+            documents: documents::Documents::default(),
+            ledger: ledger::Ledger::default(),
+            indexes: index::Indexes::default(),
+            listings: listings::Listings::default(),
+            exposures: git::Exposures::default(),
+            capture_cache: capture_cache::CaptureCache::default(),
+            listeners: Mutex::default(),
+        })
+    }
+}
