@@ -2,7 +2,7 @@
 
 use crate::flags::{self, ProjectFlags, VariableFlags};
 use crate::output::{self, counted};
-use crate::{Verdict, excerpt, paths};
+use crate::{Verdict, paths};
 use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
@@ -12,6 +12,7 @@ use std::sync::Arc;
 use voiden_ls_engine::Secrets;
 use voiden_ls_format::{Code, Document, Problem, Severity, Span};
 use voiden_ls_project::Environment;
+use voiden_ls_reports::excerpt;
 use voiden_ls_workspace::Session;
 
 /// Those with a problem stay in memory until it is printed.

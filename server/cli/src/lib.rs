@@ -5,7 +5,6 @@ mod changelog;
 mod check;
 mod completions;
 mod demo;
-mod excerpt;
 mod flags;
 mod hub;
 mod import;

@@ -1,16 +1,13 @@
 //! The only place that prints. Colour is dropped unless a terminal is there to show it.
 
+pub(crate) use voiden_ls_reports::style::{BAD, FAINT, GOOD, STRONG, counted, inert, styled};
+
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::LazyLock;
-
-pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
-pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(crate) const STRONG: Style = Style::new().bold();
-pub(crate) const FAINT: Style = Style::new().dimmed();
+use voiden_ls_reports::style::CAUTION;
 
 /// A reader that has gone, such as `head`, does not change the verdict.
 pub(crate) fn line(text: impl Display) {
@@ -39,24 +36,10 @@ pub(crate) fn error(message: impl Display) {
 }
 
 pub(crate) fn warning(message: impl Display) {
-    to_stderr(format!("{} {}", styled(AnsiColor::Yellow.on_default(), "warning:"), inert(message)));
+    to_stderr(format!("{} {}", styled(CAUTION, "warning:"), inert(message)));
 }
 
 /// `eprintln!` would panic on a full disk or a closed pipe.
 fn to_stderr(line: impl Display) {
     let _ = writeln!(anstream::stderr().lock(), "{line}");
-}
-
-pub(crate) fn styled(style: Style, text: impl Display) -> String {
-    format!("{style}{}{style:#}", inert(text))
-}
-
-/// Text from a file or a server, made unable to send the terminal an escape sequence.
-pub(crate) fn inert(text: impl Display) -> String {
-    text.to_string().replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
-}
-
-/// `1 file`, `2 files`
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

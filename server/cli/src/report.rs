@@ -62,9 +62,9 @@ impl Report {
                 output::line("Cleared the results.");
             }
             None => {
-                let mut text = TextReport::new(self.details);
+                let mut text = TextReport::new(self.details.into());
                 let summary = replay(&stored, |summary, entry| {
-                    text.print(summary, entry);
+                    output::line(text.render(summary, entry));
                     Ok(())
                 })?;
                 if summary.total() == 0 { output::warning(NO_RESULTS) } else { reports::print_summary(&summary) }

@@ -9,7 +9,6 @@ mod server;
 mod tools;
 mod transport;
 
-pub use http::access::{Access, Approval, OAuthOptions, SsoOptions, random_secret};
 pub use http::journal::{Journal, JournalEntry, SavedSessions};
 pub use http::{HttpOptions, HttpServer};
 pub use published::{Listing, serve_published};

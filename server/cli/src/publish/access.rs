@@ -4,19 +4,13 @@ use super::switch;
 use crate::output;
 use anyhow::{bail, ensure};
 use clap::Args;
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 use url::Url;
+use voiden_ls_access::{Access, Approval, OAuthOptions, SecretKind, SecretOrigin, SsoOptions};
 use voiden_ls_engine::plan::parse_duration;
-use voiden_ls_mcp::{Access, Approval, OAuthOptions, SsoOptions, random_secret};
 use voiden_ls_publish::Project;
 use voiden_ls_workspace::StateDir;
-
-const KEY_VARIABLE: &str = "VOIDEN_PUBLISH_API_KEY";
-const SECRET_VARIABLE: &str = "VOIDEN_PUBLISH_OAUTH_SECRET";
-/// Anyone who can reach the consent page can guess at it.
-const MIN_SECRET_LENGTH: usize = 16;
 
 #[derive(Args)]
 #[command(next_help_heading = "Access over HTTP")]
@@ -62,10 +56,6 @@ pub(super) struct AccessFlags {
     sso_client_secret: Option<String>,
 }
 
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
 impl AccessFlags {
     fn names_provider(&self) -> bool {
         let urls = [
@@ -104,7 +94,7 @@ impl AccessFlags {
         }))
     }
 
-    /// With the API key, if there is one.
+    /// The access control that the flags ask for, and the API key if there is one.
     pub(super) fn open(
         &self,
         project: &Project,
@@ -114,42 +104,37 @@ impl AccessFlags {
         let (state, root) = (StateDir::from_environment()?, project.root());
         let key = match self.api_key.as_deref() {
             None => None,
-            Some("") => Some(variable(KEY_VARIABLE).map_or_else(|| self.generated("API key", &state, root), Ok)?),
+            Some("") => Some(self.secret(SecretKind::ApiKey, &state, root)?),
             Some(key) if Path::new(key).is_dir() => {
                 bail!("the key would be the folder `{key}`; name that before `--api-key`")
             }
             Some(key) => Some(key.to_owned()),
         };
-        if key.is_none() && variable(KEY_VARIABLE).is_some() {
-            output::warning(format!("`{KEY_VARIABLE}` has no effect without `--api-key`"));
+        if key.is_none() && SecretKind::ApiKey.variable_value().is_some() {
+            output::warning(format!("`{}` has no effect without `--api-key`", SecretKind::ApiKey.variable()));
         }
         let access = Access::by_key(key.clone());
         let approval = match sso {
             Some(provider) => Approval::Provider(Box::new(provider)),
             None if !self.oauth => return Ok((access, key)),
-            None => {
-                let secret =
-                    variable(SECRET_VARIABLE).map_or_else(|| self.generated("Approval secret", &state, root), Ok)?;
-                ensure!(
-                    secret.len() >= MIN_SECRET_LENGTH,
-                    "give `{SECRET_VARIABLE}` at least {MIN_SECRET_LENGTH} characters"
-                );
-                Approval::Secret(secret)
-            }
+            None => Approval::Secret(self.secret(SecretKind::Approval, &state, root)?),
         };
         let options =
             OAuthOptions { issuer, approval, token_lifetime: self.token_lifetime, state, root: root.to_owned() };
-        Ok((access.with_oauth(options).map_err(anyhow::Error::msg)?, key))
+        Ok((access.with_oauth(options)?, key))
     }
 
-    /// Logs are kept and passed around, so it is shown only when it is made, and on request.
-    fn generated(&self, name: &str, state: &StateDir, root: &Path) -> anyhow::Result<String> {
-        let (new, mut secret) = (random_secret(), String::new());
-        state.update(&state.project_file(root, "publish-secrets.json"), |all: &mut BTreeMap<String, String>| {
-            secret.clone_from(all.entry(name.to_owned()).or_insert_with(|| new.clone()));
-        })?;
-        let shown = if secret == new || self.show_secrets { &secret } else { "as before; `--show-secrets` prints it" };
-        output::note(format!("{name}: {shown}"));
+    /// Finds a secret. Logs are kept and passed around, so it is shown only when it is made, and on request.
+    fn secret(&self, kind: SecretKind, state: &StateDir, root: &Path) -> anyhow::Result<String> {
+        let (secret, origin) = kind.resolve(state, root)?;
+        let name = kind.name();
+        match origin {
+            SecretOrigin::Variable => {}
+            SecretOrigin::Stored if !self.show_secrets => {
+                output::note(format!("{name}: as before; `--show-secrets` prints it"))
+            }
+            SecretOrigin::Stored | SecretOrigin::Generated => output::note(format!("{name}: {secret}")),
+        }
         Ok(secret)
     }
 }

@@ -1,80 +1,63 @@
-//! The HTML report as a mail, with the report files attached.
+//! Voiden's mail flags. They are checked before any request is sent.
 
-use super::exports::Written;
-use super::{Mail, Summary, html};
-use crate::output::{self, counted};
-use anyhow::Context;
-use lettre::message::{Attachment, MultiPart, SinglePart, header};
-use lettre::transport::smtp::client::{Tls, TlsParameters};
-use lettre::{Message, SmtpTransport, Transport};
-use std::net::IpAddr;
-use std::time::Duration;
-use voiden_ls_workspace::Spool;
+use crate::output;
+use clap::Args;
+use voiden_ls_project::Environment;
+use voiden_ls_reports::{Mail, MailOptions};
 
-/// How many failures the mail shows, and how many passes.
-const MAX_LISTED: usize = 100;
-/// In all. Mail servers refuse not much more.
-const MAX_ATTACHED_MIB: u64 = 15;
-const TIMEOUT: Duration = Duration::from_secs(30);
-
-impl Mail {
-    pub(super) async fn send(self, summary: &Summary, spool: &mut Spool, files: &[Written]) -> anyhow::Result<()> {
-        let demand = if self.needs_starttls() { ", where a login needs STARTTLS or `--smtp-secure`" } else { "" };
-        let failed = || format!("the mail cannot be sent through {}:{}{demand}", self.host, self.port);
-        let (message, server) = (self.compose(summary, spool, files)?, self.server().with_context(failed)?);
-        // The library's error repeats its cause, so the chain is left out.
-        let sent = tokio::task::spawn_blocking(move || server.send(&message).map_err(|error| error.to_string()));
-        sent.await?.map_err(anyhow::Error::msg).with_context(failed)?;
-        output::note(format!("Mailed the report to {}", self.to));
-        Ok(())
-    }
-
-    fn server(&self) -> anyhow::Result<SmtpTransport> {
-        let tls = TlsParameters::new(self.host.clone())?;
-        let tls = if self.is_secure {
-            Tls::Wrapper(tls)
-        } else if self.needs_starttls() {
-            Tls::Required(tls)
-        } else {
-            Tls::Opportunistic(tls)
-        };
-        let server = SmtpTransport::builder_dangerous(&self.host).port(self.port).tls(tls).timeout(Some(TIMEOUT));
-        Ok(self.login.iter().cloned().fold(server, |server, login| server.credentials(login)).build())
-    }
-
-    /// A password travels in clear only where it never leaves this machine.
-    fn needs_starttls(&self) -> bool {
-        let is_loopback =
-            self.host.eq_ignore_ascii_case("localhost") || self.host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
-        self.login.is_some() && !self.is_secure && !is_loopback
-    }
-
-    fn compose(&self, summary: &Summary, spool: &mut Spool, files: &[Written]) -> anyhow::Result<Message> {
-        let mut page = Vec::new();
-        html::write_up_to(MAX_LISTED, summary, spool, &mut page)?;
-        let mut parts = MultiPart::mixed().singlepart(SinglePart::html(String::from_utf8(page)?));
-        let mut room = MAX_ATTACHED_MIB << 20;
-        for Written { path, media_type } in files.iter().filter(|file| file.path.is_file()) {
-            let Some(left) = room.checked_sub(path.metadata()?.len()) else {
-                output::warning(format!("`{}` is not attached: a mail holds {MAX_ATTACHED_MIB} MiB", path.display()));
-                continue;
-            };
-            room = left;
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            parts = parts.singlepart(Attachment::new(name).body(std::fs::read(path)?, media_type.parse()?));
-        }
-        let subject = self.subject.clone().unwrap_or_else(|| subject_for(summary)).replace(char::is_control, " ");
-        let id = format!("<{}@{}>", voiden_ls_format::compose::new_uid(), self.from.email.domain());
-        let head = Message::builder().from(self.from.clone()).mailbox(header::To::from(self.to.clone()));
-        Ok(head.subject(subject).message_id(Some(id)).multipart(parts)?)
-    }
+#[derive(Args, Default, PartialEq)]
+pub(crate) struct MailFlags {
+    /// Mail the report to $VOIDEN_MAIL_TO, with the report files attached
+    #[arg(long)]
+    mail: bool,
+    /// Mail the report to these addresses, separated by commas
+    #[arg(long, value_name = "ADDRESS")]
+    mail_to: Option<String>,
+    /// The sender [default: $VOIDEN_MAIL_FROM, else the SMTP user]
+    #[arg(long, value_name = "ADDRESS")]
+    mail_from: Option<String>,
+    /// The subject [default: $VOIDEN_MAIL_SUBJECT, else the totals]
+    #[arg(long, value_name = "TEXT")]
+    mail_subject: Option<String>,
+    /// The mail server [default: $VOIDEN_SMTP_HOST]
+    #[arg(long, value_name = "HOST")]
+    smtp_host: Option<String>,
+    /// Its port [default: $VOIDEN_SMTP_PORT, else 465 if secure, else 587]
+    #[arg(long, value_name = "PORT")]
+    smtp_port: Option<u16>,
+    /// Use TLS from the first byte, and not STARTTLS where it is offered [default: $VOIDEN_SMTP_SECURE]
+    #[arg(long)]
+    smtp_secure: bool,
+    /// The user to log in as [default: $VOIDEN_SMTP_USER]
+    #[arg(long, value_name = "USER")]
+    smtp_user: Option<String>,
+    /// That user's password [default: $VOIDEN_SMTP_PASS]
+    #[arg(long, value_name = "PASSWORD", allow_hyphen_values = true)]
+    smtp_pass: Option<String>,
 }
 
-fn subject_for(summary: &Summary) -> String {
-    let (passed, total) = (summary.passed, summary.total());
-    match summary.failed {
-        _ if summary.is_history() => format!("Voiden Session Report ({})", counted(total, "request")),
-        0 => format!("voiden: {passed}/{total} passed · all passed"),
-        failed => format!("voiden: {passed}/{total} passed · {failed} failed"),
+impl MailFlags {
+    /// The mail to send after the run, if one is asked for.
+    pub(crate) fn settle(
+        &self,
+        environment: impl FnOnce() -> anyhow::Result<Environment>,
+    ) -> anyhow::Result<Option<Mail>> {
+        if !self.mail && self.mail_to.is_none() {
+            if *self != Self::default() {
+                output::warning("no mail is sent without `--mail` or `--mail-to`");
+            }
+            return Ok(None);
+        }
+        let options = MailOptions {
+            to: self.mail_to.as_deref(),
+            from: self.mail_from.as_deref(),
+            subject: self.mail_subject.as_deref(),
+            host: self.smtp_host.as_deref(),
+            port: self.smtp_port,
+            is_secure: self.smtp_secure,
+            user: self.smtp_user.as_deref(),
+            password: self.smtp_pass.as_deref(),
+        };
+        Ok(Some(Mail::new(&options, &environment()?)?))
     }
 }

@@ -53,7 +53,9 @@ impl<'a> Collector<'a> {
         }
         let state = State {
             summary: Summary { reveals_secrets: flags.show_secrets, ..Summary::new(session.root()) },
-            text: TextReport::new(Details { show_req: flags.details.show_req || flags.dry_run, ..flags.details }),
+            text: TextReport::new(
+                Details { show_req: flags.details.show_req || flags.dry_run, ..flags.details }.into(),
+            ),
             spool: Spool::default(),
             history: (!flags.dry_run && !session.settings().no_session).then(History::default),
             warnings: HashSet::new(),
@@ -110,7 +112,7 @@ impl<'a> Collector<'a> {
     pub(super) fn show(&self, entry: &Entry) {
         let State { summary, text, spool, fault, .. } = &mut *self.state.lock();
         if !self.flags.json {
-            self.progress.suspend(|| text.print(summary, entry));
+            self.progress.suspend(|| output::line(text.render(summary, entry)));
         }
         if self.keeps_entries && fault.is_none() {
             *fault = spool.push(entry).err();

@@ -1,6 +1,5 @@
 //! Streamable HTTP. Each session has its own environment and captured variables.
 
-pub(crate) mod access;
 mod handles;
 pub(crate) mod journal;
 mod posting;
@@ -10,11 +9,9 @@ pub(crate) use handles::Handles;
 
 use crate::published::{self, Listing, Published};
 use crate::server::Server;
-use access::Access;
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use http::{Method, Request, Response, StatusCode};
-use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -31,6 +28,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
+use voiden_ls_access::{Access, HttpReply};
 use voiden_ls_publish::Publisher;
 use voiden_ls_workspace::{Client, Role, Session, Workspace};
 
@@ -62,11 +60,9 @@ pub struct HttpServer {
     stopped: CancellationToken,
 }
 
-trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
 
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
-
-type Reply = Response<BoxBody<Bytes, Infallible>>;
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
 
 impl HttpServer {
     pub fn new(workspace: Arc<Workspace>, client: Client, options: HttpOptions, journal: Journal) -> Self {
@@ -90,8 +86,9 @@ impl HttpServer {
         // Each finished reply is kept this long for a client that resumes. The usual minute is too much under load.
         sessions.session_config.completed_cache_ttl = Duration::from_secs(1);
         let (sessions, stopped) = (Arc::new(sessions), CancellationToken::new());
-        let mut config =
-            guarded(&options).with_max_request_body_bytes(MAX_BODY_BYTES).with_cancellation_token(stopped.clone());
+        let mut config = guarded_config(&options)
+            .with_max_request_body_bytes(MAX_BODY_BYTES)
+            .with_cancellation_token(stopped.clone());
         config.session_store = Some(journal.clone());
         Self {
             service: StreamableHttpService::new(move || Ok(new_server()), Arc::clone(&sessions), config),
@@ -115,11 +112,11 @@ impl HttpServer {
     }
 
     /// All is boxed, so that the server is compiled once, in this crate.
-    fn serve_boxed(&self, stream: Box<dyn Stream>) -> BoxFuture<'_, ()> {
+    fn serve_boxed(&self, stream: Box<dyn Duplex>) -> BoxFuture<'_, ()> {
         Box::pin(self.serve_http(stream))
     }
 
-    async fn serve_http(&self, stream: Box<dyn Stream>) {
+    async fn serve_http(&self, stream: Box<dyn Duplex>) {
         let service = hyper::service::service_fn(|request| async { Ok::<_, Infallible>(self.answer(request).await) });
         let mut http = hyper::server::conn::http1::Builder::new();
         // The timer ends a connection that never finishes its headers. A client that breaks off concerns nobody else.
@@ -127,8 +124,10 @@ impl HttpServer {
         self.stopped.run_until_cancelled(connection).await;
     }
 
-    async fn answer(&self, request: Request<Incoming>) -> Reply {
-        if let Some(publisher) = self.publisher.as_ref().filter(|_| request.uri().path() == "/health") {
+    async fn answer(&self, request: Request<Incoming>) -> HttpReply {
+        if let Some(publisher) = &self.publisher
+            && request.uri().path() == "/health"
+        {
             return publishing::health(publisher);
         }
         if Access::has_page_at(request.uri().path()) {
@@ -186,7 +185,7 @@ impl HttpServer {
 }
 
 /// Against pages in a browser, which can reach a local port and can rename it by DNS.
-fn guarded(HttpOptions { address, public_hosts, .. }: &HttpOptions) -> StreamableHttpServerConfig {
+fn guarded_config(HttpOptions { address, public_hosts, .. }: &HttpOptions) -> StreamableHttpServerConfig {
     let own = address.to_string().rsplit_once(':').map(|(host, _)| host.to_owned());
     let local = ["localhost", "127.0.0.1", "[::1]"].map(str::to_owned).into_iter().chain(own);
     let origins = local.clone().map(|host| format!("http://{host}:{}", address.port()));
@@ -199,7 +198,7 @@ fn guarded(HttpOptions { address, public_hosts, .. }: &HttpOptions) -> Streamabl
     config.with_allowed_hosts(local.chain(public_hosts.iter().cloned()))
 }
 
-fn refusal(status: StatusCode, message: impl Into<Bytes>) -> Reply {
+fn refusal(status: StatusCode, message: impl Into<Bytes>) -> HttpReply {
     let mut reply = Response::new(Full::new(message.into()).boxed());
     *reply.status_mut() = status;
     reply

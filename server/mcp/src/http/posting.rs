@@ -1,7 +1,6 @@
 //! Hands the body of a `POST` to `rmcp`, and a batch message by message.
 
-use super::access::json_reply;
-use super::{HttpServer, MAX_BODY_BYTES, Reply, SESSION_HEADER, refusal};
+use super::{HttpServer, MAX_BODY_BYTES, SESSION_HEADER, refusal};
 use crate::messages::{self, Sent};
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
@@ -11,12 +10,13 @@ use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::Incoming;
 use rmcp::model::ErrorCode;
 use serde_json::{Value, json};
+use voiden_ls_access::{HttpReply, json_reply};
 
 /// How many messages of a batch are worked on at a time.
 const BATCH_WIDTH: usize = 32;
 
 impl HttpServer {
-    pub(super) async fn post(&self, request: Request<Incoming>) -> Reply {
+    pub(super) async fn post(&self, request: Request<Incoming>) -> HttpReply {
         let (head, body) = request.into_parts();
         let body = match Limited::new(body, MAX_BODY_BYTES).collect().await {
             Ok(body) => body.to_bytes(),
@@ -34,7 +34,7 @@ impl HttpServer {
         }
     }
 
-    async fn answer_batch(&self, head: &Parts, batch: &[Value]) -> Reply {
+    async fn answer_batch(&self, head: &Parts, batch: &[Value]) -> HttpReply {
         let work = Vec::from_iter(batch.iter().map(|message| self.answer_member(head, message)));
         let mut answers: Vec<(StatusCode, Bytes)> = stream::iter(work).buffered(BATCH_WIDTH).collect().await;
         // Then the fault is most likely in the headers or the session.

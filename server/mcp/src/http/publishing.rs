@@ -1,12 +1,12 @@
 //! A server of published tools alone, and its `/health`.
 
-use super::access::{Access, json_reply};
-use super::{HttpOptions, HttpServer, Reply};
+use super::{HttpOptions, HttpServer};
 use crate::published::Listing;
 use crate::server::Server;
 use http::StatusCode;
 use serde_json::json;
 use std::sync::Arc;
+use voiden_ls_access::{Access, HttpReply, json_reply};
 use voiden_ls_publish::{Decision, Entry, Publisher, State};
 
 impl HttpServer {
@@ -19,7 +19,7 @@ impl HttpServer {
 }
 
 /// It is open to all, so it names no tool. 503 means that a call would be in vain.
-pub(super) fn health(publisher: &Publisher) -> Reply {
+pub(super) fn health(publisher: &Publisher) -> HttpReply {
     let catalog = publisher.current();
     let served = catalog.count(Decision::Served);
     let status = match served {

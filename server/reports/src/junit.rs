@@ -1,7 +1,7 @@
 //! JUnit XML: a suite for each file, and a case for each section.
 
-use super::markup::text;
-use super::{Stop, Summary, reason, shortened};
+use crate::markup::text;
+use crate::{Stop, Summary, reason, shortened};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use voiden_ls_workspace::{Entry, Spool};
@@ -19,8 +19,11 @@ struct Counts {
 impl Counts {
     fn add(&mut self, entry: &Entry) {
         self.tests += 1;
-        self.failures += usize::from(element_for(entry) == Some("failure"));
-        self.errors += usize::from(element_for(entry) == Some("error"));
+        match defect_of(entry) {
+            Some(Defect::Failure) => self.failures += 1,
+            Some(Defect::Error) => self.errors += 1,
+            None => {}
+        }
         self.milliseconds += entry.result.duration_ms;
     }
 
@@ -30,12 +33,23 @@ impl Counts {
     }
 }
 
-/// A wrong answer is a failure, and no answer an error.
-fn element_for(entry: &Entry) -> Option<&'static str> {
-    (!entry.result.success).then_some(if entry.result.status.is_some() { "failure" } else { "error" })
+/// JUnit's two ways for a case not to pass.
+enum Defect {
+    /// A wrong answer.
+    Failure,
+    /// No answer.
+    Error,
 }
 
-pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+fn defect_of(entry: &Entry) -> Option<Defect> {
+    match entry.result.status {
+        _ if entry.result.success => None,
+        Some(_) => Some(Defect::Failure),
+        None => Some(Defect::Error),
+    }
+}
+
+pub(crate) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
     let (mut suites, mut all) = (Vec::<(String, Counts)>::new(), Counts::default());
     let interruption = || {
         let summary = Stop::Interrupt.explanation().to_owned();
@@ -49,7 +63,10 @@ pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -
         if suites.last().is_none_or(|(name, _)| *name != group) {
             suites.push((group, Counts::default()));
         }
-        suites.last_mut().map(|(_, counts)| counts).into_iter().chain([&mut all]).for_each(|it| it.add(&entry));
+        if let Some((_, counts)) = suites.last_mut() {
+            counts.add(&entry);
+        }
+        all.add(&entry);
     }
 
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
@@ -62,7 +79,9 @@ pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -
             let mut entry = entry?;
             // CI systems merge the cases that share a name.
             let repeats = *titles.entry(entry.title.clone()).and_modify(|count| *count += 1).or_insert(1);
-            entry.title.extend((repeats > 1).then(|| format!(" ({repeats})")));
+            if repeats > 1 {
+                entry.title += &format!(" ({repeats})");
+            }
             case(summary, &entry, out)?;
         }
         writeln!(out, "  </testsuite>")?;
@@ -74,10 +93,15 @@ fn case(summary: &Summary, entry: &Entry, out: &mut dyn Write) -> io::Result<()>
     let [name, class, file] = [&entry.title, &summary.group_of(entry), &summary.file_of(entry)].map(|it| text(it));
     let (result, line, seconds) = (&entry.result, entry.line, entry.result.duration_ms / 1000.0);
     write!(out, r#"    <testcase name="{name}" classname="{class}" file="{file}" line="{line}" time="{seconds:.3}""#)?;
-    let Some(element) = element_for(entry) else { return writeln!(out, "/>") };
+    let element = match defect_of(entry) {
+        Some(Defect::Failure) => "failure",
+        Some(Defect::Error) => "error",
+        None => return writeln!(out, "/>"),
+    };
     let code = entry.findings.iter().find(|it| it.is_error()).map(|it| it.code.as_str());
     let kind = code.unwrap_or(if entry.has_unexpected_status { "unexpected-status" } else { "not-run" });
-    let [kind, message, details] = [kind, &reason(entry), &summary.explain(entry).join("\n\n")].map(text);
+    let explanations: Vec<String> = summary.explain(entry).into_iter().map(|it| it.text).collect();
+    let [kind, message, details] = [kind, &reason(entry), &explanations.join("\n\n")].map(text);
     writeln!(out, ">\n      <{element} type=\"{kind}\" message=\"{message}\">{details}</{element}>")?;
     if result.status.is_some() {
         let [request, body] = [&result.request_text(), result.body.as_deref().unwrap_or_default()]

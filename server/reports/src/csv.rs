@@ -1,6 +1,5 @@
 //! The 17 columns of `voiden-runner run --csv`.
 
-use super::Summary;
 use std::io::{self, Write};
 use voiden_ls_engine::ReportEntry;
 use voiden_ls_workspace::{Entry, Spool};
@@ -8,7 +7,7 @@ use voiden_ls_workspace::{Entry, Spool};
 const HEADER: &str = "File,Protocol,Method,URL,Success,Status,StatusText,DurationMs,SizeBytes,Error,RequestHeaders,\
     RequestBody,ResponseHeaders,ResponseBody,AssertionsPassed,AssertionsFailed,AssertionDetail";
 
-pub(super) fn write(_: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(HEADER.split(','))?;
     for entry in spool.entries()? {
@@ -52,7 +51,7 @@ fn header_lines<'a>(headers: impl IntoIterator<Item = (&'a String, &'a String)>)
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// A spreadsheet computes a cell that starts like a formula, unless an apostrophe comes first.
+/// The cell with an apostrophe in front if it starts like a formula, which a spreadsheet would compute.
 fn without_formula(cell: String) -> String {
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
     if is_formula { format!("'{cell}") } else { cell }

@@ -1,8 +1,8 @@
 //! One page that needs nothing else, not even a script: the summary, the failures, the slowest, and the rest by file.
 
-use super::markup::text;
-use super::{Summary, shortened, shown_time};
-use crate::output::counted;
+use crate::markup::text;
+use crate::style::counted;
+use crate::{Summary, shortened, shown_time};
 use serde_json::Value;
 use std::io::{self, Write};
 use voiden_ls_engine::ReportEntry;
@@ -10,15 +10,15 @@ use voiden_ls_workspace::{Entry, Spool};
 
 const BODY_CHARACTERS: usize = 10_000;
 const SLOWEST_LISTED: usize = 5;
-/// More open failures than this hide each other.
+/// How many failures start unfolded. More would hide each other.
 const FAILURES_OPENED: usize = 10;
 
-pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
     write_up_to(usize::MAX, summary, spool, out)
 }
 
-/// With at most `limit` failures, and as many passes.
-pub(super) fn write_up_to(limit: usize, summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+/// Writes the page with at most `limit` failures, and as many passes.
+pub(crate) fn write_up_to(limit: usize, summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
     let timings = Timings::of(summary, spool)?;
     let mut page = Page { summary, longest: timings.slowest.first().map_or(0.0, |it| it.0), out };
     page.head(&timings)?;
@@ -32,9 +32,9 @@ pub(super) fn write_up_to(limit: usize, summary: &Summary, spool: &mut Spool, ou
 
 #[derive(Default)]
 struct Timings {
-    /// Of the requests that were answered, in order of length.
+    /// The times of the requests that were answered, shortest first.
     milliseconds: Vec<f64>,
-    /// The time, the title and the file.
+    /// The time, the title and the file of each of the slowest requests.
     slowest: Vec<(f64, String, String)>,
     finished_at: Option<jiff::Timestamp>,
 }
@@ -45,7 +45,9 @@ impl Timings {
         for entry in spool.entries()? {
             let entry = entry?;
             let time = entry.result.duration_ms;
-            timings.milliseconds.extend(entry.result.status.map(|_| time));
+            if entry.result.status.is_some() {
+                timings.milliseconds.push(time);
+            }
             timings.finished_at = timings.finished_at.max(Some(entry.finished_at));
             let group = summary.group_of(&entry);
             timings.slowest.insert(timings.slowest.partition_point(|it| it.0 >= time), (time, entry.title, group));
@@ -57,7 +59,10 @@ impl Timings {
 
     fn percentile(&self, percent: usize) -> String {
         let rank = (self.milliseconds.len() * percent).div_ceil(100).saturating_sub(1);
-        self.milliseconds.get(rank).map_or_else(|| "–".to_owned(), |time| shown_time(*time))
+        match self.milliseconds.get(rank) {
+            Some(time) => shown_time(*time),
+            None => "–".to_owned(),
+        }
     }
 }
 
@@ -120,8 +125,9 @@ impl Page<'_> {
         for (position, entry) in entries.take(limit).enumerate() {
             let entry = entry?;
             let group = self.summary.group_of(&entry);
-            if current_group.replace(group.clone()).is_none_or(|earlier| earlier != group) {
+            if current_group.as_ref() != Some(&group) {
                 writeln!(self.out, "<h3>{}</h3>", text(&group))?;
+                current_group = Some(group);
             }
             self.entry(&entry, !of_passes && position < FAILURES_OPENED)?;
         }
@@ -164,8 +170,8 @@ impl Page<'_> {
             time = self.time(result.duration_ms),
         )?;
         for explanation in self.summary.explain(entry) {
-            let class = if explanation.starts_with("warning") { "doubt" } else { "fault" };
-            writeln!(self.out, r#"<pre class="{class}">{}</pre>"#, text(&explanation))?;
+            let class = if explanation.is_warning { "warning" } else { "error" };
+            writeln!(self.out, r#"<pre class="{class}">{}</pre>"#, text(&explanation.text))?;
         }
         for item in &result.report_entries {
             let (class, mark, message) = match item {
@@ -194,8 +200,12 @@ impl Page<'_> {
     }
 }
 
-/// JSON is indented, unless it is too long to be shown whole anyway.
+/// The body as it is shown. JSON is indented, unless it is too long to be shown whole anyway.
 fn readable(body: &str) -> String {
-    let json = (body.len() <= BODY_CHARACTERS).then(|| serde_json::from_str::<Value>(body).ok()).flatten();
-    json.map_or_else(|| shortened(body, BODY_CHARACTERS), |json| format!("{json:#}"))
+    if body.len() <= BODY_CHARACTERS
+        && let Ok(json) = serde_json::from_str::<Value>(body)
+    {
+        return format!("{json:#}");
+    }
+    shortened(body, BODY_CHARACTERS)
 }

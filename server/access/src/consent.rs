@@ -1,7 +1,7 @@
 //! The page on which the operator lets a client in. All that it shows of a client is that client's own claim.
 
-use super::wire::{self, Fault, Form, with_header};
-use crate::http::Reply;
+use crate::HttpReply;
+use crate::wire::{self, Form, OAuthError, with_header};
 use http::StatusCode;
 use http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY};
 use url::{Position, Url};
@@ -9,16 +9,16 @@ use url::{Position, Url};
 const CARRIED_FIELDS: [&str; 7] =
     ["response_type", "client_id", "redirect_uri", "state", "code_challenge", "code_challenge_method", "resource"];
 
-pub(super) struct Consent<'a> {
-    pub(super) project: &'a str,
-    pub(super) client: &'a str,
-    pub(super) back: &'a Url,
-    pub(super) form: &'a Form,
-    pub(super) was_wrong: bool,
+pub(crate) struct ConsentPage<'a> {
+    pub(crate) project: &'a str,
+    pub(crate) client: &'a str,
+    pub(crate) back: &'a Url,
+    pub(crate) form: &'a Form,
+    pub(crate) was_wrong: bool,
 }
 
-impl Consent<'_> {
-    pub(super) fn page(&self) -> Reply {
+impl ConsentPage<'_> {
+    pub(crate) fn page(&self) -> HttpReply {
         let carried = CARRIED_FIELDS.iter().filter_map(|name| Some((name, escaped(self.form.get(name)?))));
         let hidden: String =
             carried.map(|(name, value)| format!(r#"<input type="hidden" name="{name}" value="{value}">"#)).collect();
@@ -42,14 +42,14 @@ impl Consent<'_> {
     }
 }
 
-pub(super) fn refusal(fault: &Fault) -> Reply {
+pub(crate) fn refusal(error: &OAuthError) -> HttpReply {
     page(
-        fault.status,
-        &format!(r#"<h1>This request cannot be approved</h1><p role="alert">{}</p>"#, escaped(&fault.description)),
+        error.status,
+        &format!(r#"<h1>This request cannot be approved</h1><p role="alert">{}</p>"#, escaped(&error.description)),
     )
 }
 
-fn page(status: StatusCode, main: &str) -> Reply {
+fn page(status: StatusCode, main: &str) -> HttpReply {
     let reply =
         wire::reply(status, "text/html; charset=utf-8", include_str!("consent.html").replace("<!-- main -->", main));
     let policy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";

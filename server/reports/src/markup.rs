@@ -1,7 +1,7 @@
 //! Text that stays text in HTML and XML.
 
-/// For an element, or an attribute in double quotes. Characters that XML cannot hold at all are replaced.
-pub(super) fn text(text: &str) -> String {
+/// Escapes text for an element, or an attribute in double quotes. Characters that XML cannot hold are replaced.
+pub(crate) fn text(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -1,12 +1,13 @@
 //! A problem with the line that it is about.
 
-use crate::output::inert;
+use crate::style::inert;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use voiden_ls_engine::Mask;
 use voiden_ls_format::{Document, Problem};
 use voiden_ls_workspace::Finding;
 
-pub(crate) fn render(problem: &Problem, file: &str, document: &Document, mask: &Mask<'_>) -> String {
+/// The problem in colour, with its secrets masked.
+pub fn render(problem: &Problem, file: &str, document: &Document, mask: &Mask<'_>) -> String {
     coloured(&Finding::new(problem, document).masked(mask), file)
 }
 
@@ -31,7 +32,10 @@ fn draw(finding: &Finding, file: &str, renderer: &Renderer) -> String {
         .path(inert(file))
         .annotation(AnnotationKind::Primary.span(finding.span.clone()));
     // A title is kept to one line, so further lines become a note.
-    let (title, details) = finding.message.split_once('\n').map_or((&*finding.message, None), |(a, b)| (a, Some(b)));
+    let (title, details) = match finding.message.split_once('\n') {
+        Some((title, details)) => (title, Some(details)),
+        None => (finding.message.as_str(), None),
+    };
     let report = (level.primary_title(inert(title.trim_end_matches(':'))).id(inert(&finding.code)).element(snippet))
         .elements(details.map(|details| Level::NOTE.no_name().message(inert(details))))
         .elements(finding.help.iter().map(|help| Level::HELP.message(inert(help))));

@@ -1,6 +1,6 @@
 //! The report of `voiden-runner run --json`, with each section's label added.
 
-use super::{Stop, Summary};
+use crate::{Stop, Summary};
 use serde::Serialize;
 use serde_json::json;
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ use voiden_ls_workspace::{Entry, Spool};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Item {
+struct JsonEntry {
     file: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
@@ -23,7 +23,7 @@ struct Item {
     body_file: Option<String>,
 }
 
-pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
     let mut totals = json!({ "total": summary.total(), "passed": summary.passed, "failed": summary.failed });
     if let Some(plugins) = &summary.active_plugins {
         totals["totalDurationMs"] = json!(summary.duration.as_millis());
@@ -35,13 +35,14 @@ pub(super) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -
     write!(out, "{{\n  \"schemaVersion\": \"1\",\n  \"summary\": {},\n  \"requests\": [", indented(&totals, "\n  ")?)?;
     for (position, entry) in spool.entries()?.enumerate() {
         let Entry { file, label, scenario, result, retries, body_file, .. } = entry?;
-        let item = Item { file, label, scenario, result, retries: Some(retries).filter(|it| *it > 0), body_file };
+        let retries = if retries > 0 { Some(retries) } else { None };
+        let item = JsonEntry { file, label, scenario, result, retries, body_file };
         write!(out, "{}\n    {}", if position > 0 { "," } else { "" }, indented(&item, "\n    ")?)?;
     }
     writeln!(out, "\n  ]\n}}")
 }
 
-/// Inside a JSON string a line break is always escaped, so each real one is layout.
+/// Pretty JSON with `line_start` for each line break. Those inside a string are escaped, and so stay.
 fn indented(value: &impl Serialize, line_start: &str) -> io::Result<String> {
     Ok(serde_json::to_string_pretty(value)?.replace('\n', line_start))
 }

@@ -1,0 +1,173 @@
+//! A run's results as text, files or a mail. Nothing here prints or reads a flag.
+//!
+//! Each format reads the spooled entries, as often as it needs to, and so holds only one at a time.
+
+mod csv;
+pub mod excerpt;
+mod exports;
+mod html;
+mod json;
+mod junit;
+mod mail;
+mod mail_settings;
+mod markup;
+pub mod style;
+mod text;
+
+pub use exports::{Export, ReportFile};
+pub use mail_settings::{Mail, MailOptions};
+pub use text::{TextReport, Verbosity};
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use voiden_ls_workspace::{Entry, Spool};
+
+/// A format that a whole run can be written in.
+#[derive(Clone, Copy)]
+pub enum ReportFormat {
+    Json,
+    Csv,
+    Junit,
+    Html,
+}
+
+impl ReportFormat {
+    pub fn write(self, summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Json => json::write(summary, spool, out),
+            Self::Csv => csv::write(spool, out),
+            Self::Junit => junit::write(summary, spool, out),
+            Self::Html => html::write(summary, spool, out),
+        }
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Junit => "xml",
+            Self::Html => "html",
+        }
+    }
+
+    fn media_type(self) -> &'static str {
+        match self {
+            Self::Json => "application/json",
+            Self::Csv => "text/csv",
+            Self::Junit => "application/xml",
+            Self::Html => "text/html",
+        }
+    }
+}
+
+const UNEXPECTED_STATUS: &str = "the status is outside 200-399, and no assertion tests it";
+
+/// Why a run ended before all of it was done.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stop {
+    Bail,
+    Interrupt,
+}
+
+impl Stop {
+    fn explanation(self) -> &'static str {
+        match self {
+            Self::Bail => "The run stopped at the first failure.",
+            Self::Interrupt => "The run was interrupted, so it is not complete.",
+        }
+    }
+}
+
+/// The totals of a run, and what each report has to know about it.
+#[derive(Default)]
+pub struct Summary {
+    pub passed: usize,
+    pub failed: usize,
+    pub duration: Duration,
+    /// The plugins that the run had. The history, which spans many runs, names none.
+    pub active_plugins: Option<Vec<String>>,
+    pub stop: Option<Stop>,
+    pub reveals_secrets: bool,
+    /// The folder that files are named from.
+    pub base: PathBuf,
+}
+
+impl Summary {
+    pub fn new(base: &Path) -> Self {
+        Self { base: base.to_owned(), ..Self::default() }
+    }
+
+    pub fn count(&mut self, entry: &Entry) {
+        if entry.result.success {
+            self.passed += 1;
+        } else {
+            self.failed += 1;
+        }
+    }
+
+    pub fn total(&self) -> usize {
+        self.passed + self.failed
+    }
+
+    fn is_history(&self) -> bool {
+        self.active_plugins.is_none()
+    }
+
+    fn file_of(&self, entry: &Entry) -> String {
+        match Path::new(&entry.file).strip_prefix(&self.base) {
+            Ok(relative) => relative.display().to_string(),
+            Err(_) => entry.file.clone(),
+        }
+    }
+
+    /// The file, and the scenario that it ran in.
+    fn group_of(&self, entry: &Entry) -> String {
+        match &entry.scenario {
+            Some(scenario) => format!("{} [{scenario}]", self.file_of(entry)),
+            None => self.file_of(entry),
+        }
+    }
+
+    /// All that went wrong, each thing with its excerpt.
+    fn explain(&self, entry: &Entry) -> Vec<Explanation> {
+        let mut explanations = Vec::new();
+        if entry.has_unexpected_status {
+            explanations.push(Explanation { text: UNEXPECTED_STATUS.to_owned(), is_warning: false });
+        }
+        for finding in &entry.findings {
+            let text = excerpt::plain(finding, &self.file_of(entry));
+            explanations.push(Explanation { text, is_warning: finding.severity == "warning" });
+        }
+        explanations
+    }
+}
+
+/// One thing that went wrong in an entry.
+struct Explanation {
+    text: String,
+    is_warning: bool,
+}
+
+/// Why an entry failed, in one line.
+fn reason(entry: &Entry) -> String {
+    match entry.findings.iter().find(|finding| finding.is_error()) {
+        Some(finding) => finding.message.replace('\n', " "),
+        None if entry.has_unexpected_status => {
+            format!("{}: {UNEXPECTED_STATUS}", entry.result.status.unwrap_or_default())
+        }
+        None => entry.summary.clone(),
+    }
+}
+
+/// A time for people, such as `18 ms` or `1.25 s`.
+fn shown_time(milliseconds: f64) -> String {
+    if milliseconds < 1000.0 { format!("{milliseconds:.0} ms") } else { format!("{:.2} s", milliseconds / 1000.0) }
+}
+
+fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
