@@ -5,7 +5,7 @@ use clap::Subcommand;
 use serde_json::json;
 use std::time::Duration;
 use voiden_ls_engine::plan::parse_duration;
-use voiden_ls_hub::{Entry, Status};
+use voiden_ls_hub::{ClientKind, HubStatus};
 use voiden_ls_workspace::StateDir;
 
 #[derive(Subcommand)]
@@ -37,7 +37,7 @@ impl Hub {
         let log = voiden_ls_hub::log_path(&state).display().to_string();
         match self {
             Self::Status { json: true } => output::json(&match voiden_ls_hub::status(&state)? {
-                Some(Status { pid, build, connections, .. }) => {
+                Some(HubStatus { pid, build, connections, .. }) => {
                     json!({ "running": true, "pid": pid, "clients": connections.len(), "build": build, "connections": connections, "log": log })
                 }
                 None => json!({ "running": false, "pid": null, "clients": 0, "log": log }),
@@ -58,14 +58,14 @@ impl Hub {
     }
 }
 
-fn print_status(status: Option<Status>) {
-    let Some(Status { pid, build, connections, .. }) = status else { return output::line("No hub is running.") };
+fn print_status(status: Option<HubStatus>) {
+    let Some(HubStatus { pid, build, connections, .. }) = status else { return output::line("No hub is running.") };
     output::line(format!(
         "The hub is running as process {pid}, build {build}, with {}.",
         output::counted(connections.len(), "client")
     ));
     for connection in connections {
-        let role = if connection.role == Entry::Editor { "editor" } else { "agent " };
+        let role = if connection.role == ClientKind::Editor { "editor" } else { "agent " };
         output::line(format!("  {role}  {}", output::inert(connection.root.display())));
     }
 }

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use std::path::PathBuf;
 use voiden_ls_format::catalog;
-use voiden_ls_plugins::{Destination, Installation, Listing, LockFile, Manager, Target};
+use voiden_ls_plugins::{InstallScope, Installation, LockFile, Manager, PluginListing, Target};
 use voiden_ls_project::{GateMode, PLUGIN_LOCK_FILE};
 use voiden_ls_workspace::{Session, Settings};
 
@@ -114,9 +114,9 @@ impl Command<'_> {
 
     async fn install(&mut self, names: &[String], for_project: bool) -> anyhow::Result<()> {
         let mut lock = for_project.then(|| self.lock_file()).transpose()?;
-        let destination = if for_project { Destination::LockFiles } else { Destination::EveryProject };
+        let scope = if for_project { InstallScope::LockFiles } else { InstallScope::EveryProject };
         for name in names {
-            let mut installed = self.manager.install(&Target::parse(name), destination, &mut self.warnings).await;
+            let mut installed = self.manager.install(&Target::parse(name), scope, &mut self.warnings).await;
             if let (Ok(Installation::ThirdParty(plugin)), Some(lock)) = (&installed, &mut lock) {
                 installed = lock.pin(plugin, &self.root).and(installed);
             }
@@ -182,7 +182,7 @@ impl Command<'_> {
     }
 }
 
-fn standing(plugin: &Listing) -> String {
+fn standing(plugin: &PluginListing) -> String {
     let state = match (plugin.uninstalled, plugin.enabled) {
         (true, _) => "uninstalled",
         (_, true) => "enabled",

@@ -8,7 +8,7 @@ use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 use voiden_ls_engine::plan::parse_duration;
-use voiden_ls_hub::{Entry, HttpOptions, RelayError};
+use voiden_ls_hub::{ClientKind, HttpOptions, RelayError};
 use voiden_ls_publish::Project;
 use voiden_ls_workspace::{BatchOptions, Client, Settings, StateDir, real_path};
 
@@ -99,8 +99,8 @@ pub(crate) struct RunFlags {
 impl Serve {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         let (entry, client) = match self.mcp {
-            true => (Entry::Agent, self.server.agent(self.root)?),
-            false => (Entry::Editor, self.server.run.client()?),
+            true => (ClientKind::Agent, self.server.agent(self.root)?),
+            false => (ClientKind::Editor, self.server.run.client()?),
         };
         self.server.on_stdio(entry, client)
     }
@@ -125,7 +125,7 @@ impl ServeAgent {
 
     fn serve(self, client: Client) -> anyhow::Result<Verdict> {
         if !self.http {
-            return self.server.on_stdio(Entry::Agent, client);
+            return self.server.on_stdio(ClientKind::Agent, client);
         }
         let token = self.token.filter(|token| !token.is_empty());
         let (listener, own_name) = listen(&self.host, self.port, token.is_none().then_some("set `VOIDEN_LS_TOKEN`"))?;
@@ -195,7 +195,7 @@ impl ServerFlags {
         Ok(client)
     }
 
-    fn on_stdio(&self, entry: Entry, client: Client) -> anyhow::Result<Verdict> {
+    fn on_stdio(&self, entry: ClientKind, client: Client) -> anyhow::Result<Verdict> {
         self.through_hub(
             client,
             |client, state| voiden_ls_hub::relay(entry, client, state),

@@ -109,7 +109,7 @@ impl Arguments {
     }
 }
 
-/// `1e3` and `2.0` count as whole numbers, as they do in JavaScript.
+/// The value as a whole number. `1e3` and `2.0` count as such, as they do in JavaScript.
 pub(crate) fn whole(value: &Value) -> Option<i64> {
     value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64)
 }

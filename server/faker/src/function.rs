@@ -2,12 +2,12 @@
 
 use crate::arguments::Arguments;
 use crate::error::{FakerError, Result};
-use crate::source::Source;
+use crate::source::RandomSource;
 
 /// A function that may follow `$faker.`.
 #[derive(Debug)]
 pub struct Function {
-    /// Such as `person.firstName`.
+    /// The full name, such as `person.firstName`.
     pub name: &'static str,
     /// One line on what it returns.
     pub help: &'static str,
@@ -19,11 +19,15 @@ pub struct Function {
 
 #[derive(Debug)]
 enum Generator {
-    Plain(fn(&mut Source) -> String),
-    WithArguments(fn(&mut Source, &Arguments) -> Result<String>),
+    Plain(fn(&mut RandomSource) -> String),
+    WithArguments(fn(&mut RandomSource, &Arguments) -> Result<String>),
 }
 
-pub(crate) const fn plain(name: &'static str, help: &'static str, generate: fn(&mut Source) -> String) -> Function {
+pub(crate) const fn plain(
+    name: &'static str,
+    help: &'static str,
+    generate: fn(&mut RandomSource) -> String,
+) -> Function {
     Function { name, help, arguments: "", generator: Generator::Plain(generate) }
 }
 
@@ -31,13 +35,13 @@ pub(crate) const fn taking(
     name: &'static str,
     arguments: &'static str,
     help: &'static str,
-    generate: fn(&mut Source, &Arguments) -> Result<String>,
+    generate: fn(&mut RandomSource, &Arguments) -> Result<String>,
 ) -> Function {
     Function { name, help, arguments, generator: Generator::WithArguments(generate) }
 }
 
 impl Function {
-    pub(crate) fn draw(&self, source: &mut Source, arguments: &Arguments) -> Result<String> {
+    pub(crate) fn draw(&self, source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
         match self.generator {
             Generator::Plain(generate) => Ok(generate(source)),
             Generator::WithArguments(generate) => generate(source, arguments),

@@ -16,19 +16,19 @@ pub use catalog::functions;
 pub use error::FakerError;
 pub use function::Function;
 
-use source::Source;
+use source::RandomSource;
 
 /// A stream of made-up values.
 #[derive(Debug)]
 pub struct Faker {
-    source: Source,
+    source: RandomSource,
 }
 
 impl Faker {
-    /// With a seed, the same calls in the same order give the same values, and dates count from
+    /// Makes a generator. With a seed, the same calls in the same order give the same values, and dates count from
     /// 2026-01-01T00:00:00Z rather than from the clock.
     pub fn new(seed: Option<u64>) -> Self {
-        Self { source: Source::new(seed) }
+        Self { source: RandomSource::new(seed) }
     }
 
     /// The next value for a call such as `number.int({min: 1, max: 6})`.

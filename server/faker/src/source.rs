@@ -7,17 +7,17 @@ use jiff::Timestamp;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-/// 2026-01-01T00:00:00Z.
+/// The present for a seeded run: 2026-01-01T00:00:00Z.
 const SEEDED_NOW: Timestamp = Timestamp::constant(1_767_225_600, 0);
 
 #[derive(Debug)]
-pub(crate) struct Source {
-    /// Unlike `StdRng`, this one gives the same numbers on every platform.
+pub(crate) struct RandomSource {
+    /// The generator. Unlike `StdRng`, this one gives the same numbers on every platform.
     pub(crate) rng: ChaCha8Rng,
     fixed_now: Option<Timestamp>,
 }
 
-impl Source {
+impl RandomSource {
     pub(crate) fn new(seed: Option<u64>) -> Self {
         Self { rng: seed.map_or_else(rand::make_rng, ChaCha8Rng::seed_from_u64), fixed_now: seed.map(|_| SEEDED_NOW) }
     }
@@ -42,7 +42,7 @@ impl Source {
         self.rng.random_bool(probability)
     }
 
-    /// `items` must not be empty.
+    /// Picks one of `items`, which must not be empty.
     pub(crate) fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.rng.random_range(0..items.len())]
     }
@@ -52,7 +52,7 @@ impl Source {
         (*self.pick(&words.split_whitespace().collect::<Vec<_>>())).to_owned()
     }
 
-    /// `alphabet` must not be empty.
+    /// Draws `length` characters from `alphabet`, which must not be empty.
     pub(crate) fn characters(&mut self, alphabet: &str, length: i64) -> String {
         let alphabet: Vec<_> = alphabet.chars().collect();
         (0..length).map(|_| *self.pick(&alphabet)).collect()

@@ -1,18 +1,18 @@
 //! Says hello to a hub that is already running.
 
 use crate::platform::{self, Stream};
-use crate::protocol::{self, Hello, Reply, Request, Status};
+use crate::protocol::{self, Hello, HubReply, HubRequest, HubStatus};
 use crate::{launch, lock};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::time::{Duration, Instant};
 use voiden_ls_workspace::StateDir;
 
-/// A hub that is silent for this long may have been suspended, and is woken.
+/// How long a hub may be silent before it is woken, in case it has been suspended.
 const WAKE_AFTER: Duration = Duration::from_secs(1);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The reply, and the connection for what follows it. `TimedOut` means that a hub is there and does not answer.
-pub(crate) fn ask(state: &StateDir, request: &Request) -> io::Result<(Reply, BufReader<Stream>)> {
+pub(crate) fn ask(state: &StateDir, request: &HubRequest) -> io::Result<(HubReply, BufReader<Stream>)> {
     let mut stream = platform::connect(state)?;
     let hello = Hello { build: launch::build_id(), limits: platform::hard_limits(), request };
     stream.write_all(&protocol::line(&hello)?)?;
@@ -37,22 +37,22 @@ pub(crate) fn ask(state: &StateDir, request: &Request) -> io::Result<(Reply, Buf
     Ok((reply, connection))
 }
 
-/// Absent if there is no hub, and an error if there is one that does not answer.
-pub fn status(state: &StateDir) -> io::Result<Option<Status>> {
-    match ask(state, &Request::Status) {
-        Ok((Reply::Status(status), _)) => Ok(Some(status)),
+/// The running hub's status, or nothing if there is none. One that does not answer is an error.
+pub fn status(state: &StateDir) -> io::Result<Option<HubStatus>> {
+    match ask(state, &HubRequest::Status) {
+        Ok((HubReply::Status(status), _)) => Ok(Some(status)),
         Err(error) if error.kind() == ErrorKind::TimedOut => Err(error),
         _ => Ok(None),
     }
 }
 
-/// Waits until the hub is gone. False if none was running.
+/// Stops the hub, waits until it is gone, and says whether one was running.
 pub fn stop(state: &StateDir) -> io::Result<bool> {
     // A hub that does not answer is told nothing, since it might obey at any later time.
     if status(state)?.is_none() {
         return Ok(false);
     }
-    if let Err(error) = ask(state, &Request::Stop)
+    if let Err(error) = ask(state, &HubRequest::Stop)
         && error.kind() == ErrorKind::TimedOut
     {
         return Err(error);

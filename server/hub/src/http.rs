@@ -1,9 +1,9 @@
 //! MCP over HTTP. The hub has no port: the command that has one passes each connection on, as a relay does.
 
 use crate::launch::{self, START_TIMEOUT};
-use crate::link::{self, Ending, Link, RelayError};
+use crate::link::{self, Disconnect, HubLink, RelayError};
 use crate::platform::{self, Stream};
-use crate::protocol::Request;
+use crate::protocol::HubRequest;
 use crate::{control, runtime, watchdog};
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpListener;
@@ -23,8 +23,8 @@ pub fn relay_http(
 ) -> Result<(), RelayError> {
     client.umask = platform::umask();
     let id = Uuid::new_v4().to_string();
-    let request = Request::ServeHttp { id: id.clone(), client, options, sessions: Default::default() };
-    let mut link = Link::new(state);
+    let request = HubRequest::ServeHttp { id: id.clone(), client, options, sessions: Default::default() };
+    let mut link = HubLink::new(state);
     let lifeline = link.connect(&request)?;
     watchdog::start(state);
     let pass_on = |mut stream: TcpStream| {
@@ -48,10 +48,10 @@ pub fn relay_http(
 }
 
 /// Follows the journal of sessions, and hands them to a new hub whenever one dies.
-fn keep_served(mut link: Link, mut lifeline: BufReader<Stream>, mut request: Request) -> RelayError {
+fn keep_served(mut link: HubLink, mut lifeline: BufReader<Stream>, mut request: HubRequest) -> RelayError {
     loop {
         for line in lifeline.lines().map_while(Result::ok) {
-            let Request::ServeHttp { sessions, .. } = &mut request else { continue };
+            let HubRequest::ServeHttp { sessions, .. } = &mut request else { continue };
             match serde_json::from_str::<JournalEntry>(&line) {
                 Ok((id, Some(session))) => drop(sessions.insert(id, session)),
                 Ok((id, None)) => drop(sessions.remove(&id)),
@@ -59,7 +59,7 @@ fn keep_served(mut link: Link, mut lifeline: BufReader<Stream>, mut request: Req
                 Err(_) => {}
             }
         }
-        if let Ending::Stopped = link.ending() {
+        if let Disconnect::Stopped = link.disconnect_reason() {
             return link::hub_has_stopped();
         }
         match link.reconnect(&request) {
@@ -69,9 +69,10 @@ fn keep_served(mut link: Link, mut lifeline: BufReader<Stream>, mut request: Req
     }
 }
 
-/// A connection that comes between two hubs waits for the second. None of its bytes has been read yet.
+/// Connects to the hub's HTTP server. A connection that comes between two hubs waits for the second. None of its bytes
+/// has been read yet.
 fn attach(state: &StateDir, id: String) -> io::Result<Stream> {
-    let (request, beginning) = (Request::Attach(id), Instant::now());
+    let (request, beginning) = (HubRequest::Attach(id), Instant::now());
     loop {
         match control::ask(state, &request) {
             Ok((_, connection)) => return Ok(connection.into_inner()),

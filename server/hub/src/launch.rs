@@ -12,7 +12,7 @@ pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(20);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(500);
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 
-/// The path is read once, since Linux no longer gives it after an upgrade has replaced the file.
+/// This program's path. It is read once, since Linux no longer gives it after an upgrade has replaced the file.
 static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_exe().unwrap_or_else(|_| "voiden-ls".into()));
 
 /// The build of a hub that this process would start: the version, and enough about the file to tell a rebuild from it.
@@ -35,7 +35,7 @@ pub(crate) fn start_hub(state: &StateDir) -> io::Result<()> {
     Err(io::Error::other(format!("the hub could not start; see `{}`", log::path(state).display())))
 }
 
-/// Is the launcher. It returns once a hub answers, or the new one has found the lock taken.
+/// Does the launcher's work. It returns once a hub answers, or the new one has found the lock taken.
 pub fn launch(state: &StateDir) -> io::Result<()> {
     let mut command = Command::new(&*PROGRAM);
     // Work moves between threads, and glibc would give each a heap of its own that keeps what it has once held.

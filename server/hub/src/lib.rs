@@ -18,7 +18,7 @@ pub use http::{accept_all, relay_http, standalone_http};
 pub use launch::launch;
 pub use link::RelayError;
 pub use log::path as log_path;
-pub use protocol::{Connected, Entry, Status};
+pub use protocol::{ClientKind, ConnectedClient, HubStatus};
 pub use relay::relay;
 pub use server::{IDLE_TIMEOUT, run};
 pub use voiden_ls_mcp::HttpOptions;
@@ -29,18 +29,18 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader
 use voiden_ls_workspace::{Client, StateDir, Workspace};
 
 /// Serves this process's own stdio, sharing nothing in memory with any other.
-pub fn standalone(entry: Entry, client: Client, state: StateDir) -> io::Result<()> {
+pub fn standalone(kind: ClientKind, client: Client, state: StateDir) -> io::Result<()> {
     let (runtime, workspace) = (runtime()?, Workspace::new(state));
     runtime.block_on(async {
         let (mut input, mut output) = (BufReader::new(tokio::io::stdin()), tokio::io::stdout());
-        if let (Entry::Editor, Some(reason)) = (entry, &client.settings.unshared) {
+        if let (ClientKind::Editor, Some(reason)) = (kind, &client.settings.unshared) {
             // LSP allows a message once `initialize` has been sent.
             input.fill_buf().await?;
             let message = format!("Agents do not see this editor's unsaved text or its runs: {reason}.");
             output.write_all(&relay::warning(&message)).await?;
             output.flush().await?;
         }
-        serve(entry, Box::new(input), Box::new(output), Arc::clone(&workspace), client).await;
+        serve(kind, Box::new(input), Box::new(output), Arc::clone(&workspace), client).await;
         io::Result::Ok(())
     })?;
     runtime.block_on(workspace.close());
@@ -54,14 +54,14 @@ pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
 }
 
 async fn serve(
-    entry: Entry,
+    kind: ClientKind,
     input: Box<dyn AsyncRead + Send + Unpin>,
     output: Box<dyn AsyncWrite + Send + Unpin>,
     workspace: Arc<Workspace>,
     client: Client,
 ) {
-    match entry {
-        Entry::Editor => voiden_ls_lsp::serve(input, output, workspace, client).await,
-        Entry::Agent => voiden_ls_mcp::serve(input, output, workspace, client).await,
+    match kind {
+        ClientKind::Editor => voiden_ls_lsp::serve(input, output, workspace, client).await,
+        ClientKind::Agent => voiden_ls_mcp::serve(input, output, workspace, client).await,
     }
 }

@@ -2,25 +2,27 @@
 
 use crate::launch::{self, START_TIMEOUT};
 use crate::platform::{self, Stream};
-use crate::protocol::{Reply, Request};
+use crate::protocol::{HubReply, HubRequest};
 use crate::{control, log};
 use std::io::{self, BufReader, Write};
 use std::time::{Duration, Instant};
 use voiden_ls_workspace::StateDir;
 
-/// A hub that dies younger than this may do so again, so the next is started after a pause.
+/// The age below which a hub that dies may do so again, so that the next is started after a pause.
 const SHORT_LIFE: Duration = Duration::from_secs(5);
 
+/// Why a relay cannot go on.
 #[derive(Debug)]
 pub enum RelayError {
-    /// Nothing has been read from the client, so the caller can still serve it some other way.
+    /// No hub could be reached. Nothing has been read from the client, so the caller can still serve it some other way.
     NoHub(io::Error),
     /// The hub has died under an editor, which has to start a new relay and send its buffers again.
     HubDied(String),
     Failed(String),
 }
 
-pub(crate) enum Ending {
+/// Why a connection to the hub has ended.
+pub(crate) enum Disconnect {
     /// The hub goes on, and has ended only this connection.
     Closed,
     /// `hub stop` has ended the hub.
@@ -28,7 +30,7 @@ pub(crate) enum Ending {
     Died,
 }
 
-pub(crate) struct Link {
+pub(crate) struct HubLink {
     state: StateDir,
     /// The hub that served last. One of release 0.1.0 gives no name.
     instance: Option<String>,
@@ -36,17 +38,17 @@ pub(crate) struct Link {
     pause: Duration,
 }
 
-impl Link {
+impl HubLink {
     pub(crate) fn new(state: &StateDir) -> Self {
         Self { state: state.clone(), instance: None, since: Instant::now(), pause: Duration::ZERO }
     }
 
     /// Tries until a hub acknowledges the hello. Several relays may each start one; the lock lets only one of them live.
-    pub(crate) fn connect(&mut self, request: &Request) -> Result<BufReader<Stream>, RelayError> {
+    pub(crate) fn connect(&mut self, request: &HubRequest) -> Result<BufReader<Stream>, RelayError> {
         let beginning = Instant::now();
         while beginning.elapsed() < START_TIMEOUT {
             match control::ask(&self.state, request) {
-                Ok((Reply::Serving { build, instance }, connection)) => {
+                Ok((HubReply::Serving { build, instance }, connection)) => {
                     if build != launch::build_id() {
                         let _ = writeln!(
                             io::stderr(),
@@ -57,7 +59,7 @@ impl Link {
                     self.since = Instant::now();
                     return Ok(connection);
                 }
-                Ok((Reply::Refused(reason), _)) => {
+                Ok((HubReply::Refused(reason), _)) => {
                     return Err(RelayError::Failed(format!("{reason}; replace it with `voiden-ls hub stop`")));
                 }
                 Err(error) if error.kind() == io::ErrorKind::TimedOut || platform::is_out_of_reach(&error) => {
@@ -73,8 +75,8 @@ impl Link {
     }
 
     /// Connects to the successor of a hub that has died.
-    pub(crate) fn reconnect(&mut self, request: &Request) -> Result<BufReader<Stream>, RelayError> {
-        let _ = writeln!(io::stderr(), "voiden-ls: {}; connecting to a new one", self.obituary());
+    pub(crate) fn reconnect(&mut self, request: &HubRequest) -> Result<BufReader<Stream>, RelayError> {
+        let _ = writeln!(io::stderr(), "voiden-ls: {}; connecting to a new one", self.death_notice());
         if self.since.elapsed() < SHORT_LIFE {
             std::thread::sleep(self.pause);
             self.pause = (self.pause * 2 + Duration::from_millis(50)).min(SHORT_LIFE);
@@ -90,15 +92,15 @@ impl Link {
     }
 
     /// Why the connection has ended.
-    pub(crate) fn ending(&self) -> Ending {
+    pub(crate) fn disconnect_reason(&self) -> Disconnect {
         if matches!(control::status(&self.state), Ok(Some(status)) if status.instance == self.instance) {
-            return Ending::Closed;
+            return Disconnect::Closed;
         }
         let stopped = std::fs::read_to_string(platform::path(&self.state, "stopped")).ok();
-        if self.instance.is_none() || stopped == self.instance { Ending::Stopped } else { Ending::Died }
+        if self.instance.is_none() || stopped == self.instance { Disconnect::Stopped } else { Disconnect::Died }
     }
 
-    pub(crate) fn obituary(&self) -> String {
+    pub(crate) fn death_notice(&self) -> String {
         format!("the hub has died (its log is `{}`)", log::path(&self.state).display())
     }
 }

@@ -5,7 +5,7 @@ use std::fs::{File, TryLockError};
 use std::io;
 use voiden_ls_workspace::StateDir;
 
-/// Absent while another process holds it.
+/// Takes the lock, or gives nothing while another process holds it.
 pub(crate) fn try_take(state: &StateDir) -> io::Result<Option<File>> {
     let file = File::options().create(true).write(true).truncate(false).open(platform::path(state, "lock"))?;
     match file.try_lock() {

@@ -29,7 +29,7 @@ pub(crate) fn start(state: &StateDir) {
     // The libraries' own events quote whole messages, secrets included.
     let own_events = Targets::new().with_target("voiden_ls", Level::INFO);
     let lines = tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false);
-    let lines = lines.with_writer(Mutex::new(Log(path(state))));
+    let lines = lines.with_writer(Mutex::new(LogWriter(path(state))));
     if tracing_subscriber::registry().with(lines).with(own_events).try_init().is_ok() {
         std::panic::set_hook(Box::new(log_panic));
     }
@@ -43,10 +43,10 @@ fn log_panic(panic: &PanicHookInfo<'_>) {
     tracing::error!("panicked at {place}: {message}");
 }
 
-/// Opens the file for each line, so that the log goes on after it has been deleted.
-struct Log(PathBuf);
+/// The log's writer. It opens the file for each line, so that the log goes on after it has been deleted.
+struct LogWriter(PathBuf);
 
-impl Write for Log {
+impl Write for LogWriter {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         append_to(&self.0)?.write(line)
     }
@@ -56,7 +56,8 @@ impl Write for Log {
     }
 }
 
-/// A full log first takes the place of `hub.log.1`. It is copied and emptied, since standard error keeps it open.
+/// Opens the log. A full log first takes the place of `hub.log.1`. It is copied and emptied, since standard error keeps
+/// it open.
 fn append_to(path: &Path) -> io::Result<File> {
     if fs::metadata(path).is_ok_and(|log| log.len() >= MAX_BYTES) {
         // On a full disk the older lines are lost, and the log is still bounded.

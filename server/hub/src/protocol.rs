@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use voiden_ls_mcp::{HttpOptions, SavedSessions};
 use voiden_ls_workspace::Client;
 
+/// Which of the two stdio servers a client wants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Entry {
+pub enum ClientKind {
     Editor,
     Agent,
 }
 
-/// The hub reads `request` in a second step, so that it can give way to another build whose request it does not know.
+/// A client's first line. The hub reads `request` in a second step, so that it can give way to another build whose
+/// request it does not know.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Hello<R> {
     pub(crate) build: String,
@@ -22,10 +24,11 @@ pub(crate) struct Hello<R> {
     pub(crate) request: R,
 }
 
+/// What a client asks for in its hello.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Request {
-    Serve(Entry, Client),
+pub(crate) enum HubRequest {
+    Serve(ClientKind, Client),
     /// Starts an MCP server for HTTP, which lasts as long as this connection, and writes its journal to it.
     #[serde(rename = "serve-http")]
     ServeHttp {
@@ -42,9 +45,10 @@ pub(crate) enum Request {
     Stop,
 }
 
+/// The hub's first line.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Reply {
+pub(crate) enum HubReply {
     Serving {
         build: String,
         instance: Option<String>,
@@ -52,21 +56,23 @@ pub(crate) enum Reply {
     Refused(String),
     /// The hub is about to exit.
     Leaving,
-    Status(Status),
+    Status(HubStatus),
 }
 
+/// What `hub status` shows.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Status {
+pub struct HubStatus {
     pub pid: u32,
     pub build: String,
     /// A name that no other hub has had.
     pub instance: Option<String>,
-    pub connections: Vec<Connected>,
+    pub connections: Vec<ConnectedClient>,
 }
 
+/// A client that the hub is serving.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Connected {
-    pub role: Entry,
+pub struct ConnectedClient {
+    pub role: ClientKind,
     pub root: PathBuf,
 }
 

@@ -1,7 +1,7 @@
 //! The hub itself.
 
 use crate::platform::{self, Input, Listener, Output};
-use crate::protocol::{self, Connected, Entry, Hello, Reply, Request, Status};
+use crate::protocol::{self, ClientKind, ConnectedClient, Hello, HubReply, HubRequest, HubStatus};
 use crate::{launch, link, lock, log, runtime, serve};
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -31,19 +31,20 @@ struct Hub {
     /// The hard limits that a client has passed on. A hub that a person has started keeps theirs, and has none here.
     inherited_limits: Vec<u64>,
     workspace: Arc<Workspace>,
-    clients: watch::Sender<Clients>,
+    clients: watch::Sender<Roster>,
     http_servers: Mutex<BTreeMap<String, Arc<HttpServer>>>,
     stop: CancellationToken,
 }
 
 #[derive(Default)]
-struct Clients {
-    connected: BTreeMap<u64, Connected>,
-    /// Decided under the same lock as admission, so that no client is accepted by a hub that then exits.
+struct Roster {
+    connected: BTreeMap<u64, ConnectedClient>,
+    /// Whether the hub is about to exit. It is decided under the same lock as admission, so that no client is accepted
+    /// by a hub that then exits.
     is_leaving: bool,
 }
 
-/// Returns at once if another hub is running, and else when this one has been idle or is told to stop.
+/// Runs the hub. It returns at once if another is running, and else when this one has been idle or is told to stop.
 pub fn run(state: StateDir, idle_timeout: Duration, is_launched: bool) -> io::Result<()> {
     state.folder("")?;
     let Some(mut lock) = lock::try_take(&state)? else { return Ok(()) };
@@ -127,7 +128,9 @@ impl Hub {
 
     fn leave_if_idle(&self) -> bool {
         self.clients.send_if_modified(|clients| {
-            clients.is_leaving |= clients.connected.is_empty();
+            if clients.connected.is_empty() {
+                clients.is_leaving = true;
+            }
             clients.is_leaving
         })
     }
@@ -142,27 +145,27 @@ impl Hub {
         let gives_way =
             wants_service && (self.is_more_limited_than(&limits) || (build != self.build && self.leave_if_idle()));
         let serving =
-            protocol::line(&Reply::Serving { build: self.build.clone(), instance: Some(self.instance.clone()) })?;
+            protocol::line(&HubReply::Serving { build: self.build.clone(), instance: Some(self.instance.clone()) })?;
         let reply = match serde_json::from_value(request) {
-            _ if gives_way => Reply::Leaving,
-            Ok(Request::Stop) => {
+            _ if gives_way => HubReply::Leaving,
+            Ok(HubRequest::Stop) => {
                 if let Err(error) = link::announce_stop(&self.workspace.state, &self.instance) {
                     let _ = writeln!(io::stderr(), "clients cannot be told to stay away: {error}");
                 }
-                Reply::Leaving
+                HubReply::Leaving
             }
-            Ok(Request::Status) => Reply::Status(self.status()),
-            Ok(Request::Serve(entry, client)) => match self.admit(id, entry, &client) {
-                None => Reply::Leaving,
+            Ok(HubRequest::Status) => HubReply::Status(self.status()),
+            Ok(HubRequest::Serve(kind, client)) => match self.admit(id, kind, &client) {
+                None => HubReply::Leaving,
                 Some(_admission) => {
                     output.write_all(&serving).await?;
-                    serve(entry, Box::new(input), Box::new(output), Arc::clone(&self.workspace), client).await;
+                    serve(kind, Box::new(input), Box::new(output), Arc::clone(&self.workspace), client).await;
                     return Ok(());
                 }
             },
-            Ok(Request::ServeHttp { id: name, client, options, sessions }) => {
-                match self.admit(id, Entry::Agent, &client) {
-                    None => Reply::Leaving,
+            Ok(HubRequest::ServeHttp { id: name, client, options, sessions }) => {
+                match self.admit(id, ClientKind::Agent, &client) {
+                    None => HubReply::Leaving,
                     Some(_admission) => {
                         output.write_all(&serving).await?;
                         let journal = Journal::new(sessions, Box::new(output));
@@ -175,16 +178,18 @@ impl Hub {
                     }
                 }
             }
-            Ok(Request::Attach(name)) => {
+            Ok(HubRequest::Attach(name)) => {
                 let server = self.http_servers.lock().get(&name).cloned().ok_or(io::ErrorKind::NotFound)?;
                 output.write_all(&serving).await?;
                 server.serve_connection(tokio::io::join(input, output)).await;
                 return Ok(());
             }
-            Err(error) => Reply::Refused(format!("the running hub ({}) does not know an option: {error}", self.build)),
+            Err(error) => {
+                HubReply::Refused(format!("the running hub ({}) does not know an option: {error}", self.build))
+            }
         };
         let written = output.write_all(&protocol::line(&reply)?).await;
-        if matches!(reply, Reply::Leaving) {
+        if matches!(reply, HubReply::Leaving) {
             self.stop.cancel();
         }
         written
@@ -196,16 +201,16 @@ impl Hub {
         pairs.clone().all(|(own, theirs)| own <= theirs) && pairs.any(|(own, theirs)| own < theirs)
     }
 
-    fn admit(&self, id: u64, role: Entry, client: &Client) -> Option<Admission<'_>> {
-        let client = Connected { role, root: client.root.clone() };
+    fn admit(&self, id: u64, role: ClientKind, client: &Client) -> Option<Admission<'_>> {
+        let client = ConnectedClient { role, root: client.root.clone() };
         let is_admitted =
             self.clients.send_if_modified(|it| !it.is_leaving && it.connected.insert(id, client).is_none());
-        is_admitted.then(|| Admission { hub: self, id })
+        if is_admitted { Some(Admission { hub: self, id }) } else { None }
     }
 
-    fn status(&self) -> Status {
+    fn status(&self) -> HubStatus {
         let connections = self.clients.borrow().connected.values().cloned().collect();
-        Status {
+        HubStatus {
             pid: std::process::id(),
             build: self.build.clone(),
             instance: Some(self.instance.clone()),

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio_util::io::{CopyToBytes, SinkWriter, StreamReader};
 
-struct Input<R, W> {
+struct LineReader<R, W> {
     reader: BufReader<R>,
     /// Whether the last read has stopped inside a line that is too long, which `rmcp` will refuse.
     is_inside_line: bool,
@@ -22,11 +22,11 @@ struct Input<R, W> {
 
 struct Output<W> {
     writer: tokio::sync::Mutex<W>,
-    batches: Mutex<Vec<Batch>>,
+    batches: Mutex<Vec<PendingBatch>>,
 }
 
 #[derive(Default)]
-struct Batch {
+struct PendingBatch {
     /// The ids of its requests that have no reply yet.
     awaited: HashSet<Value>,
     replies: Vec<Value>,
@@ -38,7 +38,7 @@ pub(crate) fn adapt(
     output: impl AsyncWrite + Send + Unpin + 'static,
 ) -> (impl AsyncRead + Send + Unpin + 'static, impl AsyncWrite + Send + Unpin + 'static) {
     let output = Arc::new(Output { writer: tokio::sync::Mutex::new(output), batches: Mutex::default() });
-    let input = Input { reader: BufReader::new(input), is_inside_line: false, output: Arc::clone(&output) };
+    let input = LineReader { reader: BufReader::new(input), is_inside_line: false, output: Arc::clone(&output) };
     let incoming = stream::try_unfold(input, |mut input| async move {
         let lines = input.next().await?;
         io::Result::Ok(lines.map(|lines| (lines, input)))
@@ -50,7 +50,7 @@ pub(crate) fn adapt(
     (StreamReader::new(Box::pin(incoming)), SinkWriter::new(CopyToBytes::new(Box::pin(outgoing))))
 }
 
-impl<R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Input<R, W> {
+impl<R: AsyncRead + Unpin, W: AsyncWrite + Unpin> LineReader<R, W> {
     /// What the client's next line becomes.
     async fn next(&mut self) -> io::Result<Option<Bytes>> {
         let mut line = Vec::new();
@@ -77,7 +77,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Input<R, W> {
 impl<W: AsyncWrite + Unpin> Output<W> {
     /// What is no valid request is not waited for, since `rmcp` refuses it without its id.
     fn await_replies(&self, messages: &[Value]) {
-        let mut batch = Batch::default();
+        let mut batch = PendingBatch::default();
         for message in messages {
             if let Ok(ClientJsonRpcMessage::Request(_)) = serde_json::from_value(message.clone()) {
                 batch.awaited.extend(messages::request_id(message).cloned());
@@ -109,7 +109,7 @@ impl<W: AsyncWrite + Unpin> Output<W> {
         Ok(())
     }
 
-    /// Null while there is no batch, which is nearly always.
+    /// The line as JSON, or null while no batch is waiting, which is nearly always.
     fn read_if_waiting(&self, line: &[u8]) -> Value {
         if self.batches.lock().is_empty() { Value::Null } else { serde_json::from_slice(line).unwrap_or_default() }
     }

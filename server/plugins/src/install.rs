@@ -1,38 +1,64 @@
 //! Installing and updating: fetch, verify, load once as a trial, and only then switch.
 
 use crate::host::try_out;
+use crate::inventory::Release;
 use crate::manager::{is_newer, require};
 use crate::package::Package;
+use crate::registry::RegistryIndex;
 use crate::{LockFile, Manager, Target};
 use voiden_ls_format::catalog;
 use voiden_ls_project::{InstalledPlugin, PLUGIN_LOCK_FILE, satisfies};
 
+/// Which projects get the release that is installed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Destination {
+pub enum InstallScope {
     EveryProject,
     /// Only the projects whose lock files name this release.
     LockFiles,
 }
 
+/// What an install has made available.
 pub enum Installation {
     BuiltIn(&'static catalog::Plugin),
     ThirdParty(InstalledPlugin),
 }
 
+/// A newer or changed release of an installed plugin.
 pub struct Update {
     pub id: String,
     pub from: String,
     pub to: String,
-    /// It comes from a folder, not from the registry.
+    /// Whether it comes from a folder, not from the registry.
     pub is_local: bool,
     target: Target,
+}
+
+impl Update {
+    /// The update for a release, if its folder has changed or the registry has a newer version.
+    fn find(release: &Release, index: Option<&RegistryIndex>) -> Result<Option<Self>, String> {
+        let InstalledPlugin { id, version, sha256, .. } = &release.plugin;
+        let (to, target) = if let Some(folder) = &release.folder {
+            let now = Package::from_folder(folder)?.release.plugin;
+            if now.id != *id || (now.sha256 == *sha256 && now.version == *version) {
+                return Ok(None);
+            }
+            (now.version, Target::Folder(folder.clone()))
+        } else {
+            let latest = index.and_then(|index| index.latest_version(id)).ok_or("the registry no longer lists it")?;
+            if !is_newer(latest, version) {
+                return Ok(None);
+            }
+            (latest.to_owned(), Target::Named { id: id.clone(), version: Some(latest.to_owned()) })
+        };
+        Ok(Some(Self { id: id.clone(), from: version.clone(), to, is_local: release.folder.is_some(), target }))
+    }
 }
 
 impl Manager<'_> {
     pub async fn install(
         &self,
         target: &Target,
-        destination: Destination,
+        scope: InstallScope,
         warnings: &mut Vec<String>,
     ) -> Result<Installation, String> {
         let package = match target {
@@ -42,7 +68,7 @@ impl Manager<'_> {
                 None => self.fetch(id, version.as_deref(), warnings).await?,
             },
         };
-        self.switch_to(package, destination).await.map(Installation::ThirdParty)
+        self.switch_to(package, scope).await.map(Installation::ThirdParty)
     }
 
     /// Makes sure that the very bytes which the lock file names are installed.
@@ -64,56 +90,47 @@ impl Manager<'_> {
                 pin.version
             ));
         }
-        self.switch_to(package, Destination::LockFiles).await.map(Installation::ThirdParty)
+        self.switch_to(package, InstallScope::LockFiles).await.map(Installation::ThirdParty)
     }
 
-    /// Of the plugins with these ids, or without ids of all. The registry is asked only if one came from it.
+    /// The updates for the plugins with these ids, or without ids for all. The registry is asked only if one came from
+    /// it.
     pub async fn updates(&self, ids: &[String], warnings: &mut Vec<String>) -> Result<Vec<Update>, String> {
         let inventory = self.records.read()?;
-        ids.iter().try_for_each(|id| require(&inventory, id))?;
+        for id in ids {
+            require(&inventory, id)?;
+        }
         let chosen = inventory.ids().filter(|id| ids.is_empty() || ids.iter().any(|it| it == id));
         let releases: Vec<_> = chosen.filter_map(|id| inventory.release(id, &LockFile::default())).collect();
-        let is_locked = |id: &&String| inventory.records.get(*id).is_some_and(|record| !record.locked.is_empty());
-        warnings.extend(ids.iter().filter(is_locked).map(|id| {
-            format!("a project that locks `{id}` keeps its version until `voiden-ls plugin install --project {id}`")
-        }));
-        let index = match releases.iter().any(|release| release.folder.is_none()) {
-            true => Some(self.registry().refreshed(warnings).await?),
-            false => None,
-        };
+        for id in ids {
+            if inventory.records.get(id).is_some_and(|record| !record.locked.is_empty()) {
+                warnings.push(format!(
+                    "a project that locks `{id}` keeps its version until `voiden-ls plugin install --project {id}`"
+                ));
+            }
+        }
+        let needs_registry = releases.iter().any(|release| release.folder.is_none());
+        let index = if needs_registry { Some(self.registry().refreshed(warnings).await?) } else { None };
         let mut updates = Vec::new();
         for release in releases {
-            let InstalledPlugin { id, version, sha256, .. } = &release.plugin;
-            let found = match &release.folder {
-                Some(folder) => Package::from_folder(folder).map(|package| {
-                    let now = package.release.plugin;
-                    let has_changed = now.id == *id && (now.sha256 != *sha256 || now.version != *version);
-                    has_changed.then(|| (now.version, Target::Folder(folder.clone())))
-                }),
-                None => match index.as_ref().and_then(|index| index.latest_version(id)) {
-                    Some(latest) => Ok(is_newer(latest, version)
-                        .then(|| (latest.to_owned(), Target::Named { id: id.clone(), version: Some(latest.into()) }))),
-                    None => Err("the registry no longer lists it".to_owned()),
-                },
-            };
-            let found = found.map_err(|error| format!("`{id}` cannot be updated: {error}"));
-            // One that was asked for by name fails; among all, it must not hold up the others.
-            let found =
-                if ids.is_empty() { found.map_err(|error| warnings.push(error)).ok().flatten() } else { found? };
-            let is_local = release.folder.is_some();
-            updates.extend(found.map(|(to, target)| Update {
-                id: id.clone(),
-                from: version.clone(),
-                to,
-                is_local,
-                target,
-            }));
+            match Update::find(release, index.as_ref()) {
+                Ok(Some(update)) => updates.push(update),
+                Ok(None) => {}
+                Err(error) => {
+                    let error = format!("`{}` cannot be updated: {error}", release.plugin.id);
+                    // One that was asked for by name fails; among all, it must not hold up the others.
+                    if !ids.is_empty() {
+                        return Err(error);
+                    }
+                    warnings.push(error);
+                }
+            }
         }
         Ok(updates)
     }
 
     pub async fn update(&self, update: &Update, warnings: &mut Vec<String>) -> Result<(), String> {
-        let installed = self.install(&update.target, Destination::EveryProject, warnings).await;
+        let installed = self.install(&update.target, InstallScope::EveryProject, warnings).await;
         installed.map(drop).map_err(|error| format!("{error}\n`{}` stays at {}", update.id, update.from))
     }
 
@@ -125,7 +142,8 @@ impl Manager<'_> {
                  version, stamp the blocks {version}, or run them with `--version-gate warn`"
             ));
         }
-        self.set_enabled(id, true).map(|()| Installation::BuiltIn(plugin))
+        self.set_enabled(id, true)?;
+        Ok(Installation::BuiltIn(plugin))
     }
 
     async fn fetch(&self, id: &str, version: Option<&str>, warnings: &mut Vec<String>) -> Result<Package, String> {
@@ -148,7 +166,7 @@ impl Manager<'_> {
         Ok(package)
     }
 
-    async fn switch_to(&self, mut package: Package, destination: Destination) -> Result<InstalledPlugin, String> {
+    async fn switch_to(&self, mut package: Package, scope: InstallScope) -> Result<InstalledPlugin, String> {
         try_out(&mut package, &self.store, self.os_environment).await?;
         let (release, plugin) = (&package.release, &package.release.plugin);
         self.change(|inventory| {
@@ -157,7 +175,7 @@ impl Manager<'_> {
             // One that was disabled stays so, unless it had been uninstalled.
             record.enabled = record.enabled || record.releases().count() == 0;
             record.uninstalled = false;
-            if destination == Destination::EveryProject {
+            if scope == InstallScope::EveryProject {
                 record.release = Some(release.clone());
             } else {
                 record.locked.retain(|it| (&it.plugin.version, &it.plugin.sha256) != (&plugin.version, &plugin.sha256));

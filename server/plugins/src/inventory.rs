@@ -7,32 +7,35 @@ use std::path::PathBuf;
 use voiden_ls_format::catalog;
 use voiden_ls_project::{Gate, GateMode, InstalledPlugin};
 
+/// The record of each plugin that has been installed, enabled or disabled, by its id.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Inventory {
-    pub(crate) records: BTreeMap<String, Record>,
+    pub(crate) records: BTreeMap<String, PluginRecord>,
 }
 
+/// What has been decided about one plugin, and its installed releases.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Record {
+pub(crate) struct PluginRecord {
     pub(crate) enabled: bool,
-    /// A tombstone, which `enable --all` passes over.
+    /// Whether this is a tombstone, which `enable --all` passes over.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) uninstalled: bool,
-    /// For every project that does not lock another.
+    /// The release for every project that does not lock another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) release: Option<Release>,
-    /// For the projects whose lock files name them.
+    /// The releases for the projects whose lock files name them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) locked: Vec<Release>,
 }
 
+/// One installed version of a plugin.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Release {
     pub(crate) plugin: InstalledPlugin,
     pub(crate) description: String,
-    /// Lower loads first.
+    /// The place in the load order. Lower loads first.
     pub(crate) priority: i64,
     /// Where it came from, unless that was the registry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -42,7 +45,7 @@ pub(crate) struct Release {
 /// An entry of Voiden's `list_plugins`. The keys after `updateAvailable` are additions.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Listing {
+pub struct PluginListing {
     pub id: String,
     #[serde(rename = "type")]
     pub kind: &'static str,
@@ -58,18 +61,18 @@ pub struct Listing {
     pub uninstalled: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
-    /// The project's lock file chose this version.
+    /// Whether the project's lock file chose this version.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub locked: bool,
 }
 
-impl Default for Record {
+impl Default for PluginRecord {
     fn default() -> Self {
         Self { enabled: true, uninstalled: false, release: None, locked: Vec::new() }
     }
 }
 
-impl Record {
+impl PluginRecord {
     pub(crate) fn releases(&self) -> impl Iterator<Item = &Release> {
         self.release.iter().chain(&self.locked)
     }
@@ -80,7 +83,7 @@ impl Inventory {
         self.records.get(id).is_none_or(|record| record.enabled)
     }
 
-    /// Built-in plugins first, then all that are or once were installed.
+    /// The ids of the built-in plugins, and then of all that are or once were installed.
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         let others = self.records.keys().map(String::as_str).filter(|id| catalog::plugin(id).is_none());
         catalog::PLUGINS.iter().map(|plugin| plugin.id).chain(others)
@@ -97,13 +100,18 @@ impl Inventory {
     pub fn set_enabled(&mut self, id: &str, enabled: bool) {
         let record = self.records.entry(id.to_owned()).or_default();
         record.enabled = enabled;
-        record.uninstalled &= !enabled;
+        if enabled {
+            record.uninstalled = false;
+        }
     }
 
     /// The release that a project with this lock file uses.
     pub(crate) fn release(&self, id: &str, lock: &LockFile) -> Option<&Release> {
         // One that has since become built in is never shadowed by its old download.
-        let record = self.records.get(id).filter(|_| catalog::plugin(id).is_none())?;
+        if catalog::plugin(id).is_some() {
+            return None;
+        }
+        let record = self.records.get(id)?;
         match lock.pins.get(id) {
             Some(pin) => record.releases().find(|release| pin.names(&release.plugin)),
             None => record.release.as_ref(),

@@ -11,10 +11,10 @@ mod package;
 mod registry;
 mod store;
 
-pub use host::{Hosts, Launch};
-pub use install::{Destination, Installation, Update};
-pub use inventory::{Inventory, Listing};
+pub use host::{HostConfig, Hosts};
+pub use install::{InstallScope, Installation, Update};
+pub use inventory::{Inventory, PluginListing};
 pub use lock_file::LockFile;
 pub use manager::{Manager, Records};
 pub use package::Target;
-pub use store::Store;
+pub use store::PluginStore;

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use voiden_ls_project::{FileError, Files, InstalledPlugin, PLUGIN_LOCK_FILE};
 
+/// A project's pinned plugins, by their ids.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LockFile {

@@ -1,8 +1,8 @@
 //! Listing, enabling and uninstalling, none of which needs the network.
 
-use crate::inventory::Record;
+use crate::inventory::PluginRecord;
 use crate::registry::Registry;
-use crate::{Inventory, Listing, LockFile, Store};
+use crate::{Inventory, LockFile, PluginListing, PluginStore};
 use voiden_ls_engine::OsEnvironment;
 use voiden_ls_format::{catalog, quoted_list};
 use voiden_ls_project::parse_version;
@@ -11,13 +11,14 @@ use voiden_ls_project::parse_version;
 pub trait Records: Send + Sync {
     fn read(&self) -> Result<Inventory, String>;
 
-    /// No other process changes the inventory meanwhile.
+    /// Changes the inventory. No other process does so meanwhile.
     fn change(&self, change: &mut dyn FnMut(&mut Inventory)) -> Result<(), String>;
 }
 
+/// The entry point for all that changes a user's plugins.
 pub struct Manager<'a> {
     pub records: &'a dyn Records,
-    pub store: Store,
+    pub store: PluginStore,
     pub os_environment: &'a OsEnvironment,
 }
 
@@ -26,17 +27,17 @@ impl Manager<'_> {
         Registry { store: &self.store, os_environment: self.os_environment }
     }
 
-    /// `change` leaves the inventory as it was if it fails.
+    /// Changes the inventory. If `change` fails, it has to leave the inventory as it was.
     pub(crate) fn change(&self, mut change: impl FnMut(&mut Inventory) -> Result<(), String>) -> Result<(), String> {
         let mut outcome = Ok(());
         self.records.change(&mut |inventory| outcome = change(inventory))?;
         outcome
     }
 
-    /// Built-in and installed plugins. Latest versions are as of the last look at the registry.
-    pub fn list(&self, lock: &LockFile) -> Result<Vec<Listing>, String> {
+    /// Lists the built-in and installed plugins. Latest versions are as of the last look at the registry.
+    pub fn list(&self, lock: &LockFile) -> Result<Vec<PluginListing>, String> {
         let (inventory, index) = (self.records.read()?, self.registry().cached());
-        let built_in = catalog::PLUGINS.iter().map(|catalog::Plugin { id, version }| Listing {
+        let built_in = catalog::PLUGINS.iter().map(|catalog::Plugin { id, version }| PluginListing {
             id: (*id).to_owned(),
             kind: "core",
             description: "Built into voiden-ls".to_owned(),
@@ -45,13 +46,19 @@ impl Manager<'_> {
             installed_version: Some((*version).to_owned()),
             latest_version: Some((*version).to_owned()),
             uninstalled: inventory.is_tombstone(id),
-            ..Listing::default()
+            ..PluginListing::default()
         });
         let installed = inventory.records.iter().filter_map(|(id, record)| {
+            if catalog::plugin(id).is_some() {
+                return None;
+            }
             let used = inventory.release(id, lock);
-            let release = used.or(record.releases().next()).filter(|_| catalog::plugin(id).is_none())?;
-            let latest = index.as_ref().filter(|_| release.folder.is_none()).and_then(|it| it.latest_version(id));
-            Some(Listing {
+            let release = used.or(record.releases().next())?;
+            let latest = match &index {
+                Some(index) if release.folder.is_none() => index.latest_version(id),
+                _ => None,
+            };
+            Some(PluginListing {
                 id: id.clone(),
                 kind: "community",
                 description: release.description.clone(),
@@ -86,21 +93,31 @@ impl Manager<'_> {
     }
 
     pub fn set_enabled(&self, id: &str, enabled: bool) -> Result<(), String> {
-        self.change(|inventory| require(inventory, id).map(|()| inventory.set_enabled(id, enabled)))
+        self.change(|inventory| {
+            require(inventory, id)?;
+            inventory.set_enabled(id, enabled);
+            Ok(())
+        })
     }
 
     pub fn uninstall(&self, id: &str) -> Result<(), String> {
         self.change(|inventory| {
             require(inventory, id)?;
-            inventory.records.insert(id.to_owned(), Record { enabled: false, uninstalled: true, ..Record::default() });
+            inventory
+                .records
+                .insert(id.to_owned(), PluginRecord { enabled: false, uninstalled: true, ..PluginRecord::default() });
             Ok(())
         })?;
         self.sweep(id)
     }
 
-    /// Apart from the change that made files unused, so that none goes before that change is safely written.
+    /// Deletes the unused releases. It is a change of its own, so that none goes before the one that made it unused is
+    /// safely written.
     pub(crate) fn sweep(&self, id: &str) -> Result<(), String> {
-        self.change(|inventory| inventory.records.get(id).map_or(Ok(()), |record| self.store.sweep(id, record)))
+        self.change(|inventory| match inventory.records.get(id) {
+            Some(record) => self.store.sweep(id, record),
+            None => Ok(()),
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use voiden_ls_project::{InstalledPlugin, parse_version};
 pub(crate) const RUNNER: &str = "runner.js";
 pub(crate) const GUIDE: &str = "skill.md";
 const MANIFEST: &str = "manifest.json";
-/// For each file and each download.
+/// The size limit for each file and each download.
 pub(crate) const MAX_BYTES: usize = 16 << 20;
 const DEFAULT_PRIORITY: i64 = 100;
 
@@ -41,18 +41,20 @@ pub(crate) struct Package {
 }
 
 impl Target {
-    /// `id`, `id@version`, or a path such as `./folder`.
+    /// Reads `id`, `id@version`, or a path such as `./folder`.
     pub fn parse(text: &str) -> Self {
         if text.starts_with('.') || text.contains(['/', '\\']) {
             return Self::Folder(text.into());
         }
-        let (id, version) = text.split_once('@').map_or((text, None), |(id, version)| (id, Some(version)));
-        Self::Named { id: id.to_owned(), version: version.map(str::to_owned) }
+        match text.split_once('@') {
+            Some((id, version)) => Self::Named { id: id.to_owned(), version: Some(version.to_owned()) },
+            None => Self::Named { id: text.to_owned(), version: None },
+        }
     }
 }
 
 impl Manifest {
-    /// The id and the version become names of folders and parts of URLs.
+    /// Checks the id and the version, which become names of folders and parts of URLs.
     pub(crate) fn check(&self) -> Result<(), String> {
         let Self { id, version, .. } = self;
         if !is_name(id) {

@@ -1,7 +1,7 @@
 //! Voiden's list of plugins, and the GitHub releases that hold their runners.
 
 use crate::package::{GUIDE, MAX_BYTES, Manifest, Package, RUNNER, is_name, sha256};
-use crate::store::{Store, replace};
+use crate::store::{PluginStore, replace};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -15,13 +15,13 @@ const TOKEN: &str = "VOIDEN_LS_PLUGIN_TOKEN";
 const FRESH_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(crate) struct Registry<'a> {
-    pub(crate) store: &'a Store,
+    pub(crate) store: &'a PluginStore,
     pub(crate) os_environment: &'a OsEnvironment,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct RegistryEntry {
     #[serde(rename = "type", default)]
     kind: String,
     repo: String,
@@ -32,7 +32,7 @@ struct Entry {
 
 /// The list, as it was fetched.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Index {
+pub(crate) struct RegistryIndex {
     address: String,
     fetched_at: SystemTime,
     entries: Vec<Value>,
@@ -48,16 +48,16 @@ struct Asset {
     name: String,
     browser_download_url: String,
     size: Option<usize>,
-    /// `sha256:` and the hash.
+    /// The checksum, as `sha256:` and the hash.
     digest: Option<String>,
 }
 
-impl Index {
+impl RegistryIndex {
     pub(crate) fn is_fresh(&self) -> bool {
         self.fetched_at.elapsed().is_ok_and(|age| age < FRESH_FOR)
     }
 
-    /// One odd entry does not spoil the others.
+    /// The entries that can be read. One odd entry does not spoil the others.
     pub(crate) fn manifests(&self) -> impl Iterator<Item = Manifest> {
         self.entries.iter().filter_map(|entry| Manifest::deserialize(entry).ok())
     }
@@ -66,7 +66,7 @@ impl Index {
         self.entries.iter().find(|entry| entry["id"] == id)?["version"].as_str()
     }
 
-    fn entry(&self, id: &str) -> Result<(Manifest, Entry), String> {
+    fn entry(&self, id: &str) -> Result<(Manifest, RegistryEntry), String> {
         let Some(entry) = self.entries.iter().find(|entry| entry["id"] == id) else {
             let ids = self.entries.iter().filter_map(|entry| entry["id"].as_str());
             let help = match voiden_ls_format::closest(id, ids) {
@@ -76,7 +76,7 @@ impl Index {
             return Err(format!("the registry has no plugin `{id}`; {help}"));
         };
         Manifest::deserialize(entry)
-            .and_then(|manifest| Ok((manifest, Entry::deserialize(entry)?)))
+            .and_then(|manifest| Ok((manifest, RegistryEntry::deserialize(entry)?)))
             .map_err(|error| format!("the registry's entry for `{id}` cannot be read: {error}"))
     }
 }
@@ -94,13 +94,13 @@ impl Registry<'_> {
         self.store.folder.with_file_name("plugin-registry.json")
     }
 
-    pub(crate) fn cached(&self) -> Option<Index> {
-        let index: Index = serde_json::from_slice(&std::fs::read(self.cache_path()).ok()?).ok()?;
-        (index.address == self.address(REGISTRY)).then_some(index)
+    pub(crate) fn cached(&self) -> Option<RegistryIndex> {
+        let index: RegistryIndex = serde_json::from_slice(&std::fs::read(self.cache_path()).ok()?).ok()?;
+        if index.address == self.address(REGISTRY) { Some(index) } else { None }
     }
 
-    /// Falls back on the cached list, however old, and warns of that.
-    pub(crate) async fn refreshed(&self, warnings: &mut Vec<String>) -> Result<Index, String> {
+    /// Fetches the list. If that fails, it gives the cached one, however old, with a warning.
+    pub(crate) async fn refreshed(&self, warnings: &mut Vec<String>) -> Result<RegistryIndex, String> {
         self.fetch_index().await.or_else(|error| {
             let error = format!("the plugin registry cannot be read: {error}");
             let index = self.cached().ok_or_else(|| format!("{error}; `{}` sets its address", REGISTRY.0))?;
@@ -109,17 +109,22 @@ impl Registry<'_> {
         })
     }
 
-    async fn fetch_index(&self) -> Result<Index, String> {
+    async fn fetch_index(&self) -> Result<RegistryIndex, String> {
         let address = self.address(REGISTRY);
         let body = self.get(address, None).await?.ok_or_else(|| format!("there is nothing at {address}"))?;
         let entries = serde_json::from_slice(&body).map_err(|error| format!("it is not a JSON list: {error}"))?;
-        let index = Index { address: address.to_owned(), fetched_at: SystemTime::now(), entries };
+        let index = RegistryIndex { address: address.to_owned(), fetched_at: SystemTime::now(), entries };
         replace(&self.cache_path(), &serde_json::to_vec(&index).map_err(|error| error.to_string())?)?;
         Ok(index)
     }
 
-    pub(crate) async fn package(&self, index: &Index, id: &str, version: Option<&str>) -> Result<Package, String> {
-        let (mut manifest, Entry { kind, repo, has_runner, runner_asset }) = index.entry(id)?;
+    pub(crate) async fn package(
+        &self,
+        index: &RegistryIndex,
+        id: &str,
+        version: Option<&str>,
+    ) -> Result<Package, String> {
+        let (mut manifest, RegistryEntry { kind, repo, has_runner, runner_asset }) = index.entry(id)?;
         if let Some(version) = version {
             manifest.version = version.trim_start_matches('v').to_owned();
         }
@@ -166,7 +171,7 @@ impl Registry<'_> {
         Ok(bytes)
     }
 
-    /// Nothing, if the server has no such thing.
+    /// Downloads a file, or gives nothing if the server has no such thing.
     async fn get(&self, address: &str, token: Option<&str>) -> Result<Option<Vec<u8>>, String> {
         let response = download(address, token, MAX_BYTES, self.os_environment).await?;
         let is_spent = response.header("x-ratelimit-remaining").is_some_and(|left| left == "0");
@@ -184,7 +189,7 @@ impl Registry<'_> {
     }
 }
 
-/// In seconds.
+/// The seconds until the rate limit is lifted.
 fn wait_of(response: &Response) -> Option<u64> {
     let number = |name| response.header(name)?.parse::<u64>().ok();
     let now = SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs();

@@ -1,18 +1,19 @@
 //! The files of installed plugins: a folder for each release, so that a new one never touches the one in use.
 
 use crate::Inventory;
-use crate::inventory::Record;
+use crate::inventory::PluginRecord;
 use crate::package::{GUIDE, Package, RUNNER, sha256};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use voiden_ls_project::InstalledPlugin;
 
+/// The folder that holds the installed plugins' files.
 #[derive(Clone, Debug)]
-pub struct Store {
+pub struct PluginStore {
     pub folder: PathBuf,
 }
 
-impl Store {
+impl PluginStore {
     fn folder_of(&self, InstalledPlugin { id, version, sha256, .. }: &InstalledPlugin) -> PathBuf {
         self.folder.join(id).join(format!("{version}-{sha256:.16}"))
     }
@@ -21,7 +22,8 @@ impl Store {
         self.folder_of(plugin).join(RUNNER)
     }
 
-    /// Node is given this very text, so nothing can change between the check and the load.
+    /// The runner's source, if its hash is the recorded one. Node is given this very text, so nothing can change
+    /// between the check and the load.
     pub(crate) fn verified_runner(&self, plugin: &InstalledPlugin) -> Result<String, String> {
         let path = self.runner_path(plugin);
         let bytes = std::fs::read(&path).map_err(|error| format!("`{}` cannot be read: {error}", path.display()))?;
@@ -51,12 +53,15 @@ impl Store {
     }
 
     /// Deletes every release of `id` that its record does not name.
-    pub(crate) fn sweep(&self, id: &str, record: &Record) -> Result<(), String> {
+    pub(crate) fn sweep(&self, id: &str, record: &PluginRecord) -> Result<(), String> {
         let kept: Vec<PathBuf> = record.releases().map(|release| self.folder_of(&release.plugin)).collect();
         let folder = self.folder.join(id);
         let present = std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let unused = if kept.is_empty() { vec![folder] } else { present.filter(|it| !kept.contains(it)).collect() };
-        unused.iter().try_for_each(|path| removed(path, |path| std::fs::remove_dir_all(path)))
+        for path in &unused {
+            removed(path, |path| std::fs::remove_dir_all(path))?;
+        }
+        Ok(())
     }
 }
 
@@ -69,7 +74,7 @@ fn removed(path: &Path, remove: fn(&Path) -> io::Result<()>) -> Result<(), Strin
     }
 }
 
-/// Whoever reads the file sees the old content or the new, whole.
+/// Writes a file in one step. Whoever reads the file sees the old content or the new, whole.
 pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<(), String> {
     let write = || {
         let folder = path.parent().unwrap_or(path);

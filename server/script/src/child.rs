@@ -13,10 +13,10 @@ use tokio::fs;
 use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 
-use self::process::{Ending, Finished};
+use self::process::{Finished, ProcessEnd};
 use crate::limits::{self, MIB, NODE_HEAP, REPORT_BYTES};
 use crate::recorder::Recorder;
-use crate::view::View;
+use crate::view::ScriptView;
 use crate::{Host, Input, ScriptError, long_integers};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Interpreter {
         }
     }
 
-    /// In order of preference.
+    /// The interpreter's program names, in order of preference.
     fn programs(self) -> &'static [&'static str] {
         match self {
             Self::Node => &["node"],
@@ -54,9 +54,9 @@ impl Interpreter {
     }
 
     fn input_files(self, input: &Input) -> Vec<(&'static str, String)> {
-        let View { input, body } = match self {
-            Self::Node => View::for_javascript(input),
-            Self::Python => View::for_python(input),
+        let ScriptView { input, body } = match self {
+            Self::Node => ScriptView::for_javascript(input),
+            Self::Python => ScriptView::for_python(input),
             Self::Bash => return vec![("input", shell::input(input))],
         };
         vec![("input", input), ("body", body)]
@@ -83,7 +83,7 @@ impl Interpreter {
     }
 }
 
-/// `reason` says why the script needs this interpreter, where that is not obvious.
+/// Runs a script in a child process. `reason` says why the script needs this interpreter, where that is not obvious.
 pub(crate) async fn run(
     interpreter: Interpreter,
     reason: Option<&str>,
@@ -154,17 +154,21 @@ fn record(interpreter: Interpreter, journal: &[u8], finished: &Finished, script_
     } else {
         // A killed child may leave half a line.
         let events = journal.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
-        events.for_each(|event| recorder.record_json(event));
+        for event in events {
+            recorder.record_json(event);
+        }
     }
 
     let stderr = finished.stderr.replace(script_path, "script");
     for (level, output) in [("log", &finished.stdout), ("error", &stderr)] {
-        output.lines().for_each(|line| recorder.log(level, line.to_owned()));
+        for line in output.lines() {
+            recorder.log(level, line.to_owned());
+        }
     }
 
     match finished.ending {
-        Ending::Exited(status) if status.success() => {}
-        Ending::Exited(status) => recorder.fail(match status.code() {
+        ProcessEnd::Exited(status) if status.success() => {}
+        ProcessEnd::Exited(status) => recorder.fail(match status.code() {
             Some(code) => ScriptError {
                 message: format!("the script exited with status {code}"),
                 // An unset variable under `set -u` ends bash without a failed command.
@@ -172,8 +176,8 @@ fn record(interpreter: Interpreter, journal: &[u8], finished: &Finished, script_
             },
             None => ScriptError::new(format!("{} was stopped ({status}), perhaps out of memory", interpreter.name())),
         }),
-        Ending::OutOfTime(limit) => recorder.fail(limits::out_of_time(limit)),
-        Ending::JournalFull => recorder.fail(limits::report_too_large()),
+        ProcessEnd::OutOfTime(limit) => recorder.fail(limits::out_of_time(limit)),
+        ProcessEnd::JournalFull => recorder.fail(limits::report_too_large()),
     }
     recorder
 }

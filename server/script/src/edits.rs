@@ -8,7 +8,7 @@ use crate::{Input, Pair, Request, Response, ScriptError};
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Field {
+pub(crate) enum EditedField {
     Method,
     Url,
     Headers,
@@ -20,21 +20,24 @@ pub(crate) enum Field {
     ResponseBody,
 }
 
-pub(crate) fn apply(input: &Input, edits: Vec<(Field, Value)>) -> Result<(Request, Option<Response>), ScriptError> {
+pub(crate) fn apply(
+    input: &Input,
+    edits: Vec<(EditedField, Value)>,
+) -> Result<(Request, Option<Response>), ScriptError> {
     let mut request = input.request.clone();
     let mut response = input.response.clone();
     for (field, value) in edits {
         match (field, &mut response) {
-            (Field::Method, _) => request.method = text(value),
-            (Field::Url, _) => request.url = text(value),
-            (Field::Headers, _) => request.headers = pairs("headers", value, &request.headers)?,
-            (Field::QueryParams, _) => request.query = pairs("queryParams", value, &request.query)?,
-            (Field::PathParams, _) => request.path = pairs("pathParams", value, &request.path)?,
-            (Field::Body, _) => request.body = (!value.is_null()).then(|| text(value)),
-            (Field::Status, Some(response)) => response.status = status(value)?,
-            (Field::StatusText, Some(response)) => response.status_text = text(value),
-            (Field::ResponseBody, Some(response)) => set_body(response, value),
-            (Field::Status | Field::StatusText | Field::ResponseBody, None) => {}
+            (EditedField::Method, _) => request.method = text(value),
+            (EditedField::Url, _) => request.url = text(value),
+            (EditedField::Headers, _) => request.headers = pairs("headers", value, &request.headers)?,
+            (EditedField::QueryParams, _) => request.query = pairs("queryParams", value, &request.query)?,
+            (EditedField::PathParams, _) => request.path = pairs("pathParams", value, &request.path)?,
+            (EditedField::Body, _) => request.body = (!value.is_null()).then(|| text(value)),
+            (EditedField::Status, Some(response)) => response.status = status(value)?,
+            (EditedField::StatusText, Some(response)) => response.status_text = text(value),
+            (EditedField::ResponseBody, Some(response)) => set_body(response, value),
+            (EditedField::Status | EditedField::StatusText | EditedField::ResponseBody, None) => {}
         }
     }
     Ok((request, response))

@@ -15,7 +15,7 @@ use tokio::sync::oneshot;
 
 use crate::limits::{self, EMBEDDED_MEMORY};
 use crate::recorder::Recorder;
-use crate::view::View;
+use crate::view::ScriptView;
 use crate::workers::{self, SCRIPT_STACK};
 use crate::{Input, ScriptError, long_integers};
 
@@ -80,7 +80,7 @@ pub(crate) async fn run(source: &str, input: &Input, time_limit: Duration) -> At
         let (source, input, shared) = (source.to_owned(), input.clone(), shared.clone());
         // The caller need not wait while the context is freed, and may have gone already.
         move |context: rquickjs::Result<Context>| match context {
-            Ok(context) => drop(sender.send(evaluate(&context, &source, View::for_javascript(&input), &shared))),
+            Ok(context) => drop(sender.send(evaluate(&context, &source, ScriptView::for_javascript(&input), &shared))),
             Err(error) => drop(sender.send(Err(error))),
         }
     };
@@ -110,7 +110,7 @@ fn explain(error: &Error) -> ScriptError {
     }
 }
 
-fn evaluate(context: &Context, source: &str, view: View, shared: &Arc<Shared>) -> rquickjs::Result<()> {
+fn evaluate(context: &Context, source: &str, view: ScriptView, shared: &Arc<Shared>) -> rquickjs::Result<()> {
     let runtime = context.runtime();
     runtime.set_memory_limit(EMBEDDED_MEMORY);
     runtime.set_max_stack_size(SCRIPT_STACK);
@@ -172,8 +172,8 @@ fn load_prelude<'js>(ctx: &Ctx<'js>) -> rquickjs::Result<Object<'js>> {
 }
 
 /// The `host` argument of `start` in `quickjs.js`.
-fn host<'js>(ctx: &Ctx<'js>, view: View, shared: &Arc<Shared>) -> rquickjs::Result<Object<'js>> {
-    let View { input, body } = view;
+fn host<'js>(ctx: &Ctx<'js>, view: ScriptView, shared: &Arc<Shared>) -> rquickjs::Result<Object<'js>> {
+    let ScriptView { input, body } = view;
     let (reporting, abandoning) = (shared.clone(), shared.clone());
     let host = Object::new(ctx.clone())?;
     host.set("input", input)?;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::edits::Field;
+use crate::edits::EditedField;
 use crate::limits::shorten;
 use crate::{Assertion, Log, ScriptError, operators};
 
@@ -12,14 +12,14 @@ const OPERAND_BYTES: usize = 200;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Event {
+pub(crate) enum ScriptEvent {
     Log(Log),
     Assert(Comparison),
-    /// Of a watched name.
+    /// The script has read a watched name.
     Read(String),
     Set(String, Value),
     Cancel,
-    Edit(Field, Value),
+    Edit(EditedField, Value),
     Error(ScriptError),
     /// The script ran to its end, and all its edits are reported.
     Done,
@@ -31,7 +31,7 @@ pub(crate) struct Comparison {
     pub(crate) passed: bool,
     #[serde(default, deserialize_with = "present")]
     pub(crate) actual: Option<Value>,
-    /// As the script wrote it.
+    /// The operator as the script wrote it.
     pub(crate) operator: String,
     #[serde(default, deserialize_with = "present")]
     pub(crate) expected: Option<Value>,
@@ -53,7 +53,7 @@ impl From<Comparison> for Assertion {
             None => (operator.clone(), Some(format!("Unsupported operator: {operator}"))),
         };
         let takes_one_value = operators::takes_one_value(&operator);
-        let expected = expected.filter(|_| !takes_one_value);
+        let expected = if takes_one_value { None } else { expected };
         let message = if !message.is_empty() {
             message
         } else if takes_one_value {
@@ -66,5 +66,8 @@ impl From<Comparison> for Assertion {
 }
 
 fn operand(value: Option<&Value>) -> String {
-    value.map_or_else(|| "undefined".to_owned(), |value| shorten(value.to_string(), OPERAND_BYTES))
+    match value {
+        Some(value) => shorten(value.to_string(), OPERAND_BYTES),
+        None => "undefined".to_owned(),
+    }
 }

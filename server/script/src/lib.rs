@@ -1,6 +1,6 @@
 //! Runs a `pre_script` or `post_script` and returns what it did as plain data.
 //!
-//! Every runtime reports the same [`event::Event`]s as the script goes, so what came before an error or a timeout
+//! Every runtime reports the same [`event::ScriptEvent`]s as the script goes, so what came before an error or a timeout
 //! is kept. Nothing here writes to our own standard output or to the variable store.
 
 mod child;
@@ -17,7 +17,7 @@ mod script;
 mod view;
 mod workers;
 
-pub use child::process::Group;
+pub use child::process::ProcessGroup;
 pub use limits::DEFAULT_TIME_LIMIT;
 pub use model::{Assertion, Effects, Host, Input, Log, NeedsTrust, Pair, Request, Response, ScriptError};
 pub use pattern::pattern_is_found;

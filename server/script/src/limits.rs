@@ -12,11 +12,11 @@ pub(crate) const EMBEDDED_MEMORY: usize = 256 * MIB;
 pub(crate) const NODE_HEAP: usize = 512 * MIB;
 #[cfg(target_os = "linux")]
 pub(crate) const CHILD_MEMORY: usize = 1024 * MIB;
-/// Everything a script reports: logs, assertions, variables and edits.
+/// The limit for everything that a script reports: logs, assertions, variables and edits.
 pub(crate) const REPORT_BYTES: usize = 64 * MIB;
 pub(crate) const LOG_ENTRIES: usize = 1000;
 pub(crate) const MESSAGE_BYTES: usize = 8 * 1024;
-/// For each of a child's standard output and standard error.
+/// The limit for each of a child's standard output and standard error.
 pub(crate) const OUTPUT_BYTES: usize = MIB;
 
 pub(crate) fn out_of_time(limit: Duration) -> ScriptError {

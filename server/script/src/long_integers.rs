@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
-/// Random, so that no response holds it by chance.
+/// The prefix of a string that stands for a long integer. It is random, so that no response holds it by chance.
 pub(crate) static MARK: LazyLock<String> = LazyLock::new(|| format!("bigint-{:x}:", RandomState::new().hash_one(0)));
 
 const MAX_SAFE_INTEGER: &str = "9007199254740991";

@@ -16,6 +16,7 @@ pub struct Pair {
     pub enabled: bool,
 }
 
+/// A request, as a script reads and edits it.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Request {
     pub method: String,
@@ -26,13 +27,14 @@ pub struct Request {
     pub body: Option<String>,
 }
 
+/// A response, as a post script reads and edits it.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Response {
     pub status: u16,
     pub status_text: String,
-    /// Lower-case names, repeats kept.
+    /// The headers, with their names in lower case and repeats kept.
     pub headers: Vec<(String, String)>,
-    /// `name -> {value, Attribute}`.
+    /// The cookies, as `name -> {value, Attribute}`.
     pub cookies: Value,
     pub body: String,
     /// Whether the script sees `body` parsed. Text that is not valid JSON stays text.
@@ -41,10 +43,11 @@ pub struct Response {
     pub size: u64,
 }
 
+/// All that a script can read.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Input {
     pub request: Request,
-    /// `None` for a pre script.
+    /// The response, which a pre script does not have.
     pub response: Option<Response>,
     pub environment: BTreeMap<String, String>,
     pub variables: Map<String, Value>,
@@ -53,6 +56,7 @@ pub struct Input {
     pub watched: BTreeSet<String>,
 }
 
+/// Where a script runs, and what it may do there.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Host {
     /// The project root: where a child process starts, and where `require` and `import` look.
@@ -64,27 +68,29 @@ pub struct Host {
     pub time_limit: Duration,
 }
 
+/// A check that a script has made.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Assertion {
     pub passed: bool,
     /// The script's own message, or else the condition.
     pub message: String,
-    /// `None` for `undefined`.
+    /// The checked value, or `None` for `undefined`.
     pub actual: Option<Value>,
-    /// `None` for `undefined`, and for an operator that takes one value.
+    /// The expected value, or `None` for `undefined` and for an operator that takes one value.
     pub expected: Option<Value>,
     pub operator: String,
     /// Why the values could not be compared.
     pub reason: Option<String>,
-    /// 1-based, in the script's source.
+    /// The line in the script's source, counted from 1.
     pub line: Option<usize>,
     /// The watched names that were read since the assertion before it, in order. An empty one stands for a log entry.
     pub reads: Vec<String>,
 }
 
+/// A line that a script has logged.
 #[derive(Debug, Clone, PartialEq, Eq, Default, Deserialize)]
 pub struct Log {
-    /// `log`, `info`, `debug`, `warn` or `error`.
+    /// One of `log`, `info`, `debug`, `warn` and `error`.
     pub level: String,
     pub message: String,
 }
@@ -94,20 +100,21 @@ pub struct Log {
 pub struct Effects {
     pub request: Request,
     pub response: Option<Response>,
-    /// Writes, in order.
+    /// The variables that it has written, in order.
     pub variables: Vec<(String, Value)>,
     pub assertions: Vec<Assertion>,
     pub logs: Vec<Log>,
-    /// Only a pre script can cancel.
+    /// Whether a pre script has cancelled the request.
     pub cancelled: bool,
     /// An error discards the edits to `request` and `response`, and keeps the rest.
     pub error: Option<ScriptError>,
 }
 
+/// What has ended a script early.
 #[derive(Debug, Clone, PartialEq, Eq, Default, Deserialize)]
 pub struct ScriptError {
     pub message: String,
-    /// 1-based, in the script's source.
+    /// The line in the script's source, counted from 1.
     pub line: Option<usize>,
 }
 
@@ -120,7 +127,7 @@ impl ScriptError {
 /// The script needs a child process and the host is not trusted. It had no effect.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NeedsTrust {
-    /// `Node`, `Python` or `bash`.
+    /// One of `Node`, `Python` and `bash`.
     pub interpreter: &'static str,
     /// Why JavaScript cannot run embedded, such as "uses `require`".
     pub reason: Option<String>,

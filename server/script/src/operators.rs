@@ -1,6 +1,6 @@
 //! The operator names of `voiden.assert`. Each language compares in its own way, but all share these.
 
-/// `(spelling, canonical name)`. Look a spelling up in lower case, without whitespace.
+/// Each spelling of an operator with its canonical name. Look a spelling up in lower case, without whitespace.
 pub(crate) const SPELLINGS: &[(&str, &str)] = &[
     ("==", "=="),
     ("eq", "=="),

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::edits::{self, Field};
-use crate::event::Event;
+use crate::edits::{self, EditedField};
+use crate::event::ScriptEvent;
 use crate::limits::{self, LOG_ENTRIES, MESSAGE_BYTES, REPORT_BYTES};
 use crate::{Assertion, Effects, Input, Log, Script, ScriptError};
 
@@ -12,10 +12,10 @@ pub(crate) struct Recorder {
     logs: Vec<Log>,
     has_dropped_logs: bool,
     assertions: Vec<Assertion>,
-    /// Since the last assertion.
+    /// The names that have been read since the last assertion.
     reads: Vec<String>,
     variables: Vec<(String, Value)>,
-    edits: Vec<(Field, Value)>,
+    edits: Vec<(EditedField, Value)>,
     cancelled: bool,
     error: Option<ScriptError>,
     is_done: bool,
@@ -23,18 +23,18 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub(crate) fn record(&mut self, event: Event) {
+    pub(crate) fn record(&mut self, event: ScriptEvent) {
         match event {
-            Event::Log(Log { level, message }) => self.log(&level, message),
-            Event::Assert(comparison) => {
+            ScriptEvent::Log(Log { level, message }) => self.log(&level, message),
+            ScriptEvent::Assert(comparison) => {
                 self.assertions.push(Assertion { reads: std::mem::take(&mut self.reads), ..comparison.into() });
             }
-            Event::Read(name) => self.reads.push(name),
-            Event::Set(name, value) => self.variables.push((name, value)),
-            Event::Cancel => self.cancelled = true,
-            Event::Edit(field, value) => self.edits.push((field, value)),
-            Event::Error(error) => self.fail(error),
-            Event::Done => self.is_done = true,
+            ScriptEvent::Read(name) => self.reads.push(name),
+            ScriptEvent::Set(name, value) => self.variables.push((name, value)),
+            ScriptEvent::Cancel => self.cancelled = true,
+            ScriptEvent::Edit(field, value) => self.edits.push((field, value)),
+            ScriptEvent::Error(error) => self.fail(error),
+            ScriptEvent::Done => self.is_done = true,
         }
     }
 

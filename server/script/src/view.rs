@@ -5,14 +5,14 @@ use serde_json::{Map, Value, json};
 
 use crate::{Input, Response, long_integers, operators};
 
-pub(crate) struct View {
+pub(crate) struct ScriptView {
     /// Everything but the response's body, as JSON.
     pub(crate) input: String,
-    /// Apart, so that a script pays for parsing it only when it looks.
+    /// The response's body. It is kept apart, so that a script pays for parsing it only when it looks.
     pub(crate) body: String,
 }
 
-impl View {
+impl ScriptView {
     pub(crate) fn for_python(input: &Input) -> Self {
         Self::new(input, str::to_owned)
     }

@@ -4,7 +4,7 @@ use crate::{Session, View};
 use voiden_ls_engine::Caller;
 use voiden_ls_engine::plugins::Loading;
 use voiden_ls_format::{Code, Problem};
-use voiden_ls_plugins::{Launch, Manager};
+use voiden_ls_plugins::{HostConfig, Manager};
 use voiden_ls_project::Section;
 
 impl Session {
@@ -29,7 +29,7 @@ impl Session {
                 Problem::error(Code::PluginFailed, section.head, message)
                     .with_help(format!("{remedy}; or run `voiden-ls plugin disable {id}`"))
             })?;
-            let launch = Launch {
+            let launch = HostConfig {
                 plugins: view.gate.runners().collect(),
                 store: self.workspace.state.plugin_store(),
                 root: &view.project().root,

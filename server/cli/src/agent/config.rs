@@ -1,6 +1,6 @@
 //! Our entry in a host's list of servers. All else in the file stays as it is written, comments included.
 
-use super::hosts::{Host, SERVER_VARIABLES};
+use super::hosts::{AgentHost, SERVER_VARIABLES};
 use anyhow::Context;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
@@ -8,13 +8,13 @@ use toml_edit::{Array, DocumentMut, Item, Table};
 
 const ENTRY: &str = "voiden-ls";
 
-pub(super) struct Launch {
+pub(super) struct ServerCommand {
     pub(super) program: String,
     pub(super) arguments: Vec<String>,
 }
 
 pub(super) struct Config<'a> {
-    host: &'a Host,
+    host: &'a AgentHost,
     original: &'a str,
     tree: Tree,
 }
@@ -24,7 +24,7 @@ enum Tree {
     Toml(DocumentMut),
 }
 
-pub(super) fn read<'a>(host: &'a Host, original: &'a str) -> anyhow::Result<Config<'a>> {
+pub(super) fn read<'a>(host: &'a AgentHost, original: &'a str) -> anyhow::Result<Config<'a>> {
     let text = original.trim_start_matches('\u{feff}');
     let tree = if host.config.ends_with(".toml") {
         text.parse().map(Tree::Toml).map_err(anyhow::Error::from)
@@ -46,7 +46,7 @@ pub(super) fn read<'a>(host: &'a Host, original: &'a str) -> anyhow::Result<Conf
 }
 
 impl Config<'_> {
-    pub(super) fn launch(&self) -> Option<Launch> {
+    pub(super) fn launch(&self) -> Option<ServerCommand> {
         let (program, arguments) = match &self.tree {
             Tree::Json(root) => {
                 let entry = root.object_value()?.object_value(self.host.servers)?.get(ENTRY)?.to_serde_value()?;
@@ -60,12 +60,12 @@ impl Config<'_> {
                 (entry.get("command").and_then(Item::as_str).map(str::to_owned), arguments)
             }
         };
-        Some(Launch { program: program.unwrap_or_default(), arguments: arguments.unwrap_or_default() })
+        Some(ServerCommand { program: program.unwrap_or_default(), arguments: arguments.unwrap_or_default() })
     }
 
     /// The new text. Other keys of the entry, such as `env`, stay.
-    pub(super) fn with(mut self, Launch { program, arguments }: &Launch) -> anyhow::Result<String> {
-        let Host { config, servers, .. } = self.host;
+    pub(super) fn with(mut self, ServerCommand { program, arguments }: &ServerCommand) -> anyhow::Result<String> {
+        let AgentHost { config, servers, .. } = self.host;
         let misshapen = || format!("{config} does not list servers by name under `{servers}`, and is left alone");
         match &mut self.tree {
             Tree::Json(root) => {
@@ -101,17 +101,23 @@ impl Config<'_> {
     pub(super) fn without(mut self) -> String {
         match &mut self.tree {
             Tree::Json(root) => {
-                let list = root.object_value().and_then(|it| it.get(self.host.servers));
-                list.iter().filter_map(|it| it.object_value()?.get(ENTRY)).for_each(|entry| entry.remove());
-                list.into_iter()
-                    .filter(|it| it.value().is_some_and(|it| is_bare(&it.to_string())))
-                    .for_each(|it| it.remove());
+                if let Some(list) = root.object_value().and_then(|it| it.get(self.host.servers)) {
+                    if let Some(entry) = list.object_value().and_then(|it| it.get(ENTRY)) {
+                        entry.remove();
+                    }
+                    if list.value().is_some_and(|it| is_bare(&it.to_string())) {
+                        list.remove();
+                    }
+                }
             }
             Tree::Toml(document) => {
-                document.get_mut(self.host.servers).and_then(Item::as_table_like_mut).map(|list| list.remove(ENTRY));
+                if let Some(list) = document.get_mut(self.host.servers).and_then(Item::as_table_like_mut) {
+                    list.remove(ENTRY);
+                }
             }
         }
-        Some(self.text()).filter(|text| !is_bare(text)).unwrap_or_default()
+        let text = self.text();
+        if is_bare(&text) { String::new() } else { text }
     }
 
     fn text(&self) -> String {
@@ -124,7 +130,8 @@ impl Config<'_> {
     }
 }
 
-/// Those that the person has listed stay, whether as a name or as a table with a `name`.
+/// Adds the variables that the host has to pass on. Those that the person has listed stay, whether as a name or as a
+/// table with a `name`.
 fn add_variables(listed: &mut Array) {
     for &name in SERVER_VARIABLES {
         let is_it = |item: &toml_edit::Value| {

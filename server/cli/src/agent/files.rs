@@ -37,10 +37,13 @@ impl ProjectFiles {
         written.with_context(|| format!("{name} cannot be written"))
     }
 
-    /// Those that held only what was at `path`.
+    /// Removes the folders that held only what was at `path`.
     fn remove_empty_folders(&self, path: &Path) {
-        let mut above = path.ancestors().skip(1).take_while(|folder| *folder != self.root);
-        let _first_that_is_in_use = above.try_for_each(std::fs::remove_dir);
+        for folder in path.ancestors().skip(1) {
+            if folder == self.root || std::fs::remove_dir(folder).is_err() {
+                break;
+            }
+        }
     }
 
     pub(super) fn ignore(&self, name: &str) -> anyhow::Result<()> {

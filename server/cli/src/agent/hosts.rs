@@ -2,9 +2,9 @@
 
 use clap::Args;
 
-pub(super) struct Host {
+pub(super) struct AgentHost {
     pub(super) name: &'static str,
-    /// JSON with comments, or TOML.
+    /// The host's file of servers, in JSON with comments or in TOML.
     pub(super) config: &'static str,
     /// The key under which it lists servers.
     pub(super) servers: &'static str,
@@ -33,29 +33,29 @@ pub(super) const SERVER_VARIABLES: &[&str] = &[
     "VOIDEN_LS_PLUGIN_TOKEN",
 ];
 
-static HOSTS: [Host; 4] = [
-    Host {
+static HOSTS: [AgentHost; 4] = [
+    AgentHost {
         name: "Claude Code",
         config: ".mcp.json",
         servers: "mcpServers",
         skills: ".claude/skills",
         next_step: "Approve the server when it next starts.",
     },
-    Host {
+    AgentHost {
         name: "Codex",
         config: ".codex/config.toml",
         servers: "mcp_servers",
         skills: ".agents/skills",
         next_step: "It reads that file only in a project that you trust.",
     },
-    Host {
+    AgentHost {
         name: "Cursor",
         config: ".cursor/mcp.json",
         servers: "mcpServers",
         skills: ".cursor/skills",
         next_step: "Switch the server on in its MCP settings.",
     },
-    Host {
+    AgentHost {
         name: "VS Code",
         config: ".vscode/mcp.json",
         servers: "servers",
@@ -81,17 +81,22 @@ pub(super) struct HostFlags {
 }
 
 impl HostFlags {
-    pub(super) fn or_usual(&self) -> Vec<&'static Host> {
+    pub(super) fn or_usual(&self) -> Vec<&'static AgentHost> {
         self.or(&HOSTS[..2])
     }
 
-    pub(super) fn or_all(&self) -> Vec<&'static Host> {
+    pub(super) fn or_all(&self) -> Vec<&'static AgentHost> {
         self.or(&HOSTS)
     }
 
-    fn or(&self, default: &'static [Host]) -> Vec<&'static Host> {
+    fn or(&self, default: &'static [AgentHost]) -> Vec<&'static AgentHost> {
         let flags = [self.claude, self.codex, self.cursor, self.vscode];
-        let named: Vec<_> = HOSTS.iter().zip(flags).filter_map(|(host, is_named)| is_named.then_some(host)).collect();
+        let mut named = Vec::new();
+        for (host, is_named) in HOSTS.iter().zip(flags) {
+            if is_named {
+                named.push(host);
+            }
+        }
         if named.is_empty() { default.iter().collect() } else { named }
     }
 }

@@ -11,9 +11,9 @@ use crate::output::{self, inert};
 use crate::serve::ServeWithTools;
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
-use config::Launch;
+use config::ServerCommand;
 use files::ProjectFiles;
-use hosts::{Host, HostFlags};
+use hosts::{AgentHost, HostFlags};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -65,12 +65,15 @@ impl Mcp {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         match self {
             Self::Install { target, local_server } => {
-                let program = local_server.map_or_else(std::env::current_exe, std::path::absolute)?;
+                let program = match local_server {
+                    Some(path) => std::path::absolute(path)?,
+                    None => std::env::current_exe()?,
+                };
                 ensure!(program.is_file(), "`{}` does not exist", program.display());
-                target.for_each(target.hosts.or_usual(), |files, host| install(files, host, &program))
+                target.for_each_host(target.hosts.or_usual(), |files, host| install(files, host, &program))
             }
-            Self::Uninstall(target) => target.for_each(target.hosts.or_all(), uninstall),
-            Self::Status(target) => target.for_each(target.hosts.or_all(), status),
+            Self::Uninstall(target) => target.for_each_host(target.hosts.or_all(), uninstall),
+            Self::Status(target) => target.for_each_host(target.hosts.or_all(), status),
             Self::Serve(serve) => serve.execute(),
         }
     }
@@ -78,10 +81,10 @@ impl Mcp {
 
 impl Target {
     /// One host's trouble does not keep the others from being seen to.
-    fn for_each(
+    fn for_each_host(
         &self,
-        hosts: Vec<&Host>,
-        work: impl Fn(&ProjectFiles, &Host) -> anyhow::Result<String>,
+        hosts: Vec<&AgentHost>,
+        work: impl Fn(&ProjectFiles, &AgentHost) -> anyhow::Result<String>,
     ) -> anyhow::Result<Verdict> {
         let files = ProjectFiles::open(&self.project)?;
         let mut verdict = Verdict::Passed;
@@ -98,14 +101,14 @@ impl Target {
     }
 }
 
-fn install(files: &ProjectFiles, host: &Host, program: &Path) -> anyhow::Result<String> {
+fn install(files: &ProjectFiles, host: &AgentHost, program: &Path) -> anyhow::Result<String> {
     let as_text = |path: &Path| path.to_str().map(str::to_owned).context("a path is not valid Unicode");
     let before = files.read(host.config)?;
     let config = config::read(host, &before)?;
     // Flags that the person has added behind the root stay.
     let flags = config.launch().into_iter().flat_map(|it| it.arguments).skip(1).skip_while(|it| !it.starts_with('-'));
     let arguments = ["--mcp".to_owned(), as_text(&files.root)?].into_iter().chain(flags).collect();
-    files.write(host.config, &before, &config.with(&Launch { program: as_text(program)?, arguments })?)?;
+    files.write(host.config, &before, &config.with(&ServerCommand { program: as_text(program)?, arguments })?)?;
     if before.is_empty() {
         files.ignore(host.config)?;
     }
@@ -113,7 +116,7 @@ fn install(files: &ProjectFiles, host: &Host, program: &Path) -> anyhow::Result<
     Ok(format!("registered in {}, with skills in {}. {}", host.config, host.skills, host.next_step))
 }
 
-fn uninstall(files: &ProjectFiles, host: &Host) -> anyhow::Result<String> {
+fn uninstall(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<String> {
     let before = files.read(host.config)?;
     let config = config::read(host, &before)?;
     let was_registered = config.launch().is_some();
@@ -125,7 +128,7 @@ fn uninstall(files: &ProjectFiles, host: &Host) -> anyhow::Result<String> {
     Ok(if was_registered || had_skills { "removed" } else { "nothing to remove" }.to_owned())
 }
 
-fn status(files: &ProjectFiles, host: &Host) -> anyhow::Result<String> {
+fn status(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<String> {
     let Some(launch) = config::read(host, &files.read(host.config)?)?.launch() else {
         return Ok("not registered".to_owned());
     };

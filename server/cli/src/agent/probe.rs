@@ -1,6 +1,6 @@
 //! Starts a registered server as its host would, and asks for its tools.
 
-use super::config::Launch;
+use super::config::ServerCommand;
 use crate::block_on;
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use tokio::process::{Child, Command};
 
 const PATIENCE: Duration = Duration::from_secs(25);
 
-pub(super) fn tools(Launch { program, arguments }: &Launch, root: &Path) -> anyhow::Result<Vec<String>> {
+pub(super) fn tools(ServerCommand { program, arguments }: &ServerCommand, root: &Path) -> anyhow::Result<Vec<String>> {
     block_on(async {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(root).kill_on_drop(true);

@@ -1,11 +1,11 @@
 //! The skills in a host's folder. Each file is swapped in whole, and an index only after the pages that it names.
 
 use super::files::ProjectFiles;
-use super::hosts::Host;
+use super::hosts::AgentHost;
 use voiden_ls_skills::{Guide, SKILLS};
 
 /// Each guide with its name in the project. Those of disabled plugins have no text, and so no file.
-fn wanted(files: &ProjectFiles, host: &Host) -> anyhow::Result<Vec<(String, String)>> {
+fn wanted(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<Vec<(String, String)>> {
     let plugins = files.state.plugins()?;
     let mut guides =
         voiden_ls_skills::guides(|id| plugins.is_enabled(id), &files.state.plugin_store().guides(&plugins));
@@ -15,22 +15,27 @@ fn wanted(files: &ProjectFiles, host: &Host) -> anyhow::Result<Vec<(String, Stri
     Ok(guides.into_iter().map(|guide| (format!("{}/{}", host.skills, guide.path), guide.text)).collect())
 }
 
-fn is_installed(files: &ProjectFiles, host: &Host) -> bool {
+fn is_installed(files: &ProjectFiles, host: &AgentHost) -> bool {
     SKILLS.iter().any(|name| files.root.join(host.skills).join(name).join("SKILL.md").exists())
 }
 
-pub(super) fn install(files: &ProjectFiles, host: &Host) -> anyhow::Result<()> {
-    wanted(files, host)?.iter().try_for_each(|(name, text)| files.write(name, &files.read(name)?, text))
+pub(super) fn install(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<()> {
+    for (name, text) in wanted(files, host)? {
+        files.write(&name, &files.read(&name)?, &text)?;
+    }
+    Ok(())
 }
 
-/// False if there were none. What the person has put beside them stays.
-pub(super) fn remove(files: &ProjectFiles, host: &Host) -> anyhow::Result<bool> {
+/// Removes the skills, and says whether there were any. What the person has put beside them stays.
+pub(super) fn remove(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<bool> {
     let had_any = is_installed(files, host);
-    wanted(files, host)?.iter().try_for_each(|(name, _)| files.write(name, &files.read(name)?, ""))?;
+    for (name, _) in wanted(files, host)? {
+        files.write(&name, &files.read(&name)?, "")?;
+    }
     Ok(had_any)
 }
 
-pub(super) fn standing(files: &ProjectFiles, host: &Host) -> anyhow::Result<&'static str> {
+pub(super) fn standing(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<&'static str> {
     let is_current = wanted(files, host)?.iter().all(|(name, text)| files.read(name).is_ok_and(|found| found == *text));
     Ok(match (is_current, is_installed(files, host)) {
         (true, _) => "current",

@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use voiden_ls_format::compose::new_uid;
 
 const PASSWORD: &str = "open-sesame";
-/// Beyond 2^53, where tools that read JSON numbers as floats lose digits.
+/// An id beyond 2^53, where tools that read JSON numbers as floats lose digits.
 const FIRST_ORDER_ID: u64 = 9_007_199_254_740_993;
 const MAX_BODY_BYTES: usize = 1 << 16;
 

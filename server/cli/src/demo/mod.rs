@@ -49,7 +49,10 @@ impl Demo {
 fn write_examples(folder: &Path, port: u16) -> std::io::Result<()> {
     std::fs::create_dir(folder.join(".voiden"))?;
     let on_port = |text: &str| text.replace(&format!(":{DEFAULT_PORT}"), &format!(":{port}"));
-    EXAMPLES.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), on_port(text)))
+    for (name, text) in EXAMPLES {
+        std::fs::write(folder.join(name), on_port(text))?;
+    }
+    Ok(())
 }
 
 async fn wait(folder: &Path, port: u16) -> anyhow::Result<Verdict> {

@@ -131,7 +131,7 @@ impl AccessFlags {
         match origin {
             SecretOrigin::Variable => {}
             SecretOrigin::Stored if !self.show_secrets => {
-                output::note(format!("{name}: as before; `--show-secrets` prints it"))
+                output::note(format!("{name}: as before; `--show-secrets` prints it"));
             }
             SecretOrigin::Stored | SecretOrigin::Generated => output::note(format!("{name}: {secret}")),
         }

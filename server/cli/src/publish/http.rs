@@ -73,7 +73,8 @@ impl Publish {
     pub(super) async fn on_http(&self, project: Project, stop: impl Future<Output = ()>) -> anyhow::Result<Verdict> {
         let flags = &self.web;
         let sso = flags.access.sso()?;
-        let (listener, own_name) = listen(&flags.host, flags.port, flags.is_open_by_mistake().then_some(REMEDY))?;
+        let remedy = if flags.is_open_by_mistake() { Some(REMEDY) } else { None };
+        let (listener, own_name) = listen(&flags.host, flags.port, remedy)?;
         let address = listener.local_addr()?;
         let reachable = if address.ip().is_unspecified() {
             SocketAddr::from((Ipv4Addr::LOCALHOST, address.port()))
@@ -81,15 +82,18 @@ impl Publish {
             address
         };
         let local = format!("http://{reachable}");
-        let mut tunnel = match flags.tunnel.then(|| Tunnel::spawn(&local)).transpose()? {
-            Some(starting) => match starting.until_open().await {
-                Ok(tunnel) => Some(tunnel),
+        let mut tunnel = None;
+        if flags.tunnel {
+            match Tunnel::spawn(&local)?.until_open().await {
+                Ok(open) => tunnel = Some(open),
                 Err(error) => return Ok(failed(&error)),
-            },
-            None => None,
-        };
+            }
+        }
         let public = tunnel.as_ref().and_then(|it| it.address.clone()).or_else(|| flags.public_url.clone());
-        let base = public.clone().map_or_else(|| Url::parse(&format!("http://{address}")), Ok)?;
+        let base = match &public {
+            Some(url) => url.clone(),
+            None => Url::parse(&format!("http://{address}"))?,
+        };
         let (access, key) = flags.access.open(&project, base.clone(), sso)?;
         if !flags.access.is_on() && (public.is_some() || !address.ip().is_loopback()) {
             output::warning("whoever can reach this server can call its tools");
@@ -108,9 +112,13 @@ impl Publish {
             public.as_ref().map_or(&*local, Url::as_str).trim_end_matches('/').trim_end_matches("/mcp")
         );
         output::note(format!("Publishing {} at http://{address}/mcp", project.root().display()));
-        public.iter().for_each(|_| output::note(format!("Clients reach it at {url}")));
+        if public.is_some() {
+            output::note(format!("Clients reach it at {url}"));
+        }
         let mut entry = json!({ "type": "http", "url": url });
-        key.into_iter().for_each(|key| entry["headers"] = json!({ "Authorization": format!("Bearer {key}") }));
+        if let Some(key) = key {
+            entry["headers"] = json!({ "Authorization": format!("Bearer {key}") });
+        }
         self.print(&project, &entry);
 
         let publisher = self.start(project)?;
@@ -135,7 +143,7 @@ impl Publish {
     }
 }
 
-/// Unlike a wrong flag, this may pass, so the supervisor tries again.
+/// Reports a tunnel's failure. Unlike a wrong flag, this may pass, so the supervisor tries again.
 fn failed(error: &anyhow::Error) -> Verdict {
     output::error(error);
     Verdict::Failed

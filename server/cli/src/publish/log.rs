@@ -11,19 +11,26 @@ pub(super) async fn changes(mut catalogs: Receiver<Arc<Catalog>>, is_verbose: bo
     let mut told = HashSet::new();
     while catalogs.changed().await.is_ok() {
         let current = messages(&Arc::clone(&catalogs.borrow_and_update()), is_verbose);
-        current.iter().filter(|(key, _)| !told.contains(key)).for_each(|(_, message)| output::note(message));
+        for (key, message) in &current {
+            if !told.contains(key) {
+                output::note(message);
+            }
+        }
         told = current.into_iter().map(|(key, _)| key).collect();
     }
 }
 
-/// Each with a key that stays while it is no news.
+/// The messages about a catalog, each with a key that stays the same while it is no news.
 fn messages(catalog: &Catalog, is_verbose: bool) -> Vec<(String, String)> {
     let plain = |message: String| (message.clone(), message);
     let mut all: Vec<_> = catalog.warnings.iter().map(|warning| plain(format!("warning: {warning}"))).collect();
     for entry in catalog.entries.iter().filter(|entry| entry.decision != Decision::Pending) {
         let tool = &entry.tool;
-        let doubts = tool.problems.iter().filter(|problem| !problem.is_error());
-        all.extend(doubts.map(|problem| plain(format!("warning: {}: {problem}", tool.place(problem.span)))));
+        for problem in &tool.problems {
+            if !problem.is_error() {
+                all.push(plain(format!("warning: {}: {problem}", tool.place(problem.span))));
+            }
+        }
         all.push(plain(decision_lines(entry)));
         for (row, outcome) in entry.verification.rows(tool).filter(|(_, outcome)| is_verbose || !outcome.passed()) {
             let occasion = if is_verbose { outcome.at.to_string() } else { format!("{:?}", outcome.result.status) };

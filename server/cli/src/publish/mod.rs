@@ -106,7 +106,7 @@ impl Publish {
 
     fn start(&self, project: Project) -> anyhow::Result<Arc<Publisher>> {
         let is_scheduled = !(self.no_scheduler || is_turned_off("VOIDEN_PUBLISH_SCHEDULER")?);
-        let interval = is_scheduled.then_some(self.scheduler_interval_minutes);
+        let interval = if is_scheduled { Some(self.scheduler_interval_minutes) } else { None };
         let publisher = Publisher::start(project, Options { interval, body_limit: self.body_limit });
         tokio::spawn(log::changes(publisher.changes(), self.verbose));
         Ok(publisher)
@@ -132,7 +132,8 @@ impl Publish {
         Ok(Verdict::Passed)
     }
 
-    /// With absolute paths, since a host starts it in a folder of its own choice.
+    /// The entry for a host's list of servers. Its paths are absolute, since a host starts it in a folder of its own
+    /// choice.
     fn stdio_entry(&self, project: &Project) -> anyhow::Result<Value> {
         let settings = project.session().settings();
         let mut arguments = vec!["publish".to_owned(), project.root().display().to_string()];

@@ -36,7 +36,7 @@ impl Tunnel {
         Ok(self)
     }
 
-    /// Its log has to be read, or it would block.
+    /// Waits for the tunnel to end. Its log has to be read, or it would block.
     pub(super) async fn until_closed(&mut self) -> anyhow::Error {
         loop {
             if let Err(error) = self.read_line().await {
@@ -52,7 +52,7 @@ impl Tunnel {
     }
 }
 
-/// Its errors name the service's own address.
+/// Whether an address in the log is the tunnel's. Errors there name the service's own address.
 fn is_tunnel(url: &Url) -> bool {
     url.scheme() == "https"
         && url.host_str().and_then(|host| host.strip_suffix(".trycloudflare.com")).is_some_and(|it| it != "api")

@@ -1,7 +1,7 @@
 use super::finance;
 use crate::arguments::Arguments;
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
 pub(crate) const ADJECTIVES: &str =
     "Classic Compact Durable Elegant Foldable Handmade Lightweight Modern Portable Rugged Slim Vintage";
@@ -11,10 +11,10 @@ pub(crate) const PRODUCTS: &str =
 pub(crate) const DEPARTMENTS: &str =
     "Automotive Beauty Books Clothing Electronics Furniture Garden Grocery Kitchen Music Office Pets Sports Toys";
 
-pub(crate) fn product_name(source: &mut Source) -> String {
+pub(crate) fn product_name(source: &mut RandomSource) -> String {
     [ADJECTIVES, MATERIALS, PRODUCTS].map(|words| source.word(words)).join(" ")
 }
 
-pub(crate) fn price(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn price(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     finance::money(source, arguments, 1.0)
 }

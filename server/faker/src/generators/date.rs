@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::arguments::{Arguments, whole};
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
 pub(crate) const MONTHS: &str = "January February March April May June July August September October November December";
 pub(crate) const WEEKDAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
@@ -19,29 +19,29 @@ const MAX_YEARS: i64 = 1000;
 /// The start of the year 1. Plain ISO 8601 has no negative years.
 const EARLIEST: i64 = -62_135_596_800_000;
 
-pub(crate) fn past(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn past(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let reach = duration(arguments, "years", YEAR)?;
     near_reference(source, arguments, -reach..=-1)
 }
 
-pub(crate) fn future(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn future(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     near_reference(source, arguments, 1..=duration(arguments, "years", YEAR)?)
 }
 
-pub(crate) fn recent(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn recent(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let reach = duration(arguments, "days", DAY)?;
     near_reference(source, arguments, -reach..=-1)
 }
 
-pub(crate) fn soon(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn soon(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     near_reference(source, arguments, 1..=duration(arguments, "days", DAY)?)
 }
 
-pub(crate) fn anytime(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn anytime(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     near_reference(source, arguments, -YEAR..=YEAR)
 }
 
-pub(crate) fn between(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn between(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let from = moment(arguments, "from")?.ok_or_else(|| arguments.missing("from"))?;
     let to = moment(arguments, "to")?.ok_or_else(|| arguments.missing("to"))?;
     if from > to {
@@ -50,7 +50,7 @@ pub(crate) fn between(source: &mut Source, arguments: &Arguments) -> Result<Stri
     draw(source, arguments, Some(from.as_millisecond()..=to.as_millisecond()))
 }
 
-pub(crate) fn birthdate(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn birthdate(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let reference = reference(source, arguments)?;
     let today = Offset::UTC.to_datetime(reference).date();
     let by_year = arguments.choice("mode", &[("age", false), ("year", true)])?.unwrap_or(false);
@@ -69,13 +69,13 @@ pub(crate) fn birthdate(source: &mut Source, arguments: &Arguments) -> Result<St
     draw(source, arguments, window.map(|(start, end)| start..=end - 1))
 }
 
-fn near_reference(source: &mut Source, arguments: &Arguments, offsets: RangeInclusive<i64>) -> Result<String> {
+fn near_reference(source: &mut RandomSource, arguments: &Arguments, offsets: RangeInclusive<i64>) -> Result<String> {
     let reference = reference(source, arguments)?.as_millisecond();
     draw(source, arguments, Some(reference + offsets.start()..=reference + offsets.end()))
 }
 
-/// `window` is `None` when working it out already left the calendar.
-fn draw(source: &mut Source, arguments: &Arguments, window: Option<RangeInclusive<i64>>) -> Result<String> {
+/// Draws a time from `window`, which is `None` when working it out already left the calendar.
+fn draw(source: &mut RandomSource, arguments: &Arguments, window: Option<RangeInclusive<i64>>) -> Result<String> {
     window
         .filter(|window| *window.start() >= EARLIEST && *window.end() <= Timestamp::MAX.as_millisecond())
         .and_then(|window| Timestamp::from_millisecond(source.within(window)).ok())
@@ -90,7 +90,7 @@ fn duration(arguments: &Arguments, name: &str, unit: i64) -> Result<i64> {
     Ok((count.unwrap_or(1.0) * unit as f64).ceil() as i64)
 }
 
-fn reference(source: &Source, arguments: &Arguments) -> Result<Timestamp> {
+fn reference(source: &RandomSource, arguments: &Arguments) -> Result<Timestamp> {
     Ok(moment(arguments, "refDate")?.unwrap_or_else(|| source.now()))
 }
 

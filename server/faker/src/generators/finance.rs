@@ -4,9 +4,9 @@ use fake::faker::number::en::NumberWithFormat;
 use super::number;
 use crate::arguments::{Arguments, MAX_INTEGER};
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
-/// Each layout lacks its last digit, the check digit.
+/// The layouts of each issuer's numbers. Each lacks its last digit, the check digit.
 const CARD_LAYOUTS: &[(&str, &[&str])] = &[
     ("american_express", &["34##-######-####", "37##-######-####"]),
     ("diners_club", &["36##-######-###"]),
@@ -16,17 +16,17 @@ const CARD_LAYOUTS: &[(&str, &[&str])] = &[
     ("visa", &["4###-####-####-###"]),
 ];
 
-/// `fake` lists withdrawn currencies, metals and accounting units too, which a payment API would refuse.
+/// The withdrawn currencies, metals and accounting units that `fake` lists, and a payment API would refuse.
 const NOT_IN_CIRCULATION: &[&str] = &[
     "ANG", "BGN", "BYR", "EEK", "HRK", "LTL", "LVL", "MRO", "SLL", "STD", "VEF", "XAG", "XAU", "XBA", "XBB", "XBC",
     "XBD", "XDR", "XFU", "XPD", "XPT", "XTS", "ZMK", "ZWL",
 ];
 
-pub(crate) fn amount(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn amount(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     money(source, arguments, 0.0)
 }
 
-pub(super) fn money(source: &mut Source, arguments: &Arguments, default_min: f64) -> Result<String> {
+pub(super) fn money(source: &mut RandomSource, arguments: &Arguments, default_min: f64) -> Result<String> {
     let bounds = arguments.number_bounds(MAX_INTEGER as f64, default_min..=1000.0)?;
     let places = number::places(arguments, "dec")?.unwrap_or(2);
     let symbol = arguments.text("symbol")?.unwrap_or_default();
@@ -38,20 +38,20 @@ pub(super) fn money(source: &mut Source, arguments: &Arguments, default_min: f64
 }
 
 fn separate_thousands(amount: &mut String) {
-    let first_digit = usize::from(amount.starts_with('-'));
+    let first_digit = if amount.starts_with('-') { 1 } else { 0 };
     let point = amount.find('.').unwrap_or(amount.len());
     for position in (first_digit + 1..=point).rev().step_by(3).skip(1) {
         amount.insert(position, ',');
     }
 }
 
-pub(crate) fn credit_card_number(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn credit_card_number(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let layouts = arguments.choice("issuer", CARD_LAYOUTS)?.unwrap_or_else(|| source.pick(CARD_LAYOUTS).1);
     let layout = source.pick(layouts);
     Ok(with_luhn_digit(&source.fake(NumberWithFormat(layout))))
 }
 
-pub(crate) fn credit_card_issuer(source: &mut Source) -> String {
+pub(crate) fn credit_card_issuer(source: &mut RandomSource) -> String {
     source.pick(CARD_LAYOUTS).0.to_owned()
 }
 
@@ -61,7 +61,7 @@ pub(super) fn with_luhn_digit(number: &str) -> String {
     format!("{number}{}", (10 - sum % 10) % 10)
 }
 
-pub(crate) fn currency_code(source: &mut Source) -> String {
+pub(crate) fn currency_code(source: &mut RandomSource) -> String {
     loop {
         let code = source.fake(CurrencyCode());
         if !NOT_IN_CIRCULATION.contains(&code.as_str()) {

@@ -1,19 +1,22 @@
 use super::string::{DIGITS, UPPER};
 use crate::arguments::Arguments;
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
-pub(crate) fn array_element(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn array_element(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let items = arguments
         .read("array", "an array with at least one element", |value| {
             value.as_array().filter(|items| !items.is_empty())
         })?
         .ok_or_else(|| arguments.missing("array"))?;
     let item = source.pick(items);
-    Ok(item.as_str().map_or_else(|| item.to_string(), str::to_owned))
+    match item.as_str() {
+        Some(text) => Ok(text.to_owned()),
+        None => Ok(item.to_string()),
+    }
 }
 
-pub(crate) fn replace_symbols(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn replace_symbols(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let pattern = arguments.text("pattern")?.ok_or_else(|| arguments.missing("pattern"))?;
     let replace = |symbol| match symbol {
         '#' => source.characters(DIGITS, 1),

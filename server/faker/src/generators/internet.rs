@@ -5,9 +5,9 @@ use super::person;
 use super::string::{DIGITS, LOWER, UPPER};
 use crate::arguments::{Arguments, MAX_COUNT};
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
-pub(crate) fn username(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn username(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let first = login_part(&person::first_name(source, arguments)?);
     let last = login_part(&person::last_name(source, arguments)?);
     if let Some((name, _)) = [("firstName", &first), ("lastName", &last)].iter().find(|(_, part)| part.is_empty()) {
@@ -21,16 +21,19 @@ fn login_part(name: &str) -> String {
     deunicode::deunicode(name).to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect()
 }
 
-pub(crate) fn email(source: &mut Source, arguments: &Arguments) -> Result<String> {
-    let provider = arguments.text("provider")?.map_or_else(|| source.fake(FreeEmailProvider()), str::to_owned);
+pub(crate) fn email(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
+    let provider = match arguments.text("provider")? {
+        Some(provider) => provider.to_owned(),
+        None => source.fake(FreeEmailProvider()),
+    };
     Ok(format!("{}@{provider}", username(source, arguments)?))
 }
 
-pub(crate) fn example_email(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn example_email(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     Ok(format!("{}@example.{}", username(source, arguments)?, source.word("com net org")))
 }
 
-pub(crate) fn password(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn password(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let length = arguments.integer("length", 1..=MAX_COUNT)?.unwrap_or(15);
     let prefix = arguments.text("prefix")?.unwrap_or_default();
     let remaining = length - prefix.chars().count() as i64;
@@ -46,23 +49,23 @@ pub(crate) fn password(source: &mut Source, arguments: &Arguments) -> Result<Str
     Ok(format!("{prefix}{rest}"))
 }
 
-pub(crate) fn domain_word(source: &mut Source) -> String {
+pub(crate) fn domain_word(source: &mut RandomSource) -> String {
     login_part(&source.fake(LastName()))
 }
 
-pub(crate) fn domain_name(source: &mut Source) -> String {
+pub(crate) fn domain_name(source: &mut RandomSource) -> String {
     format!("{}.{}", domain_word(source), source.fake(DomainSuffix()))
 }
 
-pub(crate) fn url(source: &mut Source) -> String {
+pub(crate) fn url(source: &mut RandomSource) -> String {
     format!("https://{}/", domain_name(source))
 }
 
-pub(crate) fn ipv6(source: &mut Source) -> String {
+pub(crate) fn ipv6(source: &mut RandomSource) -> String {
     source.fake(IPv6()).to_lowercase()
 }
 
 /// The `IP` of `fake` ignores the generator it is given, so a seed would not repeat it.
-pub(crate) fn ip(source: &mut Source) -> String {
+pub(crate) fn ip(source: &mut RandomSource) -> String {
     if source.chance(0.5) { source.fake(IPv4()) } else { ipv6(source) }
 }

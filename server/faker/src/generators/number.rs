@@ -4,12 +4,12 @@ use rand::RngExt;
 
 use crate::arguments::{Arguments, MAX_INTEGER};
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
 /// An `f64` keeps any decimal of this many digits.
 const MAX_DIGITS: i32 = 15;
 
-pub(crate) fn int(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn int(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let bounds = arguments.integer_bounds(-MAX_INTEGER..=MAX_INTEGER, 0..=MAX_INTEGER)?;
     let step = arguments.integer("multipleOf", 1..=MAX_INTEGER)?.unwrap_or(1);
     let value = multiple(source, &bounds, step)
@@ -17,7 +17,7 @@ pub(crate) fn int(source: &mut Source, arguments: &Arguments) -> Result<String> 
     Ok(value.to_string())
 }
 
-pub(crate) fn float(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn float(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let bounds = arguments.number_bounds(MAX_INTEGER as f64, 0.0..=1.0)?;
     let value = match (places(arguments, "fractionDigits")?, arguments.number("multipleOf", 1e-15..=1e15)?) {
         (Some(_), Some(_)) => return Err(arguments.error("give `fractionDigits` or `multipleOf`, not both")),
@@ -31,7 +31,7 @@ pub(crate) fn float(source: &mut Source, arguments: &Arguments) -> Result<String
     Ok(value.to_string())
 }
 
-pub(crate) fn boolean(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn boolean(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     Ok(source.chance(arguments.number("probability", 0.0..=1.0)?.unwrap_or(0.5)).to_string())
 }
 
@@ -43,7 +43,7 @@ pub(super) fn places(arguments: &Arguments, name: &str) -> Result<Option<i32>> {
 /// A multiple of `step` units, where a unit is the last of the decimal `places`. Drawing whole units, rather than
 /// rounding a fraction, keeps the value within `bounds`.
 pub(super) fn decimal(
-    source: &mut Source,
+    source: &mut RandomSource,
     arguments: &Arguments,
     bounds: &RangeInclusive<f64>,
     places: i32,
@@ -56,13 +56,15 @@ pub(super) fn decimal(
     }
     // Not `ceil` and `floor`: 0.07 * 100 is a little over 7.
     let (low, high) = ((min * scale).round(), (max * scale).round());
-    let units = low as i64 + i64::from(low / scale < min)..=high as i64 - i64::from(high / scale > max);
+    let first = if low / scale < min { low as i64 + 1 } else { low as i64 };
+    let last = if high / scale > max { high as i64 - 1 } else { high as i64 };
+    let units = first..=last;
     let value = multiple(source, &units, step)
         .ok_or_else(|| arguments.error(format!("no multiple of {} lies from `min` to `max`", step as f64 / scale)))?;
     Ok(value as f64 / scale)
 }
 
-fn multiple(source: &mut Source, bounds: &RangeInclusive<i64>, step: i64) -> Option<i64> {
+fn multiple(source: &mut RandomSource, bounds: &RangeInclusive<i64>, step: i64) -> Option<i64> {
     let factors = -(-bounds.start()).div_euclid(step)..=bounds.end().div_euclid(step);
     (!factors.is_empty()).then(|| source.within(factors) * step)
 }

@@ -2,7 +2,7 @@ use fake::faker::name::en::{FirstName, LastName, Suffix, Title};
 
 use crate::arguments::Arguments;
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
 /// The lists of `fake` do not tell the sexes apart.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ fn sex(arguments: &Arguments) -> Result<Option<Sex>> {
     arguments.choice("sex", &[("female", FEMALE), ("male", MALE)])
 }
 
-pub(crate) fn first_name(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn first_name(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     Ok(match (arguments.text("firstName")?, sex(arguments)?) {
         (Some(given), _) => given.to_owned(),
         (None, Some(sex)) => source.word(sex.first_names),
@@ -36,20 +36,23 @@ pub(crate) fn first_name(source: &mut Source, arguments: &Arguments) -> Result<S
     })
 }
 
-pub(crate) fn last_name(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn last_name(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     // Any English surname suits either sex, but a misspelt one is still an error.
     sex(arguments)?;
-    Ok(arguments.text("lastName")?.map_or_else(|| source.fake(LastName()), str::to_owned))
+    match arguments.text("lastName")? {
+        Some(name) => Ok(name.to_owned()),
+        None => Ok(source.fake(LastName())),
+    }
 }
 
-pub(crate) fn prefix(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn prefix(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     Ok(match sex(arguments)? {
         Some(sex) => source.word(sex.prefixes),
         None => source.fake(Title()),
     })
 }
 
-pub(crate) fn full_name(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn full_name(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     let name = format!("{} {}", first_name(source, arguments)?, last_name(source, arguments)?);
     Ok(match source.within(1..=10) {
         // Without `sex` there is no telling which other prefix suits the name.

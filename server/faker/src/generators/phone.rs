@@ -4,9 +4,9 @@ use fake::faker::phone_number::en::PhoneNumber;
 use super::finance::with_luhn_digit;
 use crate::arguments::Arguments;
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::RandomSource;
 
-pub(crate) fn number(source: &mut Source, arguments: &Arguments) -> Result<String> {
+pub(crate) fn number(source: &mut RandomSource, arguments: &Arguments) -> Result<String> {
     // In North America neither the area code nor the exchange starts with 0 or 1.
     let (area, exchange) = (source.within(200..=999), source.within(200..=999));
     let line = source.fake(NumberWithFormat("####"));
@@ -17,6 +17,6 @@ pub(crate) fn number(source: &mut Source, arguments: &Arguments) -> Result<Strin
     Ok(arguments.choice("style", &styles)?.unwrap_or(&human).clone())
 }
 
-pub(crate) fn imei(source: &mut Source) -> String {
+pub(crate) fn imei(source: &mut RandomSource) -> String {
     with_luhn_digit(&source.fake(NumberWithFormat("##-######-######-")))
 }

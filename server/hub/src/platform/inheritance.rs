@@ -22,7 +22,7 @@ pub(crate) fn hard_limits() -> Vec<u64> {
     LIMITS.iter().map(|(resource, enough)| getrlimit(*resource).maximum.unwrap_or(u64::MAX).min(*enough)).collect()
 }
 
-/// It can be read only by setting it, so this is called before the process has threads.
+/// This process's umask. It can be read only by setting it, so this is called before the process has threads.
 pub(crate) fn umask() -> Option<u32> {
     let umask = rustix::process::umask(USUAL_UMASK);
     rustix::process::umask(umask);

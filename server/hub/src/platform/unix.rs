@@ -68,7 +68,7 @@ pub(crate) fn is_out_of_reach(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::InvalidInput
 }
 
-/// Dropping the writer ends the hub's input.
+/// The two directions of a connection. Dropping the writer ends the hub's input.
 pub(crate) fn split(stream: Stream) -> io::Result<(impl Read, impl Write + Send)> {
     Ok((stream.try_clone()?, Writer(stream)))
 }
@@ -82,7 +82,7 @@ pub(crate) fn spawn_launcher(command: &mut Command) -> io::Result<Child> {
     command.spawn()
 }
 
-/// Only the launcher may call this, since it changes the calling process too.
+/// Starts the hub. Only the launcher may call this, since it changes the calling process too.
 pub(crate) fn spawn_hub(command: &mut Command) -> io::Result<Child> {
     inheritance::shed()?;
     command.spawn()
@@ -113,7 +113,7 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// Only the holder of the lock binds, so a socket that is already there is a dead hub's.
+    /// Takes the hub's address. Only the holder of the lock binds, so a socket that is already there is a dead hub's.
     pub(crate) fn bind(state: &StateDir, _lock: &File) -> io::Result<Self> {
         fs::set_permissions(state.path(), Permissions::from_mode(0o700))?;
         let path = path(state, "sock");

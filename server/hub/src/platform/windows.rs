@@ -35,7 +35,7 @@ const OWNER_ONLY: &U16CStr = u16cstr!("D:P(A;;GA;;;OW)");
 const BUFFER_BYTES: u32 = 64 << 10;
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const BUSY_PAUSE: Duration = Duration::from_millis(1);
-/// Without these, a process can neither use the network nor find its temporary folder.
+/// The variables without which a process can neither use the network nor find its temporary folder.
 const SYSTEM_VARIABLES: [&str; 4] = ["SystemRoot", "TEMP", "TMP", "USERPROFILE"];
 
 /// A blocking pipe can neither time out, nor be written to while another thread waits to read.
@@ -75,7 +75,7 @@ async fn open(key: &[u8]) -> io::Result<NamedPipeClient> {
     };
     let mut greeting = uuid::Bytes::default();
     pipe.read_exact(&mut greeting).await?;
-    (greeting == key).then_some(pipe).ok_or_else(|| io::Error::other("the pipe is not the hub's"))
+    if greeting == key { Ok(pipe) } else { Err(io::Error::other("the pipe is not the hub's")) }
 }
 
 /// Whether starting a hub would not help: the one that runs has an administrator's rights, and this process has not.
@@ -83,7 +83,7 @@ pub(crate) fn is_out_of_reach(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::PermissionDenied
 }
 
-/// Dropping the writer ends the hub's input.
+/// The two directions of a connection. Dropping the writer ends the hub's input.
 pub(crate) fn split(stream: Stream) -> io::Result<(impl Read, impl Write + Send)> {
     Ok((stream.reader, stream.writer))
 }
@@ -193,7 +193,7 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// Only the holder of the lock binds, so a key that is already there is a dead hub's.
+    /// Takes the hub's address. Only the holder of the lock binds, so a key that is already there is a dead hub's.
     pub(crate) fn bind(state: &StateDir, _lock: &File) -> io::Result<Self> {
         let key = Uuid::new_v4().into_bytes();
         let listener = PipeListenerOptions::new()

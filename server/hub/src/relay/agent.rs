@@ -2,24 +2,25 @@
 
 use super::conversation::{Conversation, line_of};
 use super::print;
-use crate::link::{self, Ending, Link, RelayError};
+use crate::link::{self, Disconnect, HubLink, RelayError};
 use crate::platform::{self, Stream};
-use crate::protocol::{Entry, Request};
+use crate::protocol::{ClientKind, HubRequest};
 use parking_lot::{Condvar, Mutex};
 use serde_json::Value;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::Arc;
 use voiden_ls_workspace::{Client, StateDir};
 
-/// A longer line is passed on in pieces, for the hub to refuse.
+/// The longest line that is passed on whole. A longer one goes in pieces, for the hub to refuse.
 const MAX_LINE_BYTES: u64 = 128 << 20;
 
 type FromHub = BufReader<Box<dyn Read>>;
 type ToHub = Box<dyn Write + Send>;
 
 #[derive(Default)]
-struct Relay {
-    /// This is held while a line is sent, and from a hub's death until the next is ready. It is locked first.
+struct AgentRelay {
+    /// The way to the hub. Its lock is taken first, and is held while a line is sent, and from a hub's death until the
+    /// next is ready.
     outlet: Mutex<Outlet>,
     reconnected: Condvar,
     conversation: Mutex<Conversation>,
@@ -32,10 +33,10 @@ struct Outlet {
 }
 
 pub(super) fn relay(client: Client, state: &StateDir) -> Result<(), RelayError> {
-    let request = Request::Serve(Entry::Agent, client);
-    let mut link = Link::new(state);
+    let request = HubRequest::Serve(ClientKind::Agent, client);
+    let mut link = HubLink::new(state);
     let (mut from_hub, to_hub) = split(link.connect(&request)?).map_err(RelayError::NoHub)?;
-    let relay = Arc::new(Relay::default());
+    let relay = Arc::new(AgentRelay::default());
     relay.outlet.lock().to_hub = Some(to_hub);
     let sender = Arc::clone(&relay);
     std::thread::spawn(move || sender.send_all());
@@ -51,11 +52,11 @@ pub(super) fn relay(client: Client, state: &StateDir) -> Result<(), RelayError> 
         outlet.to_hub = None;
         let failures = relay.conversation.lock().fail_calls_in_flight();
         let _ = print(&failures);
-        match link.ending() {
-            Ending::Closed => return Ok(()),
-            Ending::Stopped => return Err(link::hub_has_stopped()),
-            Ending::Died if outlet.has_input_ended => return Err(RelayError::Failed(link.obituary())),
-            Ending::Died => {}
+        match link.disconnect_reason() {
+            Disconnect::Closed => return Ok(()),
+            Disconnect::Stopped => return Err(link::hub_has_stopped()),
+            Disconnect::Died if outlet.has_input_ended => return Err(RelayError::Failed(link.death_notice())),
+            Disconnect::Died => {}
         }
         let (reader, mut to_hub) = split(link.reconnect(&request)?).map_err(|it| RelayError::Failed(it.to_string()))?;
         from_hub = reader;
@@ -67,7 +68,7 @@ pub(super) fn relay(client: Client, state: &StateDir) -> Result<(), RelayError> 
     }
 }
 
-impl Relay {
+impl AgentRelay {
     fn send_all(&self) {
         let mut input = io::stdin().lock();
         let mut line = Vec::new();
@@ -78,7 +79,7 @@ impl Relay {
         *self.outlet.lock() = Outlet { to_hub: None, has_input_ended: true };
     }
 
-    /// A line whose end could not be written has not been acted on, so it waits for the next hub.
+    /// Sends a line. One whose end could not be written has not been acted on, so it waits for the next hub.
     fn send(&self, line: &[u8]) {
         let sent: Value = serde_json::from_slice(line).unwrap_or_default();
         let mut outlet = self.outlet.lock();
@@ -102,13 +103,14 @@ impl Relay {
     }
 }
 
-/// The hub says no more until the client has spoken, so nothing is left in the buffer.
+/// The two directions of a new connection. The hub says no more until the client has spoken, so nothing is left in the
+/// buffer.
 fn split(connection: BufReader<Stream>) -> io::Result<(FromHub, ToHub)> {
     let (from_hub, to_hub) = platform::split(connection.into_inner())?;
     Ok((BufReader::new(Box::new(from_hub)), Box::new(to_hub)))
 }
 
-/// Half a line from a hub that died while writing must not reach the agent.
+/// Reads a line. Half a line from a hub that died while writing must not reach the agent.
 fn whole_line(from_hub: &mut FromHub) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     from_hub.read_until(b'\n', &mut line).ok()?;

@@ -11,7 +11,7 @@ const RESTARTED: &str = "The hub was restarted. Earlier runs and cookies are gon
 
 #[derive(Default)]
 pub(super) struct Conversation {
-    in_flight: Vec<Call>,
+    in_flight: Vec<PendingCall>,
     lines_sent: u64,
     initialize: Option<Value>,
     /// The calls of `select_environment` that have succeeded, oldest first.
@@ -21,7 +21,7 @@ pub(super) struct Conversation {
     owes_restart_notice: bool,
 }
 
-struct Call {
+struct PendingCall {
     request: Value,
     /// The number of its line, if that was a batch.
     batch: Option<u64>,
@@ -33,7 +33,7 @@ impl Conversation {
         let batch = if sent.is_array() { Some(self.lines_sent) } else { None };
         for message in members(sent) {
             if is_request(message) {
-                self.in_flight.push(Call { request: message.clone(), batch });
+                self.in_flight.push(PendingCall { request: message.clone(), batch });
             } else if message["method"] == "notifications/cancelled" {
                 self.take_call(&message["params"]["requestId"]);
             }

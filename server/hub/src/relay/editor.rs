@@ -1,21 +1,21 @@
 //! An editor's relay passes messages on. It ends with its hub, since only the editor can send its buffers again.
 
 use super::print;
-use crate::link::{self, Ending, Link, RelayError};
+use crate::link::{self, Disconnect, HubLink, RelayError};
 use crate::platform;
-use crate::protocol::{Entry, Request};
+use crate::protocol::{ClientKind, HubRequest};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use voiden_ls_workspace::{Client, StateDir};
 
-/// An editor sets this if it starts the server again on `voiden/hubDied`.
+/// The variable that an editor sets if it starts the server again on `voiden/hubDied`.
 const REATTACHES: &str = "VOIDEN_LS_REATTACH";
 
 pub(super) fn relay(client: Client, state: &StateDir) -> Result<(), RelayError> {
     let reattaches = client.os_environment.contains_key(REATTACHES);
-    let mut link = Link::new(state);
+    let mut link = HubLink::new(state);
     // The hub says no more until the client has spoken, so nothing is left in the buffer.
-    let stream = link.connect(&Request::Serve(Entry::Editor, client))?.into_inner();
+    let stream = link.connect(&HubRequest::Serve(ClientKind::Editor, client))?.into_inner();
     let (from_hub, to_hub) = platform::split(stream).map_err(RelayError::NoHub)?;
     // Dropping `to_hub` closes only that direction: replies that are still due have to come through.
     std::thread::spawn(move || send_all(to_hub));
@@ -25,15 +25,16 @@ pub(super) fn relay(client: Client, state: &StateDir) -> Result<(), RelayError> 
             return Ok(());
         }
     }
-    match link.ending() {
-        Ending::Closed => Ok(()),
-        Ending::Stopped => Err(link::hub_has_stopped()),
-        Ending::Died if reattaches => {
+    match link.disconnect_reason() {
+        Disconnect::Closed => Ok(()),
+        Disconnect::Stopped => Err(link::hub_has_stopped()),
+        Disconnect::Died if reattaches => {
             let _ = print(&notification("voiden/hubDied", &json!({})));
             Ok(())
         }
-        Ending::Died => {
-            let message = format!("{}; agents see unsaved text again once this server has restarted", link.obituary());
+        Disconnect::Died => {
+            let message =
+                format!("{}; agents see unsaved text again once this server has restarted", link.death_notice());
             let _ = print(&warning(&format!("voiden-ls: {message}")));
             Err(RelayError::HubDied(message))
         }
@@ -53,7 +54,8 @@ fn send_all(mut to_hub: impl Write) -> io::Result<()> {
     }
 }
 
-/// Half a message from a hub that died while writing must not reach the editor. The hub's heads have only one line.
+/// Reads an LSP message. Half a message from a hub that died while writing must not reach the editor. The hub's heads
+/// have only one line.
 fn whole_message(from_hub: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut head = String::new();
     from_hub.read_line(&mut head).ok()?;

@@ -7,17 +7,17 @@ mod editor;
 pub(crate) use editor::warning;
 
 use crate::link::RelayError;
-use crate::protocol::Entry;
+use crate::protocol::ClientKind;
 use crate::{platform, watchdog};
 use std::io::{self, Write};
 use voiden_ls_workspace::{Client, StateDir};
 
-pub fn relay(entry: Entry, mut client: Client, state: &StateDir) -> Result<(), RelayError> {
+pub fn relay(entry: ClientKind, mut client: Client, state: &StateDir) -> Result<(), RelayError> {
     client.umask = platform::umask();
     watchdog::start(state);
     match entry {
-        Entry::Editor => editor::relay(client, state),
-        Entry::Agent => agent::relay(client, state),
+        ClientKind::Editor => editor::relay(client, state),
+        ClientKind::Agent => agent::relay(client, state),
     }
 }
 

@@ -17,7 +17,7 @@ use voiden_ls_workspace::Session;
 const ARGUMENT: &str = "sessionId";
 
 pub(crate) struct Handles {
-    /// With when each was last used.
+    /// The sessions by their ids, with when each was last used.
     sessions: Mutex<HashMap<String, (Arc<Session>, Instant)>>,
     timeout: Duration,
     capacity: usize,
@@ -41,7 +41,8 @@ impl Handles {
             json!({ "type": "string", "description": description });
     }
 
-    /// Without a `sessionId` the call is made in `own`, which gets one if it needs it and the tool has left state in it.
+    /// Calls a tool in the session that it names. Without a `sessionId` the call is made in `own`, which gets one if it
+    /// needs it and the tool has left state in it.
     pub(crate) async fn call(
         &self,
         tool: &Entry,
@@ -89,7 +90,7 @@ impl Handles {
         Ok(Arc::clone(session))
     }
 
-    /// Nobody ends these, so at the limit the one that has been idle longest makes room.
+    /// Keeps a session. Nobody ends these, so at the limit the one that has been idle longest makes room.
     async fn keep(&self, id: &str, session: &Arc<Session>) {
         let mut evicted = None;
         {

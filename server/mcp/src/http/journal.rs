@@ -13,7 +13,7 @@ use voiden_ls_workspace::{Selections, Session};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedSession {
-    /// Absent for a session that its caller names by `sessionId`.
+    /// The protocol revision. A session that its caller names by `sessionId` has none.
     revision: Option<ProtocolVersion>,
     selections: Selections,
 }
@@ -24,6 +24,7 @@ pub type SavedSessions = BTreeMap<String, SavedSession>;
 /// One line of the journal: a session's id, and its state unless it has ended.
 pub type JournalEntry = (String, Option<SavedSession>);
 
+/// The record of a server's sessions, from which the next hub takes them over.
 pub struct Journal {
     sessions: Mutex<SavedSessions>,
     /// The sessions of an earlier hub that nobody has come back to yet.
@@ -52,7 +53,7 @@ impl Journal {
         self.sessions.lock().get(id).is_some_and(|saved| saved.revision.is_none())
     }
 
-    /// From now on the session lives and expires as any other.
+    /// Notes that an inherited session is in use again. From now on it lives and expires as any other.
     pub(super) fn note_resumed(&self, id: &str) {
         self.inherited.lock().remove(id);
     }
@@ -73,7 +74,8 @@ impl Journal {
         }
     }
 
-    /// It returns once the change is on its way, so that no reply promises what a crash would undo.
+    /// Records the environments that a session has selected. It returns once the change is on its way, so that no reply
+    /// promises what a crash would undo.
     pub(super) async fn save_selections(&self, id: &str, session: &Session) {
         self.change(id, |saved| Some(SavedSession { selections: session.selections(), ..saved })).await;
     }
@@ -102,10 +104,13 @@ impl Journal {
 
 #[async_trait::async_trait]
 impl SessionStore for Journal {
-    /// `rmcp` also asks for a session that has expired here, which has to stay ended.
+    /// Gives an inherited session. `rmcp` also asks for a session that has expired here, which has to stay ended.
     async fn load(&self, id: &str) -> Result<Option<SessionState>, SessionStoreError> {
         let revision = self.sessions.lock().get(id).and_then(|saved| saved.revision.clone());
-        let Some(revision) = revision.filter(|_| self.is_inherited(id)) else { return Ok(None) };
+        let Some(revision) = revision else { return Ok(None) };
+        if !self.is_inherited(id) {
+            return Ok(None);
+        }
         let mut params = InitializeRequestParams::default();
         params.protocol_version = revision;
         Ok(Some(SessionState::new(params)))

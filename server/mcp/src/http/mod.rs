@@ -35,6 +35,7 @@ use voiden_ls_workspace::{Client, Role, Session, Workspace};
 const SESSION_HEADER: &str = "mcp-session-id";
 const MAX_BODY_BYTES: usize = 4 << 20;
 
+/// The settings of a server over HTTP.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct HttpOptions {
@@ -47,6 +48,7 @@ pub struct HttpOptions {
     pub max_sessions: usize,
 }
 
+/// An MCP server that is handed its HTTP connections.
 pub struct HttpServer {
     service: StreamableHttpService<Server, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
@@ -55,7 +57,7 @@ pub struct HttpServer {
     /// The credential that opened each session, by its id.
     owners: Mutex<HashMap<String, String>>,
     journal: Arc<Journal>,
-    /// Only a server of published tools alone, which has `/health`.
+    /// The publisher, if the server offers published tools alone. Only such a server has `/health`.
     publisher: Option<Arc<Publisher>>,
     stopped: CancellationToken,
 }
@@ -184,7 +186,8 @@ impl HttpServer {
     }
 }
 
-/// Against pages in a browser, which can reach a local port and can rename it by DNS.
+/// The hosts and origins to accept. They guard against pages in a browser, which can reach a local port and can rename
+/// it by DNS.
 fn guarded_config(HttpOptions { address, public_hosts, .. }: &HttpOptions) -> StreamableHttpServerConfig {
     let own = address.to_string().rsplit_once(':').map(|(host, _)| host.to_owned());
     let local = ["localhost", "127.0.0.1", "[::1]"].map(str::to_owned).into_iter().chain(own);

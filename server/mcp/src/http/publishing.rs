@@ -18,7 +18,7 @@ impl HttpServer {
     }
 }
 
-/// It is open to all, so it names no tool. 503 means that a call would be in vain.
+/// Answers `/health`. It is open to all, so it names no tool. 503 means that a call would be in vain.
 pub(super) fn health(publisher: &Publisher) -> HttpReply {
     let catalog = publisher.current();
     let served = catalog.count(Decision::Served);

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use voiden_ls_format::catalog;
-use voiden_ls_plugins::{Destination, LockFile, Target};
+use voiden_ls_plugins::{InstallScope, LockFile, Target};
 use voiden_ls_workspace::Session;
 
 #[derive(Deserialize, JsonSchema)]
@@ -69,7 +69,7 @@ impl InstallPlugin {
         }
         let version = self.version.clone().filter(|version| !version.is_empty()).or(version);
         let manager = session.plugin_manager()?;
-        manager.install(&Target::Named { id: id.clone(), version }, Destination::EveryProject, warnings).await?;
+        manager.install(&Target::Named { id: id.clone(), version }, InstallScope::EveryProject, warnings).await?;
         manager.set_enabled(&id, true)?;
         if catalog::plugin(&id).is_none() && !session.settings().allow_scripts {
             warnings.push("while it is enabled, requests run only if the person adds `--allow-scripts`".to_owned());

@@ -5,11 +5,11 @@
 mod blocks;
 mod process;
 
-use crate::Store;
+use crate::PluginStore;
 use crate::package::Package;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use process::{Failure, Process, Setting};
+use process::{PluginFailure, Process, ProcessKey};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -28,10 +28,10 @@ pub struct Hosts {
 }
 
 /// What a process is started for.
-pub struct Launch<'a> {
-    /// In load order.
+pub struct HostConfig<'a> {
+    /// The plugins, in load order.
     pub plugins: Vec<&'a InstalledPlugin>,
-    pub store: Store,
+    pub store: PluginStore,
     pub root: &'a Path,
     pub os_environment: &'a OsEnvironment,
 }
@@ -39,7 +39,7 @@ pub struct Launch<'a> {
 /// A process that is lent to one section.
 struct Loan {
     hosts: Hosts,
-    /// Taken during a call, so that a cancelled or failed one kills the process.
+    /// The process. It is taken out during a call, so that a cancelled or failed call kills it.
     process: Option<Process>,
     blocks: Value,
     /// For each plugin that has a block in the section, where the first is.
@@ -56,8 +56,8 @@ struct Registered {
 }
 
 impl Hosts {
-    /// A process is reused only for the same code, so an update takes effect at the next request.
-    pub async fn lend(&self, launch: &Launch<'_>, section: &Section) -> Result<Box<dyn PluginHost>, Problem> {
+    /// Lends a section a process. One is reused only for the same code, so an update takes effect at the next request.
+    pub async fn lend(&self, config: &HostConfig<'_>, section: &Section) -> Result<Box<dyn PluginHost>, Problem> {
         let place_of = |plugin: &&InstalledPlugin| {
             Some((plugin.id.clone(), section.nodes().find(|node| plugin.owns(node))?.kind.span))
         };
@@ -65,49 +65,53 @@ impl Hosts {
             hosts: self.clone(),
             process: None,
             blocks: blocks::of(section),
-            places: launch.plugins.iter().filter_map(place_of).collect(),
+            places: config.plugins.iter().filter_map(place_of).collect(),
             head: section.head,
         };
-        let setting =
-            Setting::new(&launch.plugins, launch.root, launch.os_environment).map_err(|it| loan.problem(&it))?;
-        loan.process = Some(match self.take(&setting) {
+        let key =
+            ProcessKey::new(&config.plugins, config.root, config.os_environment).map_err(|it| loan.problem(&it))?;
+        loan.process = Some(match self.take(&key) {
             Some(process) => process,
-            None => start(launch, setting).await.map_err(|failure| loan.problem(&failure))?,
+            None => start(config, key).await.map_err(|failure| loan.problem(&failure))?,
         });
         Ok(Box::new(loan))
     }
 
-    fn take(&self, setting: &Setting) -> Option<Process> {
+    fn take(&self, key: &ProcessKey) -> Option<Process> {
         let mut idle = self.idle.lock();
-        idle.retain_mut(|process| process.is_alive() && !process.setting.is_outdated_by(setting));
-        let index = idle.iter().rposition(|process| process.setting == *setting)?;
+        idle.retain_mut(|process| process.is_alive() && !process.key.is_outdated_by(key));
+        let index = idle.iter().rposition(|process| process.key == *key)?;
         Some(idle.remove(index))
     }
 }
 
-async fn start(launch: &Launch<'_>, setting: Setting) -> Result<Process, Failure> {
+async fn start(config: &HostConfig<'_>, key: ProcessKey) -> Result<Process, PluginFailure> {
     let mut runners = Vec::new();
-    for plugin in &launch.plugins {
-        let source = launch.store.verified_runner(plugin).map_err(|reason| {
+    for plugin in &config.plugins {
+        let source = config.store.verified_runner(plugin).map_err(|reason| {
             let help = format!("install it again, or run `voiden-ls plugin uninstall {}`", plugin.id);
-            Failure { help: Some(help), ..Failure::of(&plugin.id, format!("was not loaded: {reason}")) }
+            PluginFailure { help: Some(help), ..PluginFailure::of(&plugin.id, format!("was not loaded: {reason}")) }
         })?;
-        runners.push(runner(plugin, &source, &launch.store));
+        runners.push(runner(plugin, &source, &config.store));
     }
-    Ok(Process::start(setting, runners).await?.0)
+    Ok(Process::start(key, runners).await?.0)
 }
 
-fn runner(plugin: &InstalledPlugin, source: &str, store: &Store) -> Value {
+fn runner(plugin: &InstalledPlugin, source: &str, store: &PluginStore) -> Value {
     json!({ "id": plugin.id, "file": store.runner_path(plugin).to_string_lossy(), "source": source })
 }
 
 /// Loads a runner once, alone, and notes what it registers. That lets an editor know its blocks without running it.
-pub(crate) async fn try_out(package: &mut Package, store: &Store, environment: &OsEnvironment) -> Result<(), String> {
+pub(crate) async fn try_out(
+    package: &mut Package,
+    store: &PluginStore,
+    environment: &OsEnvironment,
+) -> Result<(), String> {
     let plugin = &mut package.release.plugin;
     let runners = vec![runner(plugin, &String::from_utf8_lossy(&package.runner), store)];
     let folder = tempfile::tempdir().map_err(|error| format!("there is no folder for a trial: {error}"))?;
-    let setting = Setting::new(&[plugin], folder.path(), environment).map_err(|it| it.to_string())?;
-    let (_, registered) = Process::start(setting, runners).await.map_err(|it| it.to_string())?;
+    let key = ProcessKey::new(&[plugin], folder.path(), environment).map_err(|it| it.to_string())?;
+    let (_, registered) = Process::start(key, runners).await.map_err(|it| it.to_string())?;
     let Registered { blocks, containers, builds } = serde_json::from_value(registered)
         .map_err(|error| format!("the plugin `{}` registers something that cannot be used: {error}", plugin.id))?;
     plugin.blocks.extend(blocks);
@@ -116,8 +120,8 @@ pub(crate) async fn try_out(package: &mut Package, store: &Store, environment: &
 }
 
 impl Loan {
-    fn problem(&self, failure: &Failure) -> Problem {
-        let Failure { plugin, help, .. } = failure;
+    fn problem(&self, failure: &PluginFailure) -> Problem {
+        let PluginFailure { plugin, help, .. } = failure;
         let help = help.clone().unwrap_or_else(|| format!("to run without it, `voiden-ls plugin disable {plugin}`"));
         Problem::error(Code::PluginFailed, self.place(plugin), failure.summary()).with_help(help)
     }
@@ -149,7 +153,9 @@ impl PluginHost for Loan {
 impl Drop for Loan {
     fn drop(&mut self) {
         let mut idle = self.hosts.idle.lock();
-        idle.extend(self.process.take());
+        if let Some(process) = self.process.take() {
+            idle.push(process);
+        }
         if idle.len() > MAX_IDLE_PROCESSES {
             idle.remove(0);
         }

@@ -14,13 +14,13 @@ use voiden_ls_engine::OsEnvironment;
 use voiden_ls_engine::plan::parse_duration;
 use voiden_ls_engine::plugins::{Changes, Effects, Entry, Step};
 use voiden_ls_project::InstalledPlugin;
-use voiden_ls_script::{DEFAULT_TIME_LIMIT, Group};
+use voiden_ls_script::{DEFAULT_TIME_LIMIT, ProcessGroup};
 
 const HOST: &str = concat!(include_str!("context.js"), include_str!("pipeline.js"), include_str!("main.js"));
-/// The host arrives as the first line of input: it is too long for a Windows command line.
+/// Node's program, which reads the host from its first line of input. The host is too long for a Windows command line.
 const BOOTSTRAP: &str = "const lines = require('readline').createInterface({ input: process.stdin }); \
     lines.once('line', (text) => new Function('require', 'lines', JSON.parse(text))(require, lines))";
-/// Starts each event, since a runner's own children may write to the same pipe.
+/// The byte that starts each event, since a runner's own children may write to the same pipe.
 const MARK: &[u8] = b"\x1e";
 const INHERITED: [&str; 9] =
     ["PATH", "HOME", "LANG", "TZ", "TMPDIR", "NODE_EXTRA_CA_CERTS", "SYSTEMROOT", "TEMP", "USERPROFILE"];
@@ -30,8 +30,8 @@ const MAX_LOGS: usize = 1000;
 
 /// All that two processes have to agree in for one to stand in for the other.
 #[derive(PartialEq)]
-pub(super) struct Setting {
-    /// Ids and hashes.
+pub(super) struct ProcessKey {
+    /// The id and the hash of each runner.
     code: Vec<(String, String)>,
     folder: PathBuf,
     environment: BTreeMap<String, String>,
@@ -39,24 +39,24 @@ pub(super) struct Setting {
 }
 
 pub(super) struct Process {
-    pub(super) setting: Setting,
-    /// Those that a runner has a hook for.
+    pub(super) key: ProcessKey,
+    /// The steps that a runner has a hook for.
     pub(super) steps: Vec<Step>,
-    group: Group,
+    group: ProcessGroup,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
-    running: Running,
+    running: ActiveRunner,
 }
 
 /// The runner that was last called, and so is to blame for a hang or a crash.
 #[derive(Deserialize)]
-struct Running {
+struct ActiveRunner {
     plugin: String,
-    /// Such as "in its `pre-send` hook".
+    /// What it was doing, such as "in its `pre-send` hook".
     during: String,
 }
 
-pub(super) struct Failure {
+pub(super) struct PluginFailure {
     pub(super) plugin: String,
     pub(super) what: String,
     pub(super) help: Option<String>,
@@ -64,24 +64,27 @@ pub(super) struct Failure {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Event {
-    Running(Running),
+enum HostEvent {
+    Running(ActiveRunner),
     Entry(Entry),
     Failed { plugin: String, what: String },
     Done { steps: Vec<Step>, result: Value },
 }
 
-impl Setting {
+impl ProcessKey {
     pub(super) fn new(
         plugins: &[&InstalledPlugin],
         folder: &Path,
         environment: &OsEnvironment,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, PluginFailure> {
         let code: Vec<_> = plugins.iter().map(|plugin| (plugin.id.clone(), plugin.sha256.clone())).collect();
         let time_limit = match environment.get(TIME_LIMIT_VARIABLE).filter(|text| !text.is_empty()) {
-            Some(text) => parse_duration(text).ok().filter(|limit| !limit.is_zero()).ok_or_else(|| Failure {
+            Some(text) => parse_duration(text).ok().filter(|limit| !limit.is_zero()).ok_or_else(|| PluginFailure {
                 help: Some("write it as in `30s`".to_owned()),
-                ..Failure::of(&code[0].0, format!("was not loaded: `{TIME_LIMIT_VARIABLE}` is not a length of time"))
+                ..PluginFailure::of(
+                    &code[0].0,
+                    format!("was not loaded: `{TIME_LIMIT_VARIABLE}` is not a length of time"),
+                )
             })?,
             None => DEFAULT_TIME_LIMIT,
         };
@@ -96,50 +99,50 @@ impl Setting {
 }
 
 impl Process {
-    /// Also gives what the runners registered.
-    pub(super) async fn start(setting: Setting, runners: Vec<Value>) -> Result<(Self, Value), Failure> {
-        let plugin = setting.code[0].0.clone();
-        let mut process = Self::spawn(setting).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Failure {
+    /// Starts Node and loads the runners. It also gives what they registered.
+    pub(super) async fn start(key: ProcessKey, runners: Vec<Value>) -> Result<(Self, Value), PluginFailure> {
+        let plugin = key.code[0].0.clone();
+        let mut process = Self::spawn(key).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => PluginFailure {
                 help: Some("install Node 18 or later".to_owned()),
-                ..Failure::of(&plugin, "needs Node, but there is no `node` on PATH".to_owned())
+                ..PluginFailure::of(&plugin, "needs Node, but there is no `node` on PATH".to_owned())
             },
-            _ => Failure::of(&plugin, format!("needs Node, which cannot be started: {error}")),
+            _ => PluginFailure::of(&plugin, format!("needs Node, which cannot be started: {error}")),
         })?;
         let lines = format!("{}\n{}\n", json!(HOST), json!({ "runners": Value::Array(runners) }));
-        let limit = process.setting.time_limit.max(DEFAULT_TIME_LIMIT);
+        let limit = process.key.time_limit.max(DEFAULT_TIME_LIMIT);
         let registered = process.exchange(&lines, limit, &mut Vec::new()).await?;
         Ok((process, registered))
     }
 
-    fn spawn(setting: Setting) -> io::Result<Self> {
+    fn spawn(key: ProcessKey) -> io::Result<Self> {
         let mut command = Command::new("node");
-        command.args(["--max-old-space-size=512", "-e", BOOTSTRAP]).current_dir(&setting.folder);
-        command
-            .env_clear()
-            .envs(&setting.environment)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut group = Group::spawn(command)?;
+        command.args(["--max-old-space-size=512", "-e", BOOTSTRAP]).current_dir(&key.folder);
+        command.env_clear().envs(&key.environment).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut group = ProcessGroup::spawn(command)?;
         let (input, output) = group.pipes().ok_or(ErrorKind::BrokenPipe)?;
-        let running = Running { plugin: setting.code[0].0.clone(), during: "as Node started".to_owned() };
-        Ok(Self { setting, steps: Vec::new(), group, input, output: BufReader::new(output), running })
+        let running = ActiveRunner { plugin: key.code[0].0.clone(), during: "as Node started".to_owned() };
+        Ok(Self { key, steps: Vec::new(), group, input, output: BufReader::new(output), running })
     }
 
     pub(super) fn is_alive(&mut self) -> bool {
         self.group.is_running()
     }
 
-    pub(super) async fn step(&mut self, message: &Value, effects: &mut Effects) -> Result<(), Failure> {
-        let result = self.exchange(&format!("{message}\n"), self.setting.time_limit, &mut effects.entries).await?;
+    pub(super) async fn step(&mut self, message: &Value, effects: &mut Effects) -> Result<(), PluginFailure> {
+        let result = self.exchange(&format!("{message}\n"), self.key.time_limit, &mut effects.entries).await?;
         effects.changes = serde_json::from_value::<Changes>(result).map_err(|error| {
             self.running.failure(&format!("left a request or response that cannot be used ({error})"))
         })?;
         Ok(())
     }
 
-    async fn exchange(&mut self, lines: &str, limit: Duration, entries: &mut Vec<Entry>) -> Result<Value, Failure> {
+    async fn exchange(
+        &mut self,
+        lines: &str,
+        limit: Duration,
+        entries: &mut Vec<Entry>,
+    ) -> Result<Value, PluginFailure> {
         let Self { input, output, running, steps, .. } = self;
         let read = async {
             let (mut output, mut line, mut logs) = (output.take(MAX_OUTPUT_BYTES), Vec::new(), 0);
@@ -148,18 +151,22 @@ impl Process {
                     Some(event) => Some(serde_json::from_slice(event).map_err(|error| {
                         running.failure(&format!("reported something that cannot be read ({error})"))
                     })?),
-                    None => {
-                        (line.len() > 1).then(|| Event::Entry(Entry::log(String::from_utf8_lossy(&line).trim_end())))
+                    None if line.len() > 1 => {
+                        Some(HostEvent::Entry(Entry::log(String::from_utf8_lossy(&line).trim_end())))
                     }
+                    None => None,
                 };
                 match event {
-                    Some(Event::Running(now)) => *running = now,
-                    Some(Event::Entry(entry)) => {
-                        logs += usize::from(entry.passed.is_none());
-                        entries.extend(Some(entry).filter(|entry| entry.passed.is_some() || logs <= MAX_LOGS));
+                    Some(HostEvent::Running(now)) => *running = now,
+                    Some(HostEvent::Entry(entry)) if entry.passed.is_some() => entries.push(entry),
+                    Some(HostEvent::Entry(log)) => {
+                        logs += 1;
+                        if logs <= MAX_LOGS {
+                            entries.push(log);
+                        }
                     }
-                    Some(Event::Failed { plugin, what }) => return Err(Failure::of(&plugin, what)),
-                    Some(Event::Done { steps: now, result }) => {
+                    Some(HostEvent::Failed { plugin, what }) => return Err(PluginFailure::of(&plugin, what)),
+                    Some(HostEvent::Done { steps: now, result }) => {
                         *steps = now;
                         return Ok(result);
                     }
@@ -176,18 +183,18 @@ impl Process {
         let both = async { tokio::join!(input.write_all(lines.as_bytes()), read).1 };
         tokio::time::timeout(limit, both).await.unwrap_or_else(|_| {
             let help = format!("allow more time with `{TIME_LIMIT_VARIABLE}`, or disable the plugin");
-            Err(Failure { help: Some(help), ..self.running.failure(&format!("did not finish within {limit:?}")) })
+            Err(PluginFailure { help: Some(help), ..self.running.failure(&format!("did not finish within {limit:?}")) })
         })
     }
 }
 
-impl Running {
-    fn failure(&self, what: &str) -> Failure {
-        Failure::of(&self.plugin, format!("{what} {}", self.during))
+impl ActiveRunner {
+    fn failure(&self, what: &str) -> PluginFailure {
+        PluginFailure::of(&self.plugin, format!("{what} {}", self.during))
     }
 }
 
-impl Failure {
+impl PluginFailure {
     pub(super) fn of(plugin: &str, what: String) -> Self {
         Self { plugin: plugin.to_owned(), what, help: None }
     }
@@ -197,9 +204,12 @@ impl Failure {
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for PluginFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.summary())?;
-        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+        if let Some(help) = &self.help {
+            write!(f, "; {help}")?;
+        }
+        Ok(())
     }
 }

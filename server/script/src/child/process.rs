@@ -16,22 +16,22 @@ const JOURNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// A daemon that left the group can hold the pipes open for ever.
 const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(250);
 
-pub(super) enum Ending {
+pub(super) enum ProcessEnd {
     Exited(ExitStatus),
     OutOfTime(Duration),
     JournalFull,
 }
 
 pub(super) struct Finished {
-    pub(super) ending: Ending,
+    pub(super) ending: ProcessEnd,
     pub(super) stdout: String,
     pub(super) stderr: String,
 }
 
 /// Kills the whole group when dropped, which also covers a cancelled run.
-pub struct Group(Box<dyn ChildWrapper>);
+pub struct ProcessGroup(Box<dyn ChildWrapper>);
 
-impl Group {
+impl ProcessGroup {
     pub fn spawn(command: Command) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
@@ -54,7 +54,7 @@ impl Group {
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // This fails when no process is left.
         let _ = self.0.start_kill();
@@ -63,19 +63,19 @@ impl Drop for Group {
 
 pub(super) async fn run(mut command: Command, journal: &Path, time_limit: Duration) -> io::Result<Finished> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut group = Group::spawn(command)?;
+    let mut group = ProcessGroup::spawn(command)?;
 
-    let mut stdout = Capture { pipe: group.0.stdout().take(), kept: Vec::new() };
-    let mut stderr = Capture { pipe: group.0.stderr().take(), kept: Vec::new() };
+    let mut stdout = CapturedOutput { pipe: group.0.stdout().take(), kept: Vec::new() };
+    let mut stderr = CapturedOutput { pipe: group.0.stderr().take(), kept: Vec::new() };
     let keep_reading = async {
         tokio::join!(stdout.read_to_end(), stderr.read_to_end());
         std::future::pending().await
     };
     let ending = tokio::select! {
         // The leader alone: what it left in the background is killed, not awaited.
-        status = group.0.inner_mut().wait() => Ending::Exited(status?),
-        () = sleep(time_limit) => Ending::OutOfTime(time_limit),
-        () = wait_until_full(journal) => Ending::JournalFull,
+        status = group.0.inner_mut().wait() => ProcessEnd::Exited(status?),
+        () = sleep(time_limit) => ProcessEnd::OutOfTime(time_limit),
+        () = wait_until_full(journal) => ProcessEnd::JournalFull,
         never = keep_reading => never,
     };
     drop(group);
@@ -104,12 +104,12 @@ async fn wait_until_full(journal: &Path) {
 }
 
 /// Keeps the start of a stream, and reads on so that the child never blocks on it.
-struct Capture<R> {
+struct CapturedOutput<R> {
     pipe: Option<R>,
     kept: Vec<u8>,
 }
 
-impl<R: AsyncRead + Unpin> Capture<R> {
+impl<R: AsyncRead + Unpin> CapturedOutput<R> {
     async fn read_to_end(&mut self) {
         let Some(pipe) = &mut self.pipe else { return };
         let mut chunk = vec![0; 64 * 1024];

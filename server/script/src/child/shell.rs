@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use serde_json::{Value, json};
 
-use crate::edits::{self, Field};
-use crate::event::{Comparison, Event};
+use crate::edits::{self, EditedField};
+use crate::event::{Comparison, ScriptEvent};
 use crate::recorder::Recorder;
 use crate::{Input, Response, ScriptError, operators, view};
 
@@ -45,10 +45,12 @@ pub(super) fn input(input: &Input) -> String {
     fields
 }
 
-/// Scripts search the body as text, and expect no space after a colon.
+/// A JSON body without its spaces. Scripts search the body as text, and expect no space after a colon.
 fn compact_body(response: &Response) -> Option<String> {
-    let body = response.body_is_json.then_some(&response.body)?;
-    Some(serde_json::from_str::<Value>(body).ok()?.to_string())
+    if !response.body_is_json {
+        return None;
+    }
+    Some(serde_json::from_str::<Value>(&response.body).ok()?.to_string())
 }
 
 /// Reads the journal, in which each record is a count and that many fields. Returns the last failed command's line.
@@ -59,10 +61,10 @@ pub(super) fn replay(journal: &[u8], script_path: &str, recorder: &mut Recorder)
     while let Some(count) = fields.next().and_then(|count| count.parse().ok()) {
         match fields.by_ref().take(count).collect::<Vec<_>>()[..] {
             ["log", ref words @ ..] => log(words, recorder),
-            ["set", name, value] => recorder.record(Event::Set(name.to_owned(), value.into())),
+            ["set", name, value] => recorder.record(ScriptEvent::Set(name.to_owned(), value.into())),
             ["assert", actual, operator, expected, message, line, grep_status] => {
                 let outcome = compare(actual, operator, expected, grep_status);
-                recorder.record(Event::Assert(Comparison {
+                recorder.record(ScriptEvent::Assert(Comparison {
                     passed: outcome == Ok(true),
                     actual: Some(actual.into()),
                     operator: operator.to_owned(),
@@ -72,10 +74,10 @@ pub(super) fn replay(journal: &[u8], script_path: &str, recorder: &mut Recorder)
                     line: line.parse().ok(),
                 }));
             }
-            ["read", name] => recorder.record(Event::Read(name.to_owned())),
-            ["cancel"] => recorder.record(Event::Cancel),
+            ["read", name] => recorder.record(ScriptEvent::Read(name.to_owned())),
+            ["cancel"] => recorder.record(ScriptEvent::Cancel),
             ["edit", variable, text] => edit(variable, text, recorder),
-            ["done"] => recorder.record(Event::Done),
+            ["done"] => recorder.record(ScriptEvent::Done),
             ["failed", line] => failed_line = line.parse().ok(),
             ["syntax", output] => recorder.fail(syntax_error(&output.replace(script_path, "script"))),
             // A killed child may leave half a record.
@@ -86,7 +88,7 @@ pub(super) fn replay(journal: &[u8], script_path: &str, recorder: &mut Recorder)
 }
 
 fn log(words: &[&str], recorder: &mut Recorder) {
-    let first = words.first().filter(|_| words.len() > 1).map(|word| word.to_lowercase());
+    let first = if words.len() > 1 { Some(words[0].to_lowercase()) } else { None };
     match first.as_deref() {
         Some(level @ ("log" | "info" | "debug" | "warn" | "error")) => recorder.log(level, words[1..].join(" ")),
         Some("warning") => recorder.log("warn", words[1..].join(" ")),
@@ -98,18 +100,18 @@ fn edit(variable: &str, text: &str, recorder: &mut Recorder) {
     // Text that is not JSON is refused later, like any other value that is no list of entries.
     let collection = || serde_json::from_str(text).unwrap_or_else(|_| text.into());
     let (field, value) = match variable {
-        "VOIDEN_REQUEST_METHOD" => (Field::Method, text.into()),
-        "VOIDEN_REQUEST_URL" => (Field::Url, text.into()),
-        "VOIDEN_REQUEST_HEADERS" => (Field::Headers, collection()),
-        "VOIDEN_REQUEST_QUERY_PARAMS" => (Field::QueryParams, collection()),
-        "VOIDEN_REQUEST_PATH_PARAMS" => (Field::PathParams, collection()),
-        "VOIDEN_REQUEST_BODY" => (Field::Body, text.into()),
-        "VOIDEN_RESPONSE_STATUS" => (Field::Status, text.into()),
-        "VOIDEN_RESPONSE_STATUS_TEXT" => (Field::StatusText, text.into()),
-        "VOIDEN_RESPONSE_BODY" => (Field::ResponseBody, text.into()),
+        "VOIDEN_REQUEST_METHOD" => (EditedField::Method, text.into()),
+        "VOIDEN_REQUEST_URL" => (EditedField::Url, text.into()),
+        "VOIDEN_REQUEST_HEADERS" => (EditedField::Headers, collection()),
+        "VOIDEN_REQUEST_QUERY_PARAMS" => (EditedField::QueryParams, collection()),
+        "VOIDEN_REQUEST_PATH_PARAMS" => (EditedField::PathParams, collection()),
+        "VOIDEN_REQUEST_BODY" => (EditedField::Body, text.into()),
+        "VOIDEN_RESPONSE_STATUS" => (EditedField::Status, text.into()),
+        "VOIDEN_RESPONSE_STATUS_TEXT" => (EditedField::StatusText, text.into()),
+        "VOIDEN_RESPONSE_BODY" => (EditedField::ResponseBody, text.into()),
         _ => return,
     };
-    recorder.record(Event::Edit(field, value));
+    recorder.record(ScriptEvent::Edit(field, value));
 }
 
 fn compare(actual: &str, operator: &str, expected: &str, grep_status: &str) -> Result<bool, &'static str> {

@@ -1,7 +1,7 @@
 //! Where the plugin inventory and the files of installed plugins are kept.
 
 use super::{StateDir, StateError};
-use voiden_ls_plugins::{Inventory, Records, Store};
+use voiden_ls_plugins::{Inventory, PluginStore, Records};
 
 const PLUGINS_FILE: &str = "plugins.json";
 
@@ -10,8 +10,8 @@ impl StateDir {
         Self::read(&self.path.join(PLUGINS_FILE))
     }
 
-    pub fn plugin_store(&self) -> Store {
-        Store { folder: self.path.join("plugins") }
+    pub fn plugin_store(&self) -> PluginStore {
+        PluginStore { folder: self.path.join("plugins") }
     }
 }
 

@@ -6,23 +6,23 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-use self::unix::{Server, told_to_stop};
+use self::unix::{ServerProcess, told_to_stop};
 #[cfg(windows)]
-use self::windows::{Server, told_to_stop};
+use self::windows::{ServerProcess, told_to_stop};
 use crate::{Verdict, output};
 use std::collections::VecDeque;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 use tokio::process::Command;
 
-/// Set for the child, to how often it has been started before.
+/// The variable that tells the child how often it has been started before.
 const RESTARTS: &str = "VOIDEN_LS_RESTARTS";
 const PAUSE: Duration = Duration::from_secs(1);
 const MAX_CRASHES: usize = 10;
 const CRASH_WINDOW: Duration = Duration::from_secs(60);
 const COULD_NOT_START: i32 = 2;
 
-/// Nothing unless this process is the child.
+/// How often the server has been started before, if this process is the child.
 pub(super) fn restarts() -> Option<usize> {
     std::env::var(RESTARTS).ok()?.parse().ok()
 }
@@ -48,7 +48,7 @@ pub(super) async fn supervise(is_http: bool) -> anyhow::Result<Verdict> {
         if is_http {
             command.stdin(Stdio::piped());
         }
-        let mut server = Server::spawn(command, is_http)?;
+        let mut server = ServerProcess::spawn(command, is_http)?;
         let status = tokio::select! {
             status = server.wait() => status?,
             () = &mut stop => {

@@ -17,15 +17,15 @@ pub(super) fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-pub(super) struct Server {
+pub(super) struct ServerProcess {
     child: Child,
     pid: Option<Pid>,
     has_own_group: bool,
-    /// Waiting for the child would close it.
+    /// The child's standard input. It is kept here, since waiting for the child would close it.
     _lifeline: Option<ChildStdin>,
 }
 
-impl Server {
+impl ServerProcess {
     pub(super) fn spawn(mut command: Command, has_own_group: bool) -> io::Result<Self> {
         if has_own_group {
             command.process_group(0);
@@ -40,10 +40,16 @@ impl Server {
     }
 
     pub(super) fn ask_to_stop(&mut self) {
-        self.pid.map(|pid| kill_process(pid, Signal::TERM));
+        if let Some(pid) = self.pid {
+            let _ = kill_process(pid, Signal::TERM);
+        }
     }
 
     pub(super) fn kill_group(self) {
-        self.pid.filter(|_| self.has_own_group).map(|group| kill_process_group(group, Signal::KILL));
+        if self.has_own_group
+            && let Some(group) = self.pid
+        {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
     }
 }

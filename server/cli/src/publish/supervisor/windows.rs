@@ -18,13 +18,13 @@ pub(super) fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-pub(super) struct Server {
+pub(super) struct ServerProcess {
     child: Box<dyn ChildWrapper>,
-    /// Waiting for the child would close it.
+    /// The child's standard input. It is kept here, since waiting for the child would close it.
     lifeline: Option<ChildStdin>,
 }
 
-impl Server {
+impl ServerProcess {
     pub(super) fn spawn(command: Command, has_own_group: bool) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
         if has_own_group {
@@ -34,7 +34,7 @@ impl Server {
         Ok(Self { lifeline: child.stdin().take(), child })
     }
 
-    /// For the server alone, and not for the rest of its job.
+    /// Waits for the server alone, and not for the rest of its job.
     pub(super) async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.child.inner_mut().wait().await
     }
