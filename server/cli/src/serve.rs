@@ -98,11 +98,11 @@ pub(crate) struct RunFlags {
 
 impl Serve {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
-        let (entry, client) = match self.mcp {
+        let (kind, client) = match self.mcp {
             true => (ClientKind::Agent, self.server.agent(self.root)?),
             false => (ClientKind::Editor, self.server.run.client()?),
         };
-        self.server.on_stdio(entry, client)
+        self.server.on_stdio(kind, client)
     }
 }
 
@@ -195,11 +195,11 @@ impl ServerFlags {
         Ok(client)
     }
 
-    fn on_stdio(&self, entry: ClientKind, client: Client) -> anyhow::Result<Verdict> {
+    fn on_stdio(&self, kind: ClientKind, client: Client) -> anyhow::Result<Verdict> {
         self.through_hub(
             client,
-            |client, state| voiden_ls_hub::relay(entry, client, state),
-            |client, state| voiden_ls_hub::standalone(entry, client, state),
+            |client, state| voiden_ls_hub::relay(kind, client, state),
+            |client, state| voiden_ls_hub::standalone(kind, client, state),
         )
     }
 

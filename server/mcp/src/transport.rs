@@ -8,7 +8,8 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use std::collections::HashSet;
 use tokio::io::{AsyncRead, AsyncWrite};
 
-struct Patient<T> {
+/// A transport that reports the end of its input only once every request is answered.
+struct DrainingTransport<T> {
     inner: T,
     unanswered: HashSet<RequestId>,
     has_ended: bool,
@@ -19,10 +20,14 @@ pub(crate) fn answering_everything(
     output: impl AsyncWrite + Send + Unpin + 'static,
 ) -> impl Transport<RoleServer, Error = std::io::Error> + 'static {
     let (input, output) = crate::lines::adapt(input, output);
-    Patient { inner: AsyncRwTransport::new_server(input, output), unanswered: HashSet::new(), has_ended: false }
+    DrainingTransport {
+        inner: AsyncRwTransport::new_server(input, output),
+        unanswered: HashSet::new(),
+        has_ended: false,
+    }
 }
 
-impl<T: Transport<RoleServer>> Transport<RoleServer> for Patient<T> {
+impl<T: Transport<RoleServer>> Transport<RoleServer> for DrainingTransport<T> {
     type Error = T::Error;
 
     fn send(
@@ -34,7 +39,9 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Patient<T> {
             JsonRpcMessage::Error(error) => error.id.as_ref(),
             _ => None,
         };
-        answered.map(|id| self.unanswered.remove(id));
+        if let Some(id) = answered {
+            self.unanswered.remove(id);
+        }
         self.inner.send(message)
     }
 

@@ -142,7 +142,11 @@ impl Publish {
             ("--allow-scripts", settings.allow_scripts),
             ("--no-scheduler", self.no_scheduler),
         ];
-        arguments.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned()));
+        for (flag, is_on) in switches {
+            if is_on {
+                arguments.push(flag.to_owned());
+            }
+        }
         let env_file = settings.env_file.map(|path| path.display().to_string());
         let options = [("--env", env_file), ("--profile", settings.profile), ("--environment", settings.environment)];
         let options =

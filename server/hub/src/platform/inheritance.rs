@@ -49,7 +49,11 @@ pub(super) fn shed() -> io::Result<()> {
     let mut descriptors = Vec::new();
     // A container without `/proc` has no such list.
     for entry in std::fs::read_dir("/dev/fd").into_iter().flatten().flatten() {
-        descriptors.extend(entry.file_name().to_string_lossy().parse::<i32>().ok().filter(|it| *it > 2));
+        if let Ok(descriptor) = entry.file_name().to_string_lossy().parse::<i32>()
+            && descriptor > 2
+        {
+            descriptors.push(descriptor);
+        }
     }
     reset_descriptors_and_signals(&descriptors);
     Ok(())

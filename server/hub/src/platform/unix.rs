@@ -133,7 +133,7 @@ impl Listener {
     pub(crate) async fn accept(&self) -> io::Result<(Input, Output)> {
         let (stream, _) = self.listener.accept().await?;
         let is_own = stream.peer_cred()?.uid() == rustix::process::geteuid().as_raw();
-        is_own.then(|| stream.into_split()).ok_or_else(|| io::Error::other("another user's process tried to connect"))
+        if is_own { Ok(stream.into_split()) } else { Err(io::Error::other("another user's process tried to connect")) }
     }
 }
 

@@ -37,7 +37,7 @@ impl HttpServer {
     async fn answer_batch(&self, head: &Parts, batch: &[Value]) -> HttpReply {
         let work = Vec::from_iter(batch.iter().map(|message| self.answer_member(head, message)));
         let mut answers: Vec<(StatusCode, Bytes)> = stream::iter(work).buffered(BATCH_WIDTH).collect().await;
-        // Then the fault is most likely in the headers or the session.
+        // Then the error is most likely in the headers or the session.
         if answers.iter().all(|(status, _)| !status.is_success()) {
             let (status, body) = answers.swap_remove(0);
             return refusal(status, body);
@@ -47,7 +47,9 @@ impl HttpServer {
             let body = String::from_utf8_lossy(&body);
             if status.is_success() {
                 let lines = body.lines().map(|line| line.strip_prefix("data:").unwrap_or(line));
-                replies.extend(lines.filter_map(|data| serde_json::from_str(data).ok()).find(messages::is_reply));
+                if let Some(reply) = lines.filter_map(|data| serde_json::from_str(data).ok()).find(messages::is_reply) {
+                    replies.push(reply);
+                }
             } else {
                 let error = json!({ "code": ErrorCode::INVALID_REQUEST, "message": body });
                 replies.push(json!({ "jsonrpc": "2.0", "id": messages::request_id(message), "error": error }));
