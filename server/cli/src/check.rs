@@ -2,7 +2,7 @@
 
 use crate::flags::{self, ProjectFlags, VariableFlags};
 use crate::output::{self, counted};
-use crate::{Verdict, excerpt, paths};
+use crate::{Verdict, paths};
 use clap::Args;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -14,6 +14,7 @@ use voiden_ls_analysis::{Context, Snapshot};
 use voiden_ls_format::{Code, Document, Problem, Severity, Span};
 use voiden_ls_model::Secrets;
 use voiden_ls_project::Environment;
+use voiden_ls_reports::excerpt;
 use voiden_ls_store::Session;
 
 /// Those with a problem stay in memory until it is printed.

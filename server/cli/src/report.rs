@@ -12,7 +12,7 @@ use std::time::Duration;
 use voiden_ls_format::yaml::{self, Yaml};
 use voiden_ls_project::{Environment, Files, Origin};
 use voiden_ls_runner::BatchOptions;
-use voiden_ls_store::{Entry, Session, Spool, StateDir};
+use voiden_ls_store::{SectionResult, Session, Spool, StateDir};
 
 const NO_RESULTS: &str =
     "there are no results for this project; `voiden-ls run` adds them, unless it has `--no-session`";
@@ -63,9 +63,9 @@ impl Report {
                 output::line("Cleared the results.");
             }
             None => {
-                let mut text = TextReport::new(self.details);
+                let mut text = TextReport::new(self.details.into());
                 let summary = replay(&stored, |summary, entry| {
-                    text.print(summary, entry);
+                    output::line(text.render(summary, entry));
                     Ok(())
                 })?;
                 if summary.total() == 0 { output::warning(NO_RESULTS) } else { reports::print_summary(&summary) }
@@ -75,7 +75,10 @@ impl Report {
     }
 }
 
-fn replay(stored: &Stored, mut each: impl FnMut(&Summary, &Entry) -> io::Result<()>) -> anyhow::Result<Summary> {
+fn replay(
+    stored: &Stored,
+    mut each: impl FnMut(&Summary, &SectionResult) -> io::Result<()>,
+) -> anyhow::Result<Summary> {
     let mut summary = Summary::new(stored.session.root());
     for file in stored.history_files() {
         StateDir::read_run(&file, |entry| {

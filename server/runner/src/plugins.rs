@@ -5,7 +5,7 @@ use voiden_ls_analysis::View;
 use voiden_ls_engine::Caller;
 use voiden_ls_engine::plugins::Loading;
 use voiden_ls_format::{Code, Problem, Subject};
-use voiden_ls_plugins::{Launch, Manager};
+use voiden_ls_plugins::{HostConfig, Manager};
 use voiden_ls_project::Section;
 use voiden_ls_store::Session;
 
@@ -32,7 +32,7 @@ impl Runner {
                     .with_help(format!("{remedy}; or run `voiden-ls plugin disable {id}`"))
                     .with_subject(Subject::Plugin(id.clone()))
             })?;
-            let launch = Launch {
+            let launch = HostConfig {
                 plugins: view.gate().runners().collect(),
                 store: self.session.store.state.plugin_store(),
                 root: &view.project().root,

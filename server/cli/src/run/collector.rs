@@ -11,7 +11,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use voiden_ls_model::Presentation;
-use voiden_ls_store::{Entry, History, Session, Spool, Step};
+use voiden_ls_store::{History, SectionResult, Session, Spool, Step};
 
 pub(super) struct Collector<'a> {
     flags: &'a super::Run,
@@ -53,7 +53,9 @@ impl<'a> Collector<'a> {
         }
         let state = State {
             summary: Summary { reveals_secrets: flags.show_secrets, ..Summary::new(session.root()) },
-            text: TextReport::new(Details { show_req: flags.details.show_req || flags.dry_run, ..flags.details }),
+            text: TextReport::new(
+                Details { show_req: flags.details.show_req || flags.dry_run, ..flags.details }.into(),
+            ),
             spool: Spool::default(),
             history: (!flags.dry_run && !session.settings().no_session).then(History::default),
             warnings: HashSet::new(),
@@ -66,19 +68,19 @@ impl<'a> Collector<'a> {
     }
 
     /// Counts a result and adds it to the history. What comes back is for [`Collector::show`].
-    pub(super) fn count(&self, step: Step<'_>) -> Entry {
+    pub(super) fn count(&self, step: Step<'_>) -> SectionResult {
         let Step { view, index, run, .. } = step;
         view.environment().doubts.iter().for_each(|doubt| self.warn(doubt));
         let super::Run { details, show_secrets, dry_run, compare, .. } = *self.flags;
         let is_whole = self.keeps_entries || show_secrets || dry_run || details.is_any();
         let whole = Presentation { reveal_secrets: show_secrets, body_limit: None };
-        let mut entry = Entry::new(step, if is_whole { whole } else { History::PRESENTATION });
+        let mut entry = SectionResult::new(step, if is_whole { whole } else { History::PRESENTATION });
         let body_file = binary_body::save(&self.session.store.state, view, index, &run.outcome);
         entry.body_file = body_file.map(|path| path.display().to_string());
 
         let mut state = self.state.lock();
         if let Some(history) = &mut state.history {
-            let cut = is_whole.then(|| Entry::new(step, History::PRESENTATION));
+            let cut = is_whole.then(|| SectionResult::new(step, History::PRESENTATION));
             history.add((view.project().root.clone(), view.environment().key()), cut.as_ref().unwrap_or(&entry));
         }
         state.summary.active_plugins.get_or_insert_with(|| view.gate().active_plugins());
@@ -90,8 +92,8 @@ impl<'a> Collector<'a> {
         entry
     }
 
-    pub(super) fn count_unreadable(&self, file: &Path, error: String) -> Entry {
-        let entry = Entry::unreadable(file, error);
+    pub(super) fn count_unreadable(&self, file: &Path, error: String) -> SectionResult {
+        let entry = SectionResult::unreadable(file, error);
         let mut state = self.state.lock();
         if let Some((history, folder)) = state.history.as_mut().zip(file.parent()) {
             let project = self.session.project_in(folder);
@@ -102,15 +104,15 @@ impl<'a> Collector<'a> {
         entry
     }
 
-    fn tally(&self, summary: &mut Summary, entry: &Entry) {
+    fn tally(&self, summary: &mut Summary, entry: &SectionResult) {
         summary.count(entry);
         self.progress.set_message(format!("{} passed · {} failed · ", summary.passed, summary.failed));
     }
 
-    pub(super) fn show(&self, entry: &Entry) {
+    pub(super) fn show(&self, entry: &SectionResult) {
         let State { summary, text, spool, fault, .. } = &mut *self.state.lock();
         if !self.flags.json {
-            self.progress.suspend(|| text.print(summary, entry));
+            self.progress.suspend(|| output::line(text.render(summary, entry)));
         }
         if self.keeps_entries && fault.is_none() {
             *fault = spool.push(entry).err();

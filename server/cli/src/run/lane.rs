@@ -4,7 +4,7 @@ use super::collector::Collector;
 use parking_lot::Mutex;
 use std::path::Path;
 use voiden_ls_runner::Observer;
-use voiden_ls_store::{Entry, Spool, Step};
+use voiden_ls_store::{SectionResult, Spool, Step};
 
 pub(super) struct Lane<'a> {
     collector: &'a Collector<'a>,
@@ -20,7 +20,7 @@ impl<'a> Lane<'a> {
         Self { collector, held: Some(Mutex::default()) }
     }
 
-    fn pass_on(&self, entry: &Entry) {
+    fn pass_on(&self, entry: &SectionResult) {
         match &self.held {
             Some(spool) => self.collector.keep_fault(spool.lock().push(entry)),
             None => self.collector.show(entry),
@@ -54,7 +54,7 @@ impl Observer for Lane<'_> {
 impl Drop for Lane<'_> {
     fn drop(&mut self) {
         let Some(spool) = self.held.as_mut().map(Mutex::get_mut) else { return };
-        let show = |entry: std::io::Result<Entry>| entry.map(|entry| self.collector.show(&entry));
+        let show = |entry: std::io::Result<SectionResult>| entry.map(|entry| self.collector.show(&entry));
         self.collector.keep_fault(spool.entries().and_then(|mut entries| entries.try_for_each(show)));
     }
 }

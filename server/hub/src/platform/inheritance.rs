@@ -22,7 +22,7 @@ pub(crate) fn hard_limits() -> Vec<u64> {
     LIMITS.iter().map(|(resource, enough)| getrlimit(*resource).maximum.unwrap_or(u64::MAX).min(*enough)).collect()
 }
 
-/// It can be read only by setting it, so this is called before the process has threads.
+/// This process's umask. It can be read only by setting it, so this is called before the process has threads.
 pub(crate) fn umask() -> Option<u32> {
     let umask = rustix::process::umask(USUAL_UMASK);
     rustix::process::umask(umask);
@@ -49,7 +49,11 @@ pub(super) fn shed() -> io::Result<()> {
     let mut descriptors = Vec::new();
     // A container without `/proc` has no such list.
     for entry in std::fs::read_dir("/dev/fd").into_iter().flatten().flatten() {
-        descriptors.extend(entry.file_name().to_string_lossy().parse::<i32>().ok().filter(|it| *it > 2));
+        if let Ok(descriptor) = entry.file_name().to_string_lossy().parse::<i32>()
+            && descriptor > 2
+        {
+            descriptors.push(descriptor);
+        }
     }
     reset_descriptors_and_signals(&descriptors);
     Ok(())

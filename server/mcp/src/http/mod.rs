@@ -1,6 +1,5 @@
 //! Streamable HTTP. Each session has its own environment and captured variables.
 
-pub(crate) mod access;
 mod handles;
 pub(crate) mod journal;
 mod posting;
@@ -10,11 +9,9 @@ pub(crate) use handles::Handles;
 
 use crate::published::{self, Listing, Published};
 use crate::server::Server;
-use access::Access;
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use http::{Method, Request, Response, StatusCode};
-use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -31,6 +28,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
+use voiden_ls_access::{Access, HttpReply};
 use voiden_ls_publish::Publisher;
 use voiden_ls_runner::{Runner, Workspace};
 use voiden_ls_store::Client;
@@ -38,6 +36,7 @@ use voiden_ls_store::Client;
 const SESSION_HEADER: &str = "mcp-session-id";
 const MAX_BODY_BYTES: usize = 4 << 20;
 
+/// The settings of a server over HTTP.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct HttpOptions {
@@ -50,6 +49,7 @@ pub struct HttpOptions {
     pub max_sessions: usize,
 }
 
+/// An MCP server that is handed its HTTP connections.
 pub struct HttpServer {
     service: StreamableHttpService<Server, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
@@ -58,16 +58,14 @@ pub struct HttpServer {
     /// The credential that opened each session, by its id.
     owners: Mutex<HashMap<String, String>>,
     journal: Arc<Journal>,
-    /// Only a server of published tools alone, which has `/health`.
+    /// The publisher, if the server offers published tools alone. Only such a server has `/health`.
     publisher: Option<Arc<Publisher>>,
     stopped: CancellationToken,
 }
 
-trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
 
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
-
-type Reply = Response<BoxBody<Bytes, Infallible>>;
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
 
 impl HttpServer {
     pub fn new(workspace: Arc<Workspace>, client: Client, options: HttpOptions, journal: Journal) -> Self {
@@ -91,8 +89,9 @@ impl HttpServer {
         // Each finished reply is kept this long for a client that resumes. The usual minute is too much under load.
         sessions.session_config.completed_cache_ttl = Duration::from_secs(1);
         let (sessions, stopped) = (Arc::new(sessions), CancellationToken::new());
-        let mut config =
-            guarded(&options).with_max_request_body_bytes(MAX_BODY_BYTES).with_cancellation_token(stopped.clone());
+        let mut config = guarded_config(&options)
+            .with_max_request_body_bytes(MAX_BODY_BYTES)
+            .with_cancellation_token(stopped.clone());
         config.session_store = Some(journal.clone());
         Self {
             service: StreamableHttpService::new(move || Ok(new_server()), Arc::clone(&sessions), config),
@@ -116,11 +115,11 @@ impl HttpServer {
     }
 
     /// All is boxed, so that the server is compiled once, in this crate.
-    fn serve_boxed(&self, stream: Box<dyn Stream>) -> BoxFuture<'_, ()> {
+    fn serve_boxed(&self, stream: Box<dyn Duplex>) -> BoxFuture<'_, ()> {
         Box::pin(self.serve_http(stream))
     }
 
-    async fn serve_http(&self, stream: Box<dyn Stream>) {
+    async fn serve_http(&self, stream: Box<dyn Duplex>) {
         let service = hyper::service::service_fn(|request| async { Ok::<_, Infallible>(self.answer(request).await) });
         let mut http = hyper::server::conn::http1::Builder::new();
         // The timer ends a connection that never finishes its headers. A client that breaks off concerns nobody else.
@@ -128,8 +127,10 @@ impl HttpServer {
         self.stopped.run_until_cancelled(connection).await;
     }
 
-    async fn answer(&self, request: Request<Incoming>) -> Reply {
-        if let Some(publisher) = self.publisher.as_ref().filter(|_| request.uri().path() == "/health") {
+    async fn answer(&self, request: Request<Incoming>) -> HttpReply {
+        if let Some(publisher) = &self.publisher
+            && request.uri().path() == "/health"
+        {
             return publishing::health(publisher);
         }
         if Access::has_page_at(request.uri().path()) {
@@ -186,8 +187,9 @@ impl HttpServer {
     }
 }
 
-/// Against pages in a browser, which can reach a local port and can rename it by DNS.
-fn guarded(HttpOptions { address, public_hosts, .. }: &HttpOptions) -> StreamableHttpServerConfig {
+/// The hosts and origins to accept. They guard against pages in a browser, which can reach a local port and can rename
+/// it by DNS.
+fn guarded_config(HttpOptions { address, public_hosts, .. }: &HttpOptions) -> StreamableHttpServerConfig {
     let own = address.to_string().rsplit_once(':').map(|(host, _)| host.to_owned());
     let local = ["localhost", "127.0.0.1", "[::1]"].map(str::to_owned).into_iter().chain(own);
     let origins = local.clone().map(|host| format!("http://{host}:{}", address.port()));
@@ -200,7 +202,7 @@ fn guarded(HttpOptions { address, public_hosts, .. }: &HttpOptions) -> Streamabl
     config.with_allowed_hosts(local.chain(public_hosts.iter().cloned()))
 }
 
-fn refusal(status: StatusCode, message: impl Into<Bytes>) -> Reply {
+fn refusal(status: StatusCode, message: impl Into<Bytes>) -> HttpReply {
     let mut reply = Response::new(Full::new(message.into()).boxed());
     *reply.status_mut() = status;
     reply

@@ -2,8 +2,8 @@
 
 use super::file::{FORMAT_VERSION, Versioned, set_aside};
 use super::{StateDir, StateError, name_for};
-use crate::entry::read_entries;
-use crate::{Entry, Spool};
+use crate::section_result::read_entries;
+use crate::{SectionResult, Spool};
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, Write};
@@ -29,7 +29,7 @@ impl History {
     /// Secrets are never stored, even for a person who has asked to see them.
     pub const PRESENTATION: Presentation = Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) };
 
-    pub fn add(&mut self, scope: (PathBuf, String), entry: &Entry) {
+    pub fn add(&mut self, scope: (PathBuf, String), entry: &SectionResult) {
         let spool = self.spools.entry(scope).or_default();
         if spool.bytes() >= MAX_MIB << 20 || spool.push(entry).is_err() {
             self.left_out += 1;
@@ -84,7 +84,7 @@ impl StateDir {
     }
 
     /// Hands over all the results of a run, or none: a damaged file is set aside.
-    pub fn read_run(path: &Path, mut each: impl FnMut(Entry) -> io::Result<()>) -> Result<(), StateError> {
+    pub fn read_run(path: &Path, mut each: impl FnMut(SectionResult) -> io::Result<()>) -> Result<(), StateError> {
         let failed = |error| StateError::Io(path.to_owned(), error);
         let mut file = match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),

@@ -22,9 +22,10 @@ pub struct Step<'a> {
 /// How much of a [`Spool`] stays in memory.
 const SPOOL_BYTES: usize = 256 << 10;
 
+/// One line of a report, or of the history.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry {
+pub struct SectionResult {
     /// Absolute.
     pub file: String,
     pub line: usize,
@@ -57,7 +58,7 @@ pub struct Finding {
     pub span: Range<usize>,
 }
 
-impl Entry {
+impl SectionResult {
     pub fn new(Step { view, index, run, scenario }: Step<'_>, presentation: Presentation) -> Self {
         let (outcome, document) = (&run.outcome, view.document());
         let mask = outcome.mask(presentation.reveal_secrets);
@@ -160,7 +161,7 @@ impl Default for Spool {
 
 impl Spool {
     /// All entries are added before the first is read.
-    pub fn push(&mut self, entry: &Entry) -> io::Result<()> {
+    pub fn push(&mut self, entry: &SectionResult) -> io::Result<()> {
         let mut line = serde_json::to_vec(entry)?;
         line.push(b'\n');
         self.bytes += line.len() as u64;
@@ -168,7 +169,7 @@ impl Spool {
     }
 
     /// From the first, each time.
-    pub fn entries(&mut self) -> io::Result<impl Iterator<Item = io::Result<Entry>> + '_> {
+    pub fn entries(&mut self) -> io::Result<impl Iterator<Item = io::Result<SectionResult>> + '_> {
         Ok(read_entries(BufReader::new(self.content()?)))
     }
 
@@ -181,12 +182,12 @@ impl Spool {
     }
 }
 
-pub(crate) fn read_entries(reader: impl BufRead) -> impl Iterator<Item = io::Result<Entry>> {
+pub(crate) fn read_entries(reader: impl BufRead) -> impl Iterator<Item = io::Result<SectionResult>> {
     reader.lines().map(|line| {
         // An `actual` value may nest as deeply as the parser allows, and sits a few levels down here.
         let line = line?;
         let mut parser = serde_json::Deserializer::from_str(&line);
         parser.disable_recursion_limit();
-        Ok(Entry::deserialize(&mut parser)?)
+        Ok(SectionResult::deserialize(&mut parser)?)
     })
 }

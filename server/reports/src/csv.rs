@@ -1,14 +1,13 @@
 //! The 17 columns of `voiden-runner run --csv`.
 
-use super::Summary;
 use std::io::{self, Write};
 use voiden_ls_model::ReportEntry;
-use voiden_ls_store::{Entry, Spool};
+use voiden_ls_store::{SectionResult, Spool};
 
 const HEADER: &str = "File,Protocol,Method,URL,Success,Status,StatusText,DurationMs,SizeBytes,Error,RequestHeaders,\
     RequestBody,ResponseHeaders,ResponseBody,AssertionsPassed,AssertionsFailed,AssertionDetail";
 
-pub(super) fn write(_: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(HEADER.split(','))?;
     for entry in spool.entries()? {
@@ -17,7 +16,7 @@ pub(super) fn write(_: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::
     table.flush()
 }
 
-fn row(Entry { file, result, .. }: Entry) -> [String; 17] {
+fn row(SectionResult { file, result, .. }: SectionResult) -> [String; 17] {
     let assertions = result.report_entries.iter().filter_map(|entry| match entry {
         ReportEntry::Assertion { message, passed, .. } => Some((*passed, message)),
         ReportEntry::Log { .. } => None,
@@ -52,7 +51,7 @@ fn header_lines<'a>(headers: impl IntoIterator<Item = (&'a String, &'a String)>)
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// A spreadsheet computes a cell that starts like a formula, unless an apostrophe comes first.
+/// The cell with an apostrophe in front if it starts like a formula, which a spreadsheet would compute.
 fn without_formula(cell: String) -> String {
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
     if is_formula { format!("'{cell}") } else { cell }
