@@ -1,4 +1,4 @@
-//! What a person waits for in a file of 10,000 lines, through the relay and the hub, and at ten times that size.
+//! What a person waits for in a file of 10,000 lines and of ten times that, through the relay and the hub.
 
 #![expect(clippy::print_stdout, reason = "the figures are the output")]
 
@@ -11,25 +11,26 @@ use support::*;
 const IDLE: Duration = Duration::from_secs(10);
 
 fn main() {
-    for (lines, runs) in [(10_000_usize, 300), (100_000, 30)] {
-        println!("\n{lines} lines");
+    for (lines, runs) in [(10_000_usize, 300), (100_000, 100)] {
         let text: String = (0..lines.div_ceil(order(0).lines().count())).map(order).collect();
+        println!("\n{lines} lines, alone in their project");
         launch(&text, runs / 10);
-        let mut opened = open(&text, &[LOCAL, PRIVATE]);
-        let processes = [hub_of(&opened.sandbox), only_child()];
-        type_in(&mut opened.editor, runs);
-        print_memory(processes);
-        ask(&mut opened.editor, runs);
+        {
+            let mut opened = open(&text, &[LOCAL, PRIVATE]);
+            let processes = [hub_of(&opened.sandbox), only_child()];
+            work_in(&mut opened.editor, runs);
+            print_memory(processes);
+            idle(processes);
+        }
+        println!("\n{lines} lines, in a lived-in project");
+        let api = shop(1 << 20);
+        let (sandbox, mut editor) = lived_in(&api, &(text + &order_tool()));
+        let processes = [hub_of(&sandbox), only_child()];
+        work_in(&mut editor, runs);
         print_memory(processes);
         idle(processes);
     }
     println!();
-    for edits in [100, 1000] {
-        replace_all(edits);
-    }
-    for buffers in [20, 200] {
-        open_and_save(buffers);
-    }
     hover_during_large_runs();
 }
 
@@ -53,7 +54,8 @@ fn idle(processes: [u32; 2]) {
     println!("CPU time in {IDLE:?} of idling: {:?}", cpu_time().saturating_sub(before));
 }
 
-fn ask(editor: &mut Editor, runs: usize) {
+/// Each request follows a keystroke near the top of the file, which moves nearly every block.
+fn work_in(editor: &mut Editor, runs: usize) {
     let cursor = |context| editor.cursor(FILE, context);
     let [variable, url, reference, cell] =
         ["{{BA$0SE}}/orders/9\"", "/ord$0ers/9\"", "{{$0BASE}}/orders/9\"", "\"eq$0uals\""].map(cursor);
@@ -61,7 +63,12 @@ fn ask(editor: &mut Editor, runs: usize) {
     let range = json!({ "start": url["position"], "end": url["position"] });
     let action = json!({ "textDocument": url["textDocument"], "range": range, "context": { "diagnostics": [] } });
 
-    let requests: [(&str, &str, &Value); 8] = [
+    let whole = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 1_000_000, "character": 0 } });
+    let hints = json!({ "textDocument": url["textDocument"], "range": whole });
+
+    let mut typist = Typist::at(editor, "/ord$0ers/19\"");
+    measure("keystroke to diagnostics", runs, || typist.press(editor));
+    let requests: [(&str, &str, &Value); 9] = [
         ("hover on a variable", "hover", &variable),
         ("hover on a URL", "hover", &url),
         ("completion of a variable", "completion", &reference),
@@ -70,65 +77,17 @@ fn ask(editor: &mut Editor, runs: usize) {
         ("lenses", "codeLens", &document),
         ("folds", "foldingRange", &document),
         ("semantic tokens", "semanticTokens/full", &document),
+        ("inlay hints for the whole file", "inlayHint", &hints),
     ];
     for (name, method, params) in requests {
-        measure(name, runs, || {
-            assert!(!editor.request(&format!("textDocument/{method}"), params).is_null());
+        measure_part(name, runs, || {
+            typist.press(editor);
             editor.heard.clear();
+            let started = Instant::now();
+            assert!(!editor.request(&format!("textDocument/{method}"), params).is_null());
+            editor.peer.arrived_at.get() - started
         });
     }
-}
-
-fn type_in(editor: &mut Editor, runs: usize) {
-    let url = editor.cursor(FILE, "/ord$0ers/19\"");
-    let range = json!({ "start": url["position"], "end": url["position"] });
-
-    // Near the top, so that nearly every block moves.
-    let mut version = 0;
-    measure("keystroke to diagnostics", runs, || {
-        version += 1;
-        let item = json!({ "uri": url["textDocument"]["uri"], "version": version });
-        let change = json!({ "textDocument": item, "contentChanges": [{ "range": range, "text": "x" }] });
-        editor.peer.notify("textDocument/didChange", &change);
-        while editor.peer.next()["params"]["version"] != version {}
-    });
-}
-
-/// One message with an edit in each section, the last first, as editors send it.
-fn replace_all(edits: usize) {
-    let text: String = (0..edits).map(order).collect();
-    let mut opened = open(&text, &[LOCAL, PRIVATE]);
-    let uri = opened.editor.uri(FILE);
-    let mut changes = Vec::new();
-    for (offset, _) in text.rmatch_indices("tea") {
-        let position = opened.editor.position(&uri, offset);
-        changes.push(json!({ "range": { "start": position, "end": position }, "text": "x" }));
-    }
-    let mut version = 0;
-    measure(&format!("{edits} edits in one change, to diagnostics"), 20, || {
-        version += 1;
-        let change = json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": changes });
-        opened.editor.peer.notify("textDocument/didChange", &change);
-        while opened.editor.peer.next()["params"]["version"] != version {}
-    });
-}
-
-/// Each file is in a folder of its own, so each brings a new watch.
-fn open_and_save(buffers: usize) {
-    let sandbox = Sandbox::with(&[LOCAL, PRIVATE]);
-    let names: Vec<String> = (0..buffers).map(|number| format!("{number}/a.void")).collect();
-    for name in &names {
-        sandbox.write(name, (0..10).map(order).collect::<String>());
-    }
-    let mut editor = sandbox.editor();
-    let time = timed(|| {
-        for name in &names {
-            editor.open(name);
-            editor.save(name);
-            editor.heard.clear();
-        }
-    });
-    println!("{:<44}        {time:>9.2?}", format!("opening and saving {buffers} files, one by one"));
 }
 
 /// An editor runs four sections at once, each with an assertion on 20 MB of JSON, and hovers until all have ended.
@@ -137,14 +96,16 @@ fn hover_during_large_runs() {
     let api = Api::start(move |_| Reply::json(&body));
     let check = void::assertions(&[["body.items[0].id", "equals", "1"]]);
     let large: String = (0..4).map(|n| void::section(&n.to_string(), "GET", &api.url("/")) + &check).collect();
-    let Opened { editor, .. } = &mut open(&order(0), &[LOCAL, PRIVATE, ("large.void", &large)]);
+    let shop = shop(1 << 20);
+    let (sandbox, mut editor) = lived_in(&shop, &((0..150).map(order).collect::<String>() + &order_tool()));
+    sandbox.write("large.void", large);
     let begin = |n| editor.begin("voiden.runSection", "large.void", &json!({ "sectionIndex": n }));
     let runs: Vec<u64> = (0..4).map(begin).collect();
 
     let (mut times, mut ended) = (Vec::new(), 0);
     while ended < runs.len() {
         let started = Instant::now();
-        assert_has(editor.hover(FILE, "{{BA$0SE}}"), "api.test");
+        assert_has(editor.hover(FILE, "{{BA$0SE}}"), "127.0.0.1");
         times.push(started.elapsed());
         for reply in editor.heard.drain(..).filter(|it| it["method"].is_null() && runs.iter().any(|id| it["id"] == *id))
         {

@@ -6,9 +6,11 @@
 
 #[path = "../../tests/support/mod.rs"]
 mod harness;
+mod lived_in;
 mod process;
 
 pub(crate) use harness::*;
+pub(crate) use lived_in::*;
 pub(crate) use process::*;
 use std::time::{Duration, Instant};
 
@@ -26,7 +28,12 @@ pub(crate) fn median(times: impl IntoIterator<Item = Duration>) -> Duration {
 
 /// Prints the median and the 95th percentile, and returns the median. A tenth more runs come first, to warm up.
 pub(crate) fn measure(name: &str, runs: usize, mut work: impl FnMut()) -> Duration {
-    let mut times: Vec<Duration> = (0..runs + runs / 10).map(|_| timed(&mut work)).skip(runs / 10).collect();
+    measure_part(name, runs, || timed(&mut work))
+}
+
+/// Like [`measure`], for work that times the part of itself which counts.
+pub(crate) fn measure_part(name: &str, runs: usize, mut work: impl FnMut() -> Duration) -> Duration {
+    let mut times: Vec<Duration> = (0..runs + runs / 10).map(|_| work()).skip(runs / 10).collect();
     times.sort();
     println!("{name:<44} median {:>9.2?}   p95 {:>9.2?}", times[runs / 2], times[runs * 95 / 100]);
     times[runs / 2]

@@ -2,9 +2,11 @@
 
 use super::PATIENCE;
 use serde_json::{Value, json};
+use std::cell::Cell;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Framing {
@@ -16,7 +18,9 @@ pub(crate) struct Peer {
     child: Child,
     input: Option<ChildStdin>,
     framing: Framing,
-    incoming: Receiver<Value>,
+    incoming: Receiver<(Value, Instant)>,
+    /// When the last byte of the latest message that was taken had come, before it was parsed.
+    pub(crate) arrived_at: Cell<Instant>,
     last_id: u64,
 }
 
@@ -28,7 +32,7 @@ impl Peer {
         std::thread::spawn(move || {
             std::iter::from_fn(|| read(&mut output, framing)).try_for_each(|it| sender.send(it))
         });
-        Self { input: child.stdin.take(), child, framing, incoming, last_id: 0 }
+        Self { input: child.stdin.take(), child, framing, incoming, arrived_at: Cell::new(Instant::now()), last_id: 0 }
     }
 
     pub(crate) fn send(&mut self, mut message: Value) {
@@ -62,11 +66,13 @@ impl Peer {
 
     #[track_caller]
     pub(crate) fn next(&self) -> Value {
-        self.incoming.recv_timeout(PATIENCE).expect("the server fell silent")
+        let (message, arrived_at) = self.incoming.recv_timeout(PATIENCE).expect("the server fell silent");
+        self.arrived_at.set(arrived_at);
+        message
     }
 
     pub(crate) fn poll(&self) -> Option<Value> {
-        self.incoming.try_recv().ok()
+        self.incoming.try_recv().ok().map(|(message, _)| message)
     }
 
     pub(crate) fn close_input(&mut self) {
@@ -87,13 +93,15 @@ impl Drop for Peer {
 }
 
 /// Anything on standard output that is not a message ends the stream, and so fails the test.
-fn read(output: &mut BufReader<impl Read>, framing: Framing) -> Option<Value> {
+fn read(output: &mut BufReader<impl Read>, framing: Framing) -> Option<(Value, Instant)> {
     let first_line = output.lines().next()?.ok()?;
     if framing == Framing::Lines {
-        return serde_json::from_str(&first_line).ok();
+        let arrived_at = Instant::now();
+        return Some((serde_json::from_str(&first_line).ok()?, arrived_at));
     }
     let mut body = vec![0; first_line.strip_prefix("Content-Length: ")?.parse().ok()?];
     output.lines().map_while(Result::ok).find(String::is_empty)?;
     output.read_exact(&mut body).ok()?;
-    serde_json::from_slice(&body).ok()
+    let arrived_at = Instant::now();
+    Some((serde_json::from_slice(&body).ok()?, arrived_at))
 }

@@ -3,6 +3,8 @@
 use crate::{Document, Span};
 use ropey::Rope;
 
+const SHORT_LINE: usize = 200;
+
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
@@ -22,6 +24,13 @@ pub struct Position {
 impl Document {
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
         let rope = &self.rope;
+        // Editors get thousands of positions at a time, and most are on a short line of ASCII.
+        let before = self.text().as_bytes().get(offset.saturating_sub(SHORT_LINE)..offset).unwrap_or_default();
+        if let Some(column) = before.iter().rev().position(|byte| matches!(byte, b'\n' | b'\r' | 0x80..))
+            && before[before.len() - column - 1] == b'\n'
+        {
+            return Position { line: rope.byte_to_line(offset), column };
+        }
         let character = rope.byte_to_char(offset.min(rope.len_bytes()));
         let line = rope.char_to_line(character);
         let units = |character| match encoding {
