@@ -3,18 +3,19 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use voiden_ls_format::{Document, curl};
+use voiden_ls_convert::curl;
+use voiden_ls_format::Document;
 
 fuzz_target!(|text: &str| {
-    let Ok((drafts, length)) = curl::parse(text, &curl::Variables::default()) else { return };
+    let Ok((sections, length)) = curl::parse(text, &curl::Variables::default()) else { return };
     assert!(text.is_char_boundary(length));
-    for draft in drafts {
-        let document = Document::parse(draft.text(&[]) + "\n");
+    for section in sections {
+        let document = Document::parse(section.text(&[]) + "\n");
         let mut problems = document.blocks().iter().flat_map(|block| &block.problems);
         assert_eq!(problems.find(|problem| problem.is_error()), None, "{}", document.text());
 
         let request = document.blocks()[1].node.as_ref().unwrap();
         let written = |kind| request.child(kind).unwrap().text.clone().unwrap().value;
-        assert_eq!([written("method"), written("url")], [draft.method, draft.url]);
+        assert_eq!([written("method"), written("url")], [section.plan.method.value, section.plan.url.value]);
     }
 });

@@ -4,7 +4,8 @@ use crate::{Verdict, block_on, flags, output};
 use anyhow::{Context, anyhow};
 use clap::Subcommand;
 use std::path::{Path, PathBuf};
-use voiden_ls_format::{curl, draft};
+use voiden_ls_convert::curl;
+use voiden_ls_model::write;
 use voiden_ls_workspace::Settings;
 
 #[derive(Subcommand)]
@@ -44,7 +45,7 @@ impl Import {
                 draft.label.clone_from(&label);
             }
         }
-        draft::number_labels(&mut drafts, view.labels());
+        write::number_labels(&mut drafts, view.labels());
         match into {
             Some(path) => {
                 block_on(async {
@@ -54,7 +55,7 @@ impl Import {
                     output::line(output::inert(format!("Added \"{}\" to {}", draft.label, path.display())));
                 }
             }
-            None => output::line(draft::text_of(&drafts, &view.sources.inherited_tables(&session))),
+            None => output::line(write::text_of(&drafts, &view.sources.inherited_tables(&session))),
         }
         Ok(Verdict::Passed)
     }

@@ -5,7 +5,9 @@ use anyhow::Context;
 use clap::Args;
 use std::path::{Path, PathBuf};
 use voiden_ls_format::compose;
-use voiden_ls_format::draft::Draft;
+use voiden_ls_model::Plan;
+use voiden_ls_model::assertions::Assertion;
+use voiden_ls_model::write::NewSection;
 use voiden_ls_project::env_file::FIRST_ENVIRONMENT;
 use voiden_ls_project::{Profile, Profiles};
 use voiden_ls_workspace::{Session, Settings, real_path, void_files_in};
@@ -39,13 +41,10 @@ impl Init {
         if void_files_in(&folder, false)?.is_empty() {
             let has_variable =
                 session.environment_in(&session.project_in(&folder), &folder).variables.contains_key("BASE_URL");
-            let draft = Draft {
-                label: "First request".to_owned(),
-                method: "GET".to_owned(),
-                url: format!("{}/", if has_variable { "{{BASE_URL}}" } else { self.base_url.trim_end_matches('/') }),
-                assertions: vec![["status", "equals", "200"].map(str::to_owned)],
-                ..Draft::default()
-            };
+            let base_url = if has_variable { "{{BASE_URL}}" } else { self.base_url.trim_end_matches('/') };
+            let mut plan = Plan::new("GET", format!("{base_url}/"));
+            plan.assertions.push(Assertion::new("status", "equals", "200").expect("this is a valid assertion"));
+            let draft = NewSection { label: "First request".to_owned(), plan };
             block_on(async { Ok(session.append(&folder.join(FIRST_FILE), &[draft]).await?) })?;
             output::line(format!("Created {FIRST_FILE}"));
         }

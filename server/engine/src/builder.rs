@@ -1,8 +1,8 @@
 //! Fills in a plan. Every missing variable is reported, not only the first.
 
-use crate::auth::{self, Scheme};
+use crate::http::Scheme;
 use crate::protocols::{self, Shaping};
-use crate::{Context, uploads};
+use crate::{Context, auth, uploads};
 use http::Method;
 use voiden_ls_format::{Code, Problem, Text};
 use voiden_ls_model::options::{Options, PART_DISPOSITION, PART_FILENAME, PART_TYPE, part_option};
@@ -18,6 +18,7 @@ const DEFAULT_HEADERS: [(&str, &str); 3] = [
     ("Accept-Encoding", "gzip, deflate, br, zstd"),
 ];
 
+/// Fills in the rows and the body of a plan, and gathers the problems on the way.
 struct Builder<'a, 'run> {
     interpolator: &'a mut Interpolator<'run>,
     context: &'a Context<'a>,
@@ -76,7 +77,11 @@ pub(crate) fn build(
         path_parameters: strings(path),
         form_fields,
     };
-    query.iter().for_each(|(name, value)| request.add_query(&name.value, &value.value));
+    let mut omitted_headers = request.options.omitted_headers.clone();
+    omitted_headers.retain(|name| request.header(name).is_none());
+    for (name, value) in &query {
+        request.add_query(&name.value, &value.value);
+    }
     add_cookies(&mut request, &cookies);
     if let Some(login) = login {
         if request.header("authorization").is_some() {
@@ -102,7 +107,12 @@ pub(crate) fn build(
     if let Some(credential) = scheme.as_ref().and_then(|scheme| scheme.credential()) {
         credential.add_to(&mut request, &mut interpolator.secrets);
     }
-    DEFAULT_HEADERS.into_iter().for_each(|(name, value)| request.default_header(name, value));
+    for (name, value) in DEFAULT_HEADERS {
+        request.default_header(name, value);
+    }
+    for name in omitted_headers {
+        request.remove_header(name);
+    }
     let expects_body = matches!(request.method, Method::POST | Method::PUT | Method::PATCH);
     if request.payload.length() > 0 || (expects_body && request.payload.messages.is_empty()) {
         request.default_header("Content-Length", request.payload.length().to_string());
@@ -110,6 +120,7 @@ pub(crate) fn build(
     Ok((request, scheme))
 }
 
+/// A body with its variables filled in, and the content type that it implies.
 #[derive(Default)]
 struct FilledBody {
     payload: Payload,
@@ -206,7 +217,10 @@ impl Builder<'_, '_> {
             let length = std::fs::File::open(&path)?.metadata()?.len();
             Ok(Upload { path, name: payload::file_name(&written.value).to_owned(), length })
         });
-        opened.map_err(|error| self.problems.push(self.context.sources.project.broken_link(written, &error))).ok()
+        if let Err(error) = &opened {
+            self.problems.push(self.context.sources.project.broken_link(written, error));
+        }
+        opened.ok()
     }
 }
 

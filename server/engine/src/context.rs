@@ -1,5 +1,7 @@
-use crate::auth::Token;
-use crate::plugins::Loading;
+//! What a run is given by whoever starts it.
+
+use crate::plugin_host::Loading;
+use crate::tokens::Token;
 use crate::{AllowedHosts, CookieJar};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
@@ -18,14 +20,14 @@ pub struct Context<'a> {
     pub captured: &'a Captured,
     pub credentials: &'a Credentials,
     pub arguments: &'a Arguments,
-    /// For proxies, certificates and child processes; never for `{{NAME}}`.
+    /// The client's environment. It is for proxies, certificates and child processes; never for `{{NAME}}`.
     pub os_environment: &'a OsEnvironment,
     pub allowed_hosts: &'a AllowedHosts,
-    /// For a section without a `timeout` option.
+    /// The time limit for a section without a `timeout` option.
     pub timeout: Option<Duration>,
-    /// Absent while the faker plugin is disabled.
+    /// The source of made-up values, which is absent while the faker plugin is disabled.
     pub faker: Option<&'a Mutex<Faker>>,
-    /// Used by the sections that opt in.
+    /// The cookies of the sections that opt in.
     pub cookie_jar: &'a CookieJar,
     pub caller: &'a dyn Caller,
 }

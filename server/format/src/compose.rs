@@ -24,7 +24,7 @@ pub fn scalar(text: &str) -> String {
 }
 
 /// A text that is filled in and sent, spelt so that a save in the Voiden app leaves it whole.
-pub(crate) fn sent_text(text: &str) -> String {
+pub fn sent_text(text: &str) -> String {
     app_text::with_split_fences(text, app_text::EMPTY_REFERENCE)
 }
 
@@ -33,12 +33,14 @@ pub fn sent_scalar(text: &str) -> String {
     scalar(&sent_text(text))
 }
 
-pub(crate) fn file_link(path: &str) -> String {
+/// A `fileLink` node, as YAML on one line.
+pub fn file_link(path: &str) -> String {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     format!("{{ type: fileLink, attrs: {{ filePath: {}, filename: {} }} }}", quoted(path), quoted(name))
 }
 
-pub(crate) fn file_cell<'a>(paths: impl IntoIterator<Item = &'a str>) -> String {
+/// A table cell that holds these files.
+pub fn file_cell<'a>(paths: impl IntoIterator<Item = &'a str>) -> String {
     format!("[{}]", paths.into_iter().map(file_link).collect::<Vec<_>>().join(", "))
 }
 
@@ -96,15 +98,32 @@ fn recorded(value: &Value) -> Value {
     }
 }
 
-/// `content` is whole lines of YAML, to follow the attributes.
-pub(crate) fn fence_with(kind: &str, attrs: &Value, content: &str) -> String {
-    let envelope = json!({ "type": kind, "attrs": attrs });
+/// A whole fence with children. `content` is whole lines of YAML, to follow the attributes.
+pub fn fence_with(kind: &str, attrs: &Value, content: &str) -> String {
+    format!("```void\n---\n{}{content}---\n```", envelope(kind, attrs))
+}
+
+/// The lines of a node's `type` and `attrs`.
+fn envelope(kind: &str, attrs: &Value) -> String {
     // Values under `attrs` are indented by four spaces, so no line of theirs can close the fence.
-    let yaml = match serde_yaml_ng::to_string(&to_yaml(&envelope)) {
+    match serde_yaml_ng::to_string(&to_yaml(&json!({ "type": kind, "attrs": attrs }))) {
         Ok(yaml) if !yaml.contains(OLD_LINE_BREAKS) => yaml,
         _ => format!("type: {kind}\nattrs: {}\n", on_one_line(attrs)),
-    };
-    format!("```void\n---\n{yaml}{content}---\n```")
+    }
+}
+
+/// A child that has only attributes, as whole lines for the `content` of a block.
+pub fn child(kind: &str, attrs: &Value) -> String {
+    let mut lines = String::new();
+    for (index, line) in envelope(kind, attrs).split_inclusive('\n').enumerate() {
+        lines += match line {
+            _ if index == 0 => "  - ",
+            "\n" => "",
+            _ => "    ",
+        };
+        lines += line;
+    }
+    lines
 }
 
 /// JSON is YAML, once the characters that only YAML forbids are escaped too.

@@ -21,11 +21,7 @@ impl InheritedTable {
 
     /// The rows that `own` does not restate. A disabled row restates one too, and so leaves it out on purpose.
     pub fn rows_missing_from(&self, own: &[&Row]) -> Vec<&Row> {
-        let is_same = |one: &Row, other: &Row| match self.kind() {
-            "assertions-table" => (1..4).all(|column| one.text(column).value == other.text(column).value),
-            "headers-table" => one.text(0).value.eq_ignore_ascii_case(&other.text(0).value),
-            _ => one.text(0).value == other.text(0).value,
-        };
+        let is_same = |one, other| self.node.table().is_some_and(|table| table.is_same_row(one, other));
         self.node.enabled_rows().filter(|row| !own.iter().any(|other| is_same(row, other))).collect()
     }
 

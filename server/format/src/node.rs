@@ -1,6 +1,6 @@
 //! The envelope that every block and child shares: `type`, `attrs` and `content`.
 
-use crate::catalog::{self, BlockType, Role};
+use crate::catalog::{self, BlockType, Role, Table};
 use crate::yaml::{Value, Yaml};
 use crate::{Code, Problem, Row, Shift, Span, Text, app_text, table};
 
@@ -127,6 +127,11 @@ impl Node {
 
     pub fn role(&self) -> Option<Role> {
         self.block_type.map(|it| it.role)
+    }
+
+    /// Which table this block holds, if any.
+    pub fn table(&self) -> Option<Table> {
+        self.block_type?.table
     }
 
     /// A scalar attribute that is not empty.

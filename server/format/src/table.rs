@@ -98,15 +98,13 @@ impl Row {
 }
 
 pub(crate) fn read_rows(node: &Node, yaml: &Yaml, problems: &mut Vec<Problem>) -> Vec<Row> {
-    match (node.kind.value.as_str(), yaml.get("rows"), node.attrs.get("rows")) {
-        ("table", Some(rows), _) => items(rows, problems).iter().filter_map(|it| compact_row(it, problems)).collect(),
-        ("table", None, _) => {
+    let row_keys = node.table().map(|table| table.rules().row_keys).unwrap_or_default();
+    match (node.is("table"), yaml.get("rows"), node.attrs.get("rows")) {
+        (true, Some(rows), _) => items(rows, problems).iter().filter_map(|it| compact_row(it, problems)).collect(),
+        (true, None, _) => {
             node.children.iter().filter(|row| row.is("tableRow")).map(|row| expanded_row(row, problems)).collect()
         }
-        ("runtime-variables", _, Some(rows)) => keyed_rows(rows, &["key", "value"], problems),
-        ("assertions-table", _, Some(rows)) => {
-            keyed_rows(rows, &["description", "field", "operator", "expectedValue"], problems)
-        }
+        (false, _, Some(rows)) if !row_keys.is_empty() => keyed_rows(rows, row_keys, problems),
         _ => Vec::new(),
     }
 }

@@ -1,6 +1,6 @@
 //! The variables that a `curl` command meets when it is imported into a file.
 
-use voiden_ls_format::curl::Variables;
+use voiden_ls_convert::curl::Variables;
 use voiden_ls_model::{Captured, Interpolator};
 use voiden_ls_project::Origin;
 use voiden_ls_workspace::View;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use voiden_ls_format::draft::path_of;
 use voiden_ls_format::{Document, Span};
+use voiden_ls_model::request::address::path_of;
 use voiden_ls_project::Section;
 use voiden_ls_workspace::{Session, View, void_files_in};
 

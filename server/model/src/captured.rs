@@ -13,7 +13,7 @@ pub type Captured = serde_json::Map<String, Value>;
 #[derive(Clone)]
 pub struct SectionCaptures<'a> {
     pub earlier: &'a Captured,
-    /// No value means that the name is unset.
+    /// What the section has set. No value means that the name is unset.
     changes: IndexMap<String, Option<Value>>,
 }
 
@@ -26,7 +26,7 @@ impl<'a> SectionCaptures<'a> {
         self.changes.get(name).map_or_else(|| self.earlier.get(name), Option::as_ref)
     }
 
-    /// Or else one whose name differs only in letter case.
+    /// The variable of this name, or else one whose name differs only in letter case.
     fn get_in_any_case(&self, name: &str) -> Option<&Value> {
         let namesake = || self.entries().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
         self.get(name).or_else(namesake)

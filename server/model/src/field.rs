@@ -83,7 +83,7 @@ pub(crate) fn path_error(path: &str) -> Option<(String, String)> {
     Some((message, "use names and indexes, as in `body.items[0].id` or `body[\"a.b\"]`".to_owned()))
 }
 
-/// Like [`path_error`], for the field of an assertion.
+/// Why the field of an assertion is not understood, and what to write instead.
 pub(crate) fn field_error(field: &str) -> Option<(String, String)> {
     match Field::of(field) {
         Field::Response(root, _) if !RESPONSE_ROOTS.contains(&root) => {

@@ -9,6 +9,7 @@ use std::borrow::Cow;
 /// A list or an object of more bytes is walked as text.
 const MAX_TREE_BYTES: usize = 4096;
 
+/// A value in a body: a tree if it is short, and otherwise a piece of the body's text.
 #[derive(Clone, Debug)]
 pub enum Found<'a> {
     Tree(Cow<'a, Value>),
@@ -253,7 +254,9 @@ mod tests {
                     value_path::find(&tree, &path, matching),
                     "{path} in {json}"
                 );
-                long_finds += usize::from(found.is_some() && root.long_size() > 0);
+                if found.is_some() && root.long_size() > 0 {
+                    long_finds += 1;
+                }
                 if found.is_none() {
                     assert_eq!(root.obstacle(&path), value_path::obstacle(&tree, &path), "{path} in {json}");
                 }

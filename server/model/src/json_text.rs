@@ -21,7 +21,7 @@ impl StringTracker {
     }
 }
 
-/// `text` as it has to be written between the quotes of a JSON string.
+/// Gives `text` as it has to be written between the quotes of a JSON string.
 pub fn escaped(text: &str) -> String {
     let quoted = Value::from(text).to_string();
     quoted[1..quoted.len() - 1].to_owned()
@@ -75,26 +75,28 @@ pub fn without_lone_surrogates(json: &str) -> String {
         let unit = u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok()?;
         (0xd800..0xe000).contains(&unit).then_some(unit < 0xdc00)
     };
-    let mut mended = json.to_owned();
+    let mut repaired = json.to_owned();
     let mut done = 0;
     while let Some(start) = json.get(done..).and_then(|rest| rest.find('\\')).map(|index| done + index) {
         done = match half(&json[start..]) {
             None => start + 2,
             Some(true) if half(&json[start + 6..]) == Some(false) => start + 12,
             Some(_) => {
-                mended.replace_range(start..start + 6, "\\ufffd");
+                repaired.replace_range(start..start + 6, "\\ufffd");
                 start + 6
             }
         };
     }
-    mended
+    repaired
 }
 
 /// Objects merge member by member; anything else is replaced.
 pub fn merge(base: &mut Value, overlay: Value) {
     match (base, overlay) {
         (Value::Object(base), Value::Object(overlay)) => {
-            overlay.into_iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value));
+            for (key, value) in overlay {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
         }
         (base, overlay) => *base = overlay,
     }
@@ -110,7 +112,12 @@ pub fn indented(json: &str) -> String {
         rest = after.trim_start();
         out.push_str(token);
         let (opens, closes_next) = (matches!(first, '{' | '['), rest.starts_with(['}', ']']));
-        depth = (depth + usize::from(opens)).saturating_sub(usize::from(closes_next));
+        if opens {
+            depth += 1;
+        }
+        if closes_next {
+            depth = depth.saturating_sub(1);
+        }
         if first == ':' {
             out.push(' ');
         } else if first == ',' || opens != closes_next {

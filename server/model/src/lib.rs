@@ -1,7 +1,8 @@
 //! What a section means, and what came of running it. This crate does no I/O, and has no async or network code.
 //!
-//! A section is read into a [`Plan`], which still holds templates and is all that an editor needs. An [`Interpolator`]
-//! fills those in. The engine makes a [`Request`] of that and gets a [`Response`], and both end up in an [`Outcome`].
+//! A section is read into a [`Plan`], which still holds templates and is all that an editor needs. [`write`](mod@write)
+//! turns a plan back into blocks. For a run, an [`Interpolator`] fills in the templates, the engine makes a [`Request`]
+//! of that and gets a [`Response`], and both end up in an [`Outcome`].
 
 pub mod arguments;
 pub mod assertions;
@@ -25,6 +26,7 @@ pub mod script;
 mod secrets;
 pub mod signal;
 pub mod value_path;
+pub mod write;
 mod xml_text;
 
 pub use captured::Captured;

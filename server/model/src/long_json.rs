@@ -50,10 +50,11 @@ impl<'a> LongJson<'a> {
 
 /// The tree of a text that is known to be JSON within the limit of depth.
 pub(crate) fn parse(json: &str) -> Value {
-    let mended = |_| serde_json::from_str(&json_text::without_lone_surrogates(json));
-    serde_json::from_str(json).or_else(mended).unwrap_or_default()
+    let repaired = |_| serde_json::from_str(&json_text::without_lone_surrogates(json));
+    serde_json::from_str(json).or_else(repaired).unwrap_or_default()
 }
 
+/// The length of a JSON value's text, and how deeply it nests.
 pub(crate) struct Extent {
     length: usize,
     pub depth: usize,

@@ -2,12 +2,13 @@
 
 use crate::rows::{Pair, has_references};
 use std::time::Duration;
-use voiden_ls_format::{Code, Problem, Text};
+use voiden_ls_format::{Code, Problem, Text, quoted_list};
 
+/// How a request is sent, by the rows of its `options-table`.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub stop_at_redirect: bool,
-    /// Zero means none.
+    /// The time for the whole exchange. Zero means no limit.
     pub timeout: Option<Duration>,
     /// Where a stream ends. Zero means no limit.
     pub max_events: Option<usize>,
@@ -16,11 +17,17 @@ pub struct Options {
     pub use_cookie_jar: bool,
     pub client_certificate: CertificateChoice,
     pub http_version: HttpVersion,
+    /// The names from [`OMITTABLE_HEADERS`] that are not added unasked.
+    pub omitted_headers: Vec<&'static str>,
 }
 
-/// It decides which rows a plan has, so it is read before any variable is filled in.
-const SEND_EMPTY_VALUES: &str = "send_empty_values";
-const OPERATION_NAME: &str = "operation_name";
+/// The option that decides which rows a plan has, and so is read before any variable is filled in.
+pub(crate) const SEND_EMPTY_VALUES: &str = "send_empty_values";
+pub(crate) const OPERATION_NAME: &str = "operation_name";
+/// The option that keeps default headers from being added.
+pub const OMIT_HEADERS: &str = "omit_headers";
+/// The headers that are added unasked, and that a request can do without.
+pub const OMITTABLE_HEADERS: [&str; 4] = ["Accept", "Accept-Encoding", "Content-Type", "User-Agent"];
 /// Options whose names end in that of a part of a multipart form.
 pub const PART_TYPE: &str = "part_type.NAME";
 pub const PART_DISPOSITION: &str = "part_disposition.NAME";
@@ -44,6 +51,7 @@ impl CertificateChoice {
     }
 }
 
+/// The version of HTTP that a request insists on, if any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum HttpVersion {
     #[default]
@@ -52,6 +60,7 @@ pub enum HttpVersion {
     Http2,
 }
 
+/// One option, with what an editor says about it.
 pub struct OptionType {
     pub name: &'static str,
     pub help: &'static str,
@@ -107,12 +116,35 @@ pub static OPTIONS: &[OptionType] = &[
         set: |_, value| flag(value).map(drop),
     },
     OptionType {
+        name: OMIT_HEADERS,
+        help: "The default headers to leave out, with commas between them. A header row is sent all the same.",
+        examples: &OMITTABLE_HEADERS,
+        set: |options, value| {
+            options.omitted_headers.clear();
+            for name in value.value.split(',').map(str::trim) {
+                match OMITTABLE_HEADERS.into_iter().find(|known| known.eq_ignore_ascii_case(name)) {
+                    Some(known) => options.omitted_headers.push(known),
+                    None => {
+                        return Err(format!(
+                            "name some of {}, with commas between them",
+                            quoted_list(OMITTABLE_HEADERS)
+                        ));
+                    }
+                }
+            }
+            Ok(())
+        },
+    },
+    OptionType {
         name: PART_TYPE,
         help: "The content type of the part `NAME` of a `multipart-table`.",
         examples: &["application/json", "text/plain"],
-        set: |_, value| match value.value.contains('/') && !value.value.contains(char::is_control) {
-            true => Ok(()),
-            false => Err("write a content type such as `application/json`".to_owned()),
+        set: |_, value| {
+            if value.value.contains('/') && !value.value.contains(char::is_control) {
+                Ok(())
+            } else {
+                Err("write a content type such as `application/json`".to_owned())
+            }
         },
     },
     OptionType {
@@ -216,7 +248,7 @@ fn flag(value: &Text) -> Result<bool, String> {
     value.value.to_ascii_lowercase().parse().map_err(|_| "write \"true\" or \"false\"".to_owned())
 }
 
-/// `500ms`, `30s`, `2m`, or a number of seconds.
+/// Reads `500ms`, `30s`, `2m`, or a number of seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let text = text.trim().to_ascii_lowercase();
     let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("", 1.0)];
@@ -230,4 +262,10 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 pub fn operation_name(rows: &[Pair]) -> Option<Text> {
     let row = rows.iter().rfind(|row| row.key.value.eq_ignore_ascii_case(OPERATION_NAME))?;
     Some(row.value.clone()).filter(|name| !name.is_empty())
+}
+
+/// Whether the rows, as they are written, keep this default header from being added.
+pub(crate) fn omits_header(rows: &[Pair], header: &str) -> bool {
+    let row = rows.iter().rfind(|row| row.key.value.eq_ignore_ascii_case(OMIT_HEADERS));
+    row.is_some_and(|row| row.value.value.split(',').any(|name| name.trim().eq_ignore_ascii_case(header)))
 }

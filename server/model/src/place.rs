@@ -7,7 +7,7 @@ pub enum Place {
     Json,
     GraphQl,
     Xml,
-    /// In these two, only a tool's arguments are escaped.
+    /// A URL or a form. Here and in YAML, only a tool's arguments are escaped.
     Url,
     Yaml,
 }

@@ -1,6 +1,7 @@
 //! Pools the rows of a section's tables, as Voiden's desktop app does.
 
-use voiden_ls_format::{Code, Problem, Row, Text, template};
+use voiden_ls_format::catalog::Table;
+use voiden_ls_format::{Code, Problem, Row, Span, Text, template};
 use voiden_ls_project::Section;
 
 /// An enabled row of a two-column table.
@@ -14,6 +15,16 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// A row that is yet to be written.
+    pub fn new(key: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { key: unplaced(key), value: unplaced(value), ..Self::default() }
+    }
+
+    /// A row that uploads a file, and is yet to be written.
+    pub fn of_file(key: impl Into<String>, path: impl Into<String>) -> Self {
+        Self { key: unplaced(key), files: vec![unplaced(path)], ..Self::default() }
+    }
+
     pub fn read(row: &Row, problems: &mut Vec<Problem>) -> Option<Self> {
         let key = row.text(0);
         if key.is_empty() {
@@ -32,33 +43,46 @@ impl Pair {
 }
 
 /// The rows of all tables of one kind. For each key, local rows with a value replace the imported ones.
-pub(crate) fn pooled(section: &Section, kind: &str, problems: &mut Vec<Problem>) -> Vec<Pair> {
-    let rows = section.blocks_of(kind).flat_map(|block| block.node.enabled_rows().map(|row| (block.is_imported, row)));
-    let all: Vec<(bool, Pair)> =
-        rows.filter_map(|(is_imported, row)| Some((is_imported, Pair::read(row, problems)?))).collect();
-    if kind != "multipart-table" {
-        problems.extend(all.iter().flat_map(|(_, pair)| &pair.files).map(|file| {
-            Problem::error(Code::InvalidBlock, file.span, format!("a `{kind}` cannot send a file"))
-                .with_help("upload it in a `multipart-table` or a `restFile`")
-        }));
+pub(crate) fn pooled(section: &Section, table: Table, problems: &mut Vec<Problem>) -> Vec<Pair> {
+    let mut all: Vec<(bool, Pair)> = Vec::new();
+    for block in section.blocks_of(table.block()) {
+        for row in block.node.enabled_rows() {
+            if let Some(pair) = Pair::read(row, problems) {
+                all.push((block.is_imported, pair));
+            }
+        }
+    }
+    if !table.rules().takes_files {
+        for file in all.iter().flat_map(|(_, pair)| &pair.files) {
+            let message = format!("a `{}` cannot send a file", table.block());
+            let problem = Problem::error(Code::InvalidBlock, file.span, message);
+            problems.push(problem.with_help("upload it in a `multipart-table` or a `restFile`"));
+        }
     }
     if all.iter().all(|(is_imported, _)| !is_imported) {
         return all.into_iter().map(|(_, pair)| pair).collect();
     }
 
-    let same_key = |a: &Pair, b: &Pair| match kind {
-        "headers-table" => a.key.value.eq_ignore_ascii_case(&b.key.value),
-        _ => a.key.value == b.key.value,
-    };
-    let is_kept = |(is_imported, pair): &&(bool, Pair)| {
-        let mut rivals = all.iter().filter(|(other_side, other)| other_side != is_imported && same_key(pair, other));
-        if *is_imported {
-            rivals.all(|(_, local)| local.is_empty())
+    let mut kept = Vec::new();
+    for (is_imported, pair) in &all {
+        let mut counterparts = all.iter().filter(|(other_is_imported, other)| {
+            other_is_imported != is_imported && table.is_same_name(&pair.key.value, &other.key.value)
+        });
+        let is_kept = if *is_imported {
+            counterparts.all(|(_, local)| local.is_empty())
         } else {
-            !pair.is_empty() || rivals.next().is_none()
+            !pair.is_empty() || counterparts.next().is_none()
+        };
+        if is_kept {
+            kept.push(pair.clone());
         }
-    };
-    all.iter().filter(is_kept).map(|(_, pair)| pair.clone()).collect()
+    }
+    kept
+}
+
+/// A text that is not written in any file yet.
+pub(crate) fn unplaced(value: impl Into<String>) -> Text {
+    Text::new(value, Span::default())
 }
 
 /// Whether a text holds a `{{...}}` reference.

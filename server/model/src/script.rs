@@ -1,5 +1,6 @@
 //! A script's source and language.
 
+/// The language of a script.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Language {
     #[default]
@@ -8,6 +9,20 @@ pub enum Language {
     Shell,
 }
 
+impl Language {
+    pub(crate) const ALL: [Self; 3] = [Self::JavaScript, Self::Python, Self::Shell];
+
+    /// Its name in the `language` of a block.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::JavaScript => "javascript",
+            Self::Python => "python",
+            Self::Shell => "shell",
+        }
+    }
+}
+
+/// The code of a script, with its language.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Script {
     pub language: Language,
@@ -39,7 +54,7 @@ impl Script {
 /// A line that a script or a plugin has logged.
 #[derive(Debug, Clone, PartialEq, Eq, Default, serde::Deserialize)]
 pub struct Log {
-    /// `log`, `info`, `debug`, `warn` or `error`.
+    /// The level: `log`, `info`, `debug`, `warn` or `error`.
     pub level: String,
     pub message: String,
 }

@@ -1,15 +1,16 @@
-//! The parts of a response that tell of a fault. An assertion that reads one has the say on that fault.
+//! The parts of a response that tell of a failure. An assertion that reads one has the say on that failure.
 
 use crate::field::Field;
 use crate::response::Response;
 use crate::value_path::split_first;
 
+/// A part of a response that tells of a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
     Status,
     StatusText,
     Header(&'static str),
-    /// Of the body, or of one of its events.
+    /// A member of the body, or of one of its events.
     Member(&'static str),
 }
 
@@ -23,9 +24,10 @@ impl Signal {
         }
     }
 
-    /// None for a response that has no fault.
+    /// The signals of a response. One that tells of no failure has none.
     pub fn all_of(response: &Response) -> Vec<Self> {
-        let mut signals: Vec<Self> = response.fault.iter().flat_map(|it| it.fields).map(|it| Self::named(it)).collect();
+        let mut signals: Vec<Self> =
+            response.server_error.iter().flat_map(|it| it.fields).map(|it| Self::named(it)).collect();
         if !response.has_ordinary_status() && !signals.contains(&Self::Status) {
             signals.push(Self::Status);
         }

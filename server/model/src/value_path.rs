@@ -3,11 +3,13 @@
 use serde_json::Value;
 use std::borrow::Cow;
 
+/// How closely a path has to fit a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Matching {
-    /// For assertions, where a near miss must not pass.
+    /// The rule for assertions, where a near miss must not pass.
     Exact,
-    /// For captures: other letter case, JSON inside a string, and a name looked up in a list's items.
+    /// The rule for captures, which takes other letter case, JSON inside a string, and a name looked up in a list's
+    /// items.
     Lenient,
 }
 

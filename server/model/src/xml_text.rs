@@ -8,7 +8,7 @@ enum State {
     #[default]
     Content,
     Tag,
-    /// With the quote that ends it.
+    /// The value of an attribute, with the quote that ends it.
     Attribute(char),
     Cdata,
     Comment,
@@ -48,7 +48,7 @@ impl XmlTracker {
         length
     }
 
-    /// `text` starts with `<`. Gives the length that was read.
+    /// Reads the markup that `text` starts with, and gives the length that was read.
     fn enter_markup(&mut self, text: &str) -> usize {
         for (opening, state) in [("<![CDATA[", State::Cdata), ("<!--", State::Comment)] {
             if text.starts_with(opening) {
@@ -65,7 +65,7 @@ impl XmlTracker {
         self.move_to(State::Tag, 1)
     }
 
-    /// `value` as text at this place. Outside the root element or inside a tag, it can only be meant as markup.
+    /// Gives `value` as text at this place. Outside the root element or inside a tag, it can only be meant as markup.
     pub(crate) fn escaped(&self, value: String) -> String {
         match self.state {
             State::Content if self.open.is_empty() => value,
@@ -117,7 +117,7 @@ fn has_only_entities(text: &str) -> bool {
     })
 }
 
-/// `text` as it can stand in an element and in either kind of attribute.
+/// Gives `text` as it can stand in an element and in either kind of attribute.
 pub(crate) fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {

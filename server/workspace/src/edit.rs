@@ -4,8 +4,8 @@ use crate::store::Snapshot;
 use crate::{Buffer, Change, Event, OpenError, Session, Source, View, WriteError, is_void_file};
 use std::path::Path;
 use std::sync::Arc;
-use voiden_ls_format::draft::{self, Draft};
 use voiden_ls_format::{Document, TextEdit};
+use voiden_ls_model::write::{self, NewSection};
 use voiden_ls_project::FileError;
 
 impl Session {
@@ -31,12 +31,12 @@ impl Session {
     }
 
     /// Adds sections at the end of a file, which is created if need be.
-    pub async fn append(&self, path: &Path, drafts: &[Draft]) -> Result<Source, WriteError> {
+    pub async fn append(&self, path: &Path, drafts: &[NewSection]) -> Result<Source, WriteError> {
         let view = self.view_or_empty(path).map_err(|error| match error {
             OpenError::File(_, error) => error.into(),
             OpenError::NotVoid(_) => WriteError::NotVoid,
         })?;
-        self.write(path, None, &Appending(draft::text_of(drafts, &view.sources.inherited_tables(self)))).await
+        self.write(path, None, &Appending(write::text_of(drafts, &view.sources.inherited_tables(self)))).await
     }
 
     /// The view of a file that need not exist yet.

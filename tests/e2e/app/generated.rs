@@ -148,7 +148,8 @@ fn what_init_import_and_an_agent_write() {
             agent.ok("write_result", &json!({ "filePath": FILE, "runId": result["runId"] }));
         }
     }
-    for arguments in ["-u a:b -k -m 1 -H X:1 -d n=1 -d t=true", "-F f=@f.txt -F n=1", "-T f.txt"] {
+    for arguments in ["-u a:b -k -m 1 -H X:1 -d n=1 -d t=true", "-F f=@f.txt -F n=1", "-T f.txt", "-H Accept: -d a=%20"]
+    {
         assert_eq!(sandbox.cli(&["import", "curl", "--into", FILE, &format!("curl h {arguments}")]).code, 0);
     }
     assert_survives(&sandbox);

@@ -109,3 +109,44 @@ fn the_start_of_the_url_becomes_the_variable_that_holds_it() {
         assert_has(text, "{{BASE_URL}}/users");
     }
 }
+
+#[test]
+fn a_header_that_the_command_removes_is_not_sent() {
+    let sandbox = Sandbox::new();
+    for (arguments, name) in [
+        ("-H 'Accept:'", "accept"),
+        ("-H 'accept: ' --json 1", "accept"),
+        ("-H 'User-Agent:' -A typed", "user-agent"),
+        ("-A ''", "user-agent"),
+        ("--compressed -H 'Accept-Encoding:'", "accept-encoding"),
+        ("-d a=1 -H 'Content-Type:'", "content-type"),
+        ("--json 1 -H 'Content-Type:'", "content-type"),
+        ("-u a:b -H 'Authorization:'", "authorization"),
+        ("-b a=1 -H 'Cookie:'", "cookie"),
+        ("-e http://from -H 'Referer:'", "referer"),
+    ] {
+        let [sent] = sent_by(&sandbox, &format!("curl HOST {arguments}")).try_into().unwrap();
+        assert_eq!(sent.header(name), None, "{arguments}");
+    }
+    let [sent] = sent_by(&sandbox, "curl HOST -H 'Accept:' -H 'Accept: a/b' -A ''").try_into().unwrap();
+    assert_eq!(sent.all("accept"), ["a/b"]);
+}
+
+#[test]
+fn a_form_is_sent_byte_for_byte_and_is_a_table_where_that_does_so() {
+    let sandbox = Sandbox::with(&[(".env", "WHO=a%20b c")]);
+    for (arguments, body, is_table) in [
+        ("-d 'a=x%20y'", "a=x%20y", false),
+        ("-d 'a=x y' -d b=me@h", "a=x y&b=me@h", false),
+        ("-d a=%c3%a9", "a=%c3%a9", false),
+        ("-d 'a=1&&b'", "a=1&&b", false),
+        ("-d \"a=$WHO\"", "a=a%20b c", false),
+        ("--data-urlencode 'a=~* '", "a=~%2A+", false),
+        ("-d 'a=x+y%26&b='", "a=x+y%26&b=", true),
+        ("-d a=1 --data-urlencode \"b=é $WHO\"", "a=1&b=%C3%A9+a%2520b+c", true),
+    ] {
+        let [sent] = sent_by(&sandbox, &format!("curl HOST {arguments}")).try_into().unwrap();
+        assert_eq!((&*sent.text(), sent.header("content-type")), (body, Some("application/x-www-form-urlencoded")));
+        assert_eq!(sandbox.read(FILE).contains("url-table"), is_table, "{arguments}");
+    }
+}

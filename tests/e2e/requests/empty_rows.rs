@@ -21,6 +21,14 @@ fn they_are_sent_only_on_request_or_from_a_variable() {
 }
 
 #[test]
+fn default_headers_can_be_left_out() {
+    let omitted = options(&[["omit_headers", "accept, Accept-Encoding,User-Agent"]]);
+    let bare = sent("GET", "/", &(headers(&[["User-Agent", "typed"]]) + &omitted));
+    assert_eq!(["accept", "accept-encoding", "user-agent"].map(|name| bare.header(name)), [None, None, Some("typed")]);
+    assert_has(refused("/", &options(&[["omit_headers", "Host"]])), "`Host` is not a value of `omit_headers`");
+}
+
+#[test]
 fn an_empty_part_is_left_out() {
     let form = table("multipart-table", &[["a", "1"], ["b", ""]]);
     assert_lacks(sent("POST", "/", &form).text(), "name=\"b\"");

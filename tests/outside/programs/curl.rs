@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 /// The headers that each program fills in for itself.
 const OWN_HEADERS: [&str; 4] = ["user-agent", "accept-encoding", "content-length", "expect"];
 
-/// A request, with its multipart boundary and the spelling of a space left out.
+/// A request, with its multipart boundary left out.
 fn essence(sent: &Received) -> String {
     let mut headers: Vec<_> = sent.headers.iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
     headers.retain(|(name, value)| !OWN_HEADERS.contains(&name.as_str()) || *value == "typed");
     headers.sort();
-    let text = format!("{} {} {headers:?} {}", sent.method, sent.target, sent.text()).replace("%20", "+");
+    let text = format!("{} {} {headers:?} {}", sent.method, sent.target, sent.text());
     let boundary = sent.header("content-type").and_then(|it| it.split_once("boundary=")).map_or("\0", |(_, it)| it);
     text.replace(boundary, "")
 }
@@ -55,6 +55,9 @@ fn the_section_sends_what_curl_sends() {
         "-b a=1 -H 'Cookie: b=2'",
         "--oauth2-bearer \"$WHO-${WHO}\" -H X-A:\\ 007 -H 'X-B: true'",
         "-d a=1 --data 'b=x+y%26' --data-urlencode 'c=é &' -d empty=",
+        "-d 'a=x%20y' -d 'b=me@h c' --data-urlencode 'c=~*'",
+        "-d \"a=$WHO\" -H 'Content-Type:' -H 'Accept:'",
+        "-u me:pw -H 'Authorization:' -b a=1 -H 'Cookie:' -A typed -H 'User-Agent:'",
         "-d 'not a form'",
         "-d ''",
         "-d '{ \"a\": \"b=c\" }'",
@@ -155,7 +158,7 @@ fn a_part_keeps_its_line_breaks() {
 fn the_copied_command_sends_the_same_request() {
     let api = Api::echo();
     let head = section("A", "PUT", &api.url("/a?x[]=1")) + &headers(&[["X-A", "it's $HOME `id`"], ["X-Empty", ""]]);
-    let head = head + &table("options-table", &[["send_empty_values", "true"]]);
+    let head = head + &table("options-table", &[["send_empty_values", "true"], ["omit_headers", "Accept"]]);
     let upload = block("type: restFile\ncontent: [{ type: fileLink, attrs: { filePath: \"it's.bin\" } }]");
     for body in [body("json_body", "{\"a\":\n\"@'b\"}"), table("url-table", &[["a b", "c&d"]]), upload] {
         let mut opened = open(&(head.clone() + &body), &[("it's.bin", "\0\r\n")]);
@@ -168,7 +171,7 @@ fn the_copied_command_sends_the_same_request() {
                 it.method.clone(),
                 it.target.clone(),
                 it.body.clone(),
-                ["x-a", "x-empty", "content-type"].map(|name| it.header(name).map(str::to_owned)),
+                ["x-a", "x-empty", "content-type", "accept"].map(|name| it.header(name).map(str::to_owned)),
             )
         };
         assert_eq!(parts(&api.last()), parts(&ours));

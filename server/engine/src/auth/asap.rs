@@ -1,9 +1,8 @@
 //! Atlassian's service-to-service protocol: a short-lived JWT, signed with the issuer's private key.
 
-use super::scheme::{PENDING, Step, ready};
-use super::{Credential, Scheme, signing};
+use super::signing;
 use crate::Context;
-use crate::http::Wire;
+use crate::http::{Credential, Fallible, PENDING, Scheme, Wire, ready};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use jiff::Timestamp;
@@ -18,11 +17,13 @@ use voiden_ls_model::auth::{Settings, invalid};
 
 const LIFETIME_SECONDS: i64 = 60;
 
+/// The scheme that sends a JWT signed with the issuer's key.
 pub(super) struct Asap {
     settings: Settings,
     key: Option<Key>,
 }
 
+/// A private key of a kind that can sign the JWT.
 enum Key {
     Rsa(RsaKeyPair),
     Ecdsa(&'static str, EcdsaKeyPair),
@@ -33,12 +34,12 @@ impl Scheme for Asap {
         Credential::authorization("Bearer", PENDING)
     }
 
-    fn prepare<'a>(&'a mut self, _: &'a Request, wire: &'a mut Wire<'_>) -> Step<'a, ()> {
+    fn prepare<'a>(&'a mut self, _: &'a Request, wire: &'a mut Wire<'_>) -> Fallible<'a, ()> {
         ready(self.read_key(&wire.context).map(|key| self.key = Some(key)))
     }
 
     /// A server may refuse a token that it has seen, so each attempt has its own.
-    fn authorize<'a>(&'a mut self, _: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, _: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         let credential = |key| Ok(Credential::authorization("Bearer", &self.token(key)?));
         ready(self.key.as_ref().map(credential).transpose())
     }
@@ -85,7 +86,8 @@ impl Asap {
     }
 }
 
-/// From PEM, bare Base64 or a `data:` URI. A cell or a variable often has lost PEM's line breaks, or spells them `\n`.
+/// Decodes a key from PEM, bare Base64 or a `data:` URI. A cell or a variable often has lost PEM's line breaks, or
+/// spells them `\n`.
 fn der_of(text: &str) -> Option<Vec<u8>> {
     let base64 = text.split("-----").nth(2).or_else(|| text.rsplit(',').next())?.replace("\\n", "").replace("\\r", "");
     STANDARD.decode(percent_decode_str(&base64).filter(|it| !it.is_ascii_whitespace()).collect::<Vec<_>>()).ok()

@@ -1,8 +1,7 @@
 //! AWS Signature Version 4, in the `Authorization` header.
 
-use super::scheme::{PENDING, Step};
 use super::signing::{self, hex};
-use super::{Credential, Scheme};
+use crate::http::{Credential, Fallible, PENDING, Scheme};
 use jiff::Timestamp;
 use ring::digest::{Context, SHA256, digest};
 use ring::hmac::HMAC_SHA256;
@@ -22,9 +21,10 @@ const S3_SERVICES: [&str; 4] = ["s3", "s3-object-lambda", "s3-outposts", "s3expr
 const LATTICE: &str = "vpc-lattice-svcs";
 /// The services besides S3 that require [`CONTENT_HASH`].
 const CONTENT_HASH_SERVICES: [&str; 3] = ["aoss", "glacier", LATTICE];
-/// Besides `host` and every `x-amz-*`. Proxies may change the others.
+/// The headers that are signed besides `host` and every `x-amz-*`. Proxies may change the others.
 const SIGNED_HEADERS: [&str; 4] = ["content-type", "content-md5", "date", "range"];
 
+/// The scheme that signs a request for one AWS region and service.
 pub(super) struct Aws {
     settings: Settings,
     region: String,
@@ -40,7 +40,7 @@ impl Scheme for Aws {
         false
     }
 
-    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         Box::pin(
             async move { Ok(Some(Credential::authorization(ALGORITHM, &self.sign(request, Timestamp::now()).await?))) },
         )

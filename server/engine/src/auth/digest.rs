@@ -2,10 +2,9 @@
 //!
 //! The answer is not made by `http-auth`, which refuses a realm outside of ASCII and omits the body's hash in `auth-int`.
 
-use super::scheme::{PENDING, Step, ready};
 use super::signing::{self, hex, quoted};
-use super::{Credential, Scheme, warning};
-use crate::http::{self, Wire, header_text};
+use super::warning;
+use crate::http::{self, Credential, Fallible, PENDING, Scheme, Wire, header_text, ready};
 use encoding_rs::mem::decode_latin1;
 use md5::{Digest as _, Md5};
 use ring::digest::{Context, SHA256, SHA512_256};
@@ -14,6 +13,7 @@ use voiden_ls_model::auth::Settings;
 use voiden_ls_model::percent::encoded_strictly;
 use voiden_ls_model::{Request, Response};
 
+/// The scheme that answers a server's Digest challenge.
 pub(super) struct Digest {
     settings: Settings,
     challenge: Option<Challenge>,
@@ -21,20 +21,22 @@ pub(super) struct Digest {
     answers: u32,
 }
 
+/// The parameters of a Digest challenge that can be answered.
 struct Challenge {
     realm: Vec<u8>,
     nonce: Vec<u8>,
     opaque: Option<Vec<u8>>,
     algorithm: Option<String>,
-    hash: Hash,
+    hash: HashFunction,
     is_session: bool,
     qop: Option<&'static str>,
     hashes_user: bool,
     is_stale: bool,
 }
 
+/// The hash function that a challenge names.
 #[derive(Clone)]
-enum Hash {
+enum HashFunction {
     Md5(Md5),
     Sha(Context),
 }
@@ -44,7 +46,7 @@ impl Scheme for Digest {
         Credential::authorization("Digest", PENDING)
     }
 
-    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         Box::pin(async move {
             let Some(challenge) = &self.challenge else { return Ok(None) };
             self.answers += 1;
@@ -53,7 +55,7 @@ impl Scheme for Digest {
         })
     }
 
-    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Step<'a, bool> {
+    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Fallible<'a, bool> {
         let offer = self.preferred_challenge(response).filter(|_| response.status == 401);
         if offer.is_none() && self.challenge.is_none() && !(300..400).contains(&response.status) {
             let message = "the server made no Digest challenge that can be answered, so no credentials were sent";
@@ -88,9 +90,9 @@ impl Challenge {
         let algorithm = get("algorithm").map_or_else(|| "md5".to_owned(), |it| it.to_ascii_lowercase());
         let hash = match algorithm.trim_end_matches("-sess") {
             _ if !offer.is("digest") => return None,
-            "md5" => Hash::Md5(Md5::new()),
-            "sha-256" => Hash::Sha(Context::new(&SHA256)),
-            "sha-512-256" => Hash::Sha(Context::new(&SHA512_256)),
+            "md5" => HashFunction::Md5(Md5::new()),
+            "sha-256" => HashFunction::Sha(Context::new(&SHA256)),
+            "sha-512-256" => HashFunction::Sha(Context::new(&SHA512_256)),
             _ => return None,
         };
         let qop = match get("qop") {
@@ -155,7 +157,7 @@ impl Challenge {
     }
 }
 
-impl Hash {
+impl HashFunction {
     fn update(&mut self, bytes: &[u8]) {
         match self {
             Self::Md5(state) => state.update(bytes),

@@ -1,8 +1,7 @@
 //! Hawk 1, with a hash of the body when there is one.
 
-use super::scheme::{PENDING, Step};
 use super::signing::{self, quoted};
-use super::{Credential, Scheme};
+use crate::http::{Credential, Fallible, PENDING, Scheme};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
@@ -12,6 +11,7 @@ use voiden_ls_format::Problem;
 use voiden_ls_model::Request;
 use voiden_ls_model::auth::{HawkAlgorithm, Settings};
 
+/// The scheme that signs a request by Hawk.
 pub(super) struct Hawk {
     settings: Settings,
     algorithm: hmac::Algorithm,
@@ -22,7 +22,7 @@ impl Scheme for Hawk {
         Credential::authorization("Hawk", PENDING)
     }
 
-    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         Box::pin(async move {
             let fields = self.fields(request, &Timestamp::now().as_second().to_string(), &signing::nonce()).await?;
             Ok(Some(Credential::authorization("Hawk", &fields)))

@@ -10,12 +10,12 @@ mod netrc;
 mod ntlm;
 mod oauth1;
 mod oauth2;
-mod scheme;
 mod signing;
 
-pub use oauth2::{Token, is_loopback, is_private};
-pub(crate) use oauth2::{Turns, discovered};
-pub(crate) use scheme::{Credential, PENDING, Scheme, Step};
+use crate::http::{Credential, Scheme};
+pub use crate::tokens::Token;
+pub(crate) use oauth2::discovered;
+pub use oauth2::{is_loopback, is_private};
 
 use voiden_ls_format::{Code, Problem, Text};
 use voiden_ls_model::auth::{Auth, AuthMethod, CUSTOM, Settings, invalid};

@@ -1,22 +1,22 @@
 //! Basic credentials for the request's host, from the block's own rows or from a `.netrc` file.
 
-use super::scheme::{PENDING, Step, ready};
-use super::{Credential, Scheme};
 use crate::Context;
-use crate::http::Wire;
+use crate::http::{Credential, Fallible, PENDING, Scheme, Wire, ready};
 use std::path::{Path, PathBuf};
 use voiden_ls_format::Problem;
 use voiden_ls_model::Request;
 use voiden_ls_model::auth::{Settings, invalid};
 
+/// The scheme that sends the login which is stored for the request's host.
 pub(super) struct Netrc {
     settings: Settings,
-    entry: Entry,
+    entry: NetrcEntry,
 }
 
+/// One `machine` or `default` entry of a `.netrc` file.
 #[derive(Default)]
-struct Entry {
-    /// Absent for `default`.
+struct NetrcEntry {
+    /// The host name, which is absent for `default`.
     machine: Option<String>,
     login: String,
     password: String,
@@ -27,7 +27,7 @@ impl Scheme for Netrc {
         Credential::authorization("Basic", PENDING)
     }
 
-    fn prepare<'a>(&'a mut self, request: &'a Request, wire: &'a mut Wire<'_>) -> Step<'a, ()> {
+    fn prepare<'a>(&'a mut self, request: &'a Request, wire: &'a mut Wire<'_>) -> Fallible<'a, ()> {
         let found = self.find(request.url.host_str().unwrap_or_default(), &wire.context);
         ready(found.map(|entry| {
             wire.secrets.add_credential(&entry.password);
@@ -35,18 +35,18 @@ impl Scheme for Netrc {
         }))
     }
 
-    fn authorize<'a>(&'a mut self, _: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, _: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         ready(Ok(Some(Credential::basic(&self.entry.login, &self.entry.password))))
     }
 }
 
 impl Netrc {
     pub(super) fn new(settings: Settings) -> Self {
-        Self { settings, entry: Entry::default() }
+        Self { settings, entry: NetrcEntry::default() }
     }
 
     /// Always by the URL's host, so that a `.void` file cannot send one machine's password to another.
-    fn find(&self, host: &str, context: &Context<'_>) -> Result<Entry, Problem> {
+    fn find(&self, host: &str, context: &Context<'_>) -> Result<NetrcEntry, Problem> {
         let is_host =
             |machine: &str| machine.trim_matches(['[', ']']).eq_ignore_ascii_case(host.trim_matches(['[', ']']));
         if let Some(machine) = self.settings.get("machine").filter(|it| !is_host(&it.value)) {
@@ -55,7 +55,7 @@ impl Netrc {
         }
         let [login, password] = ["login", "password"].map(|row| self.settings.text(row).to_owned());
         if !password.is_empty() {
-            return Ok(Entry { machine: None, login, password });
+            return Ok(NetrcEntry { machine: None, login, password });
         }
 
         let path = location(context);
@@ -64,8 +64,9 @@ impl Netrc {
                 .with_help("fill in the `login` and `password` rows, or name another file in `NETRC`")
         };
         let text = context.files.text(&path).map_err(|error| unusable(error.to_string()))?;
-        let fits =
-            |entry: &Entry| entry.machine.as_deref().is_none_or(is_host) && (login.is_empty() || entry.login == login);
+        let fits = |entry: &NetrcEntry| {
+            entry.machine.as_deref().is_none_or(is_host) && (login.is_empty() || entry.login == login)
+        };
         let whose = if login.is_empty() { String::new() } else { format!("`{login}` at ") };
         let entry = entries(&text).into_iter().filter(fits).min_by_key(|entry| entry.machine.is_none());
         entry
@@ -80,14 +81,14 @@ fn location(Context { os_environment, .. }: &Context<'_>) -> PathBuf {
     variable("NETRC").map_or_else(|| home.join(if cfg!(windows) { "_netrc" } else { ".netrc" }), Path::to_owned)
 }
 
-fn entries(text: &str) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
+fn entries(text: &str) -> Vec<NetrcEntry> {
+    let mut entries: Vec<NetrcEntry> = Vec::new();
     let mut rest = text.trim_start_matches('\u{feff}');
     while let Some(keyword) = next_word(&mut rest) {
         let mut value = || next_word(&mut rest).unwrap_or_default();
         match (keyword.as_str(), entries.last_mut()) {
-            ("machine", _) => entries.push(Entry { machine: Some(value()), ..Entry::default() }),
-            ("default", _) => entries.push(Entry::default()),
+            ("machine", _) => entries.push(NetrcEntry { machine: Some(value()), ..NetrcEntry::default() }),
+            ("default", _) => entries.push(NetrcEntry::default()),
             ("login", Some(entry)) => entry.login = value(),
             ("password", Some(entry)) => entry.password = value(),
             ("account", _) => drop(value()),

@@ -1,8 +1,7 @@
 //! RFC 5849.
 
-use super::scheme::{PENDING, Step};
 use super::signing::{self, quoted};
-use super::{Credential, Scheme};
+use crate::http::{Credential, Fallible, PENDING, Scheme};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
@@ -12,10 +11,11 @@ use voiden_ls_model::Request;
 use voiden_ls_model::auth::{Settings, SignatureMethod};
 use voiden_ls_model::percent::encoded_strictly;
 
+/// The scheme that signs a request by OAuth 1.0.
 pub(super) struct OAuth1 {
     settings: Settings,
     method: &'static str,
-    /// Absent for `PLAINTEXT`.
+    /// The HMAC of the signature method, which is absent for `PLAINTEXT`.
     algorithm: Option<hmac::Algorithm>,
 }
 
@@ -24,7 +24,7 @@ impl Scheme for OAuth1 {
         Credential::authorization("OAuth", PENDING)
     }
 
-    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         Box::pin(async move {
             let (now, nonce) = (Timestamp::now().as_second().to_string(), signing::nonce());
             let mut parameters = self.parameters(&now, &nonce);

@@ -70,7 +70,7 @@ pub(super) fn canonical_query(query: &str) -> String {
     pairs.iter().map(|pair| pair.join("=")).collect::<Vec<_>>().join("&")
 }
 
-/// `name="value"`, as a header writes a parameter.
+/// Gives `name="value"`, as a header writes a parameter.
 pub(super) fn quoted(name: &str, value: &str) -> String {
     format!("{name}=\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""))
 }

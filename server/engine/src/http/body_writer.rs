@@ -46,6 +46,7 @@ impl BodyWriter {
     }
 }
 
+/// A nameless file that holds all of a long body.
 #[derive(Debug)]
 struct TemporaryFile(Mutex<File>);
 

@@ -1,8 +1,8 @@
 //! `.voiden/certificates.yaml`: which client certificate and which authority go with a host.
 
 use super::Failure;
-use super::allowed_hosts::host_matches;
 use super::identity::{CredentialFile, Identity, IdentityFiles};
+use crate::allowed_hosts::host_matches;
 use crate::{Context, uploads};
 use voiden_ls_format::yaml::{self, Yaml};
 use voiden_ls_format::{Span, Text, quoted_list};
@@ -14,12 +14,14 @@ use voiden_ls_project::FileError;
 const FILE: &str = ".voiden/certificates.yaml";
 const KEYS: [&str; 6] = ["hosts", "cert", "key", "pfx", "ca", "passphrase"];
 
+/// The authority and the client identity that a profile gives to a request.
 #[derive(Default)]
 pub(super) struct Material {
     pub(super) authority: Option<CredentialFile>,
     pub(super) identity: Option<Identity>,
 }
 
+/// One profile of `.voiden/certificates.yaml`.
 struct Profile<'a> {
     name: &'a str,
     hosts: Vec<&'a str>,
@@ -27,18 +29,19 @@ struct Profile<'a> {
     settings: &'a Yaml,
 }
 
-/// The text of the file, for saying where a fault is.
+/// The text of the file, for saying where an error is.
 #[derive(Clone, Copy)]
-struct Source<'a>(&'a str);
+struct SourceText<'a>(&'a str);
 
 pub(super) fn material_for(request: &Request, context: &Context<'_>) -> Result<Material, Failure> {
     let text = match context.files.text(&context.sources.project.root.join(FILE)) {
         Err(FileError::Missing) => String::new(),
         read => read.map_err(|error| Failure::new(format!("`{FILE}` {error}"), "mend or remove it"))?,
     };
-    let source = Source(text.trim_start_matches('\u{feff}'));
-    let tree = yaml::parse(source.0)
-        .map_err(|error| source.fault(error.span, &format!("this is not valid YAML: {}", error.message), "mend it"))?;
+    let source = SourceText(text.trim_start_matches('\u{feff}'));
+    let tree = yaml::parse(source.0).map_err(|error| {
+        source.error_at(error.span, &format!("this is not valid YAML: {}", error.message), "mend it")
+    })?;
     let profiles = source.profiles(&tree)?;
 
     let choice = &request.options.client_certificate;
@@ -50,7 +53,7 @@ pub(super) fn material_for(request: &Request, context: &Context<'_>) -> Result<M
     };
     let Some(profile) = profile else { return Ok(Material::default()) };
     let interpolator = Interpolator::new(context.sources, context.environment, context.captured, None);
-    let mut reader = Reader { source, settings: profile.settings, interpolator, context };
+    let mut reader = ProfileReader { source, settings: profile.settings, interpolator, context };
     Ok(Material {
         authority: reader.file("ca")?,
         identity: if *choice == CertificateChoice::NoCertificate { None } else { reader.identity()? },
@@ -65,8 +68,8 @@ fn unknown(name: &str, profiles: &[Profile<'_>]) -> Failure {
     Failure::new(format!("there is no certificate profile `{name}`"), help)
 }
 
-impl Source<'_> {
-    fn fault(self, span: Span, message: &str, help: &str) -> Failure {
+impl SourceText<'_> {
+    fn error_at(self, span: Span, message: &str, help: &str) -> Failure {
         let line = self.0[..span.start].matches('\n').count() + 1;
         Failure::new(format!("`{FILE}:{line}`: {message}"), help)
     }
@@ -76,21 +79,21 @@ impl Source<'_> {
         let listed = tree.entries().iter().find(|(key, _)| key.value == "profiles").map_or(tree, |(_, it)| it);
         if !listed.is_null() && (std::ptr::eq(listed, tree) || !listed.is_map()) {
             let help = "start with `profiles:`, and put each profile under its name";
-            return Err(self.fault(listed.span, "no map of profiles is here", help));
+            return Err(self.error_at(listed.span, "no map of profiles is here", help));
         }
         listed.entries().iter().map(|(name, settings)| self.profile(name, settings)).collect()
     }
 
     fn profile<'a>(self, name: &'a Text, settings: &'a Yaml) -> Result<Profile<'a>, Failure> {
         let refuse =
-            |what: &str, help| Err(self.fault(name.span, &format!("the profile `{}` {what}", name.value), help));
+            |what: &str, help| Err(self.error_at(name.span, &format!("the profile `{}` {what}", name.value), help));
         for (key, value) in settings.entries() {
             if !KEYS.contains(&key.value.as_str()) {
                 let message = format!("`{}` is not a key of a profile", key.value);
-                return Err(self.fault(key.span, &message, &format!("use {}", quoted_list(KEYS))));
+                return Err(self.error_at(key.span, &message, &format!("use {}", quoted_list(KEYS))));
             }
             if key.value != "hosts" && !value.is_null() && value.as_str().is_none() {
-                return Err(self.fault(value.span, &format!("`{}` is not text", key.value), "put it in quotes"));
+                return Err(self.error_at(value.span, &format!("`{}` is not text", key.value), "put it in quotes"));
             }
         }
         if ["auto", "none"].iter().any(|it| it.eq_ignore_ascii_case(&name.value)) {
@@ -113,14 +116,14 @@ impl Source<'_> {
 }
 
 /// Fills in the settings of one profile, and reads the files that they name.
-struct Reader<'a> {
-    source: Source<'a>,
+struct ProfileReader<'a> {
+    source: SourceText<'a>,
     settings: &'a Yaml,
     interpolator: Interpolator<'a>,
     context: &'a Context<'a>,
 }
 
-impl Reader<'_> {
+impl ProfileReader<'_> {
     fn identity(&mut self) -> Result<Option<Identity>, Failure> {
         let files = match (self.file("cert")?.zip(self.file("key")?), self.file("pfx")?) {
             (Some((certificate, key)), _) => IdentityFiles::Pair { certificate, key },
@@ -137,7 +140,7 @@ impl Reader<'_> {
         let filled = self.interpolator.fill(&Text::new(value, Span::default()), Place::Plain, &mut problems);
         match problems.first() {
             Some(problem) => {
-                Err(self.source.fault(span, &problem.message, problem.help.as_deref().unwrap_or_default()))
+                Err(self.source.error_at(span, &problem.message, problem.help.as_deref().unwrap_or_default()))
             }
             None => Ok(Some(Text::new(filled, span))),
         }
@@ -147,7 +150,9 @@ impl Reader<'_> {
         let Some(Text { value: name, span }) = self.text(key)? else { return Ok(None) };
         match uploads::locate(&name, self.context).and_then(|path| Ok(std::fs::read(path)?)) {
             Ok(bytes) => Ok(Some(CredentialFile { name, bytes })),
-            Err(error) => Err(self.source.fault(span, &format!("`{name}` {error}"), "paths start at the project root")),
+            Err(error) => {
+                Err(self.source.error_at(span, &format!("`{name}` {error}"), "paths start at the project root"))
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ use voiden_ls_model::Response;
 /// Bytes outside of ASCII are always encoded.
 const ENCODED: &AsciiSet = &AsciiSet::EMPTY.add(b'%');
 
+/// One challenge of a `WWW-Authenticate` header.
 pub(crate) struct Challenge {
     scheme: String,
     /// Values are the bytes that the server sent, since an answer has to repeat them exactly.
@@ -17,7 +18,7 @@ pub(crate) struct Challenge {
 }
 
 impl Challenge {
-    /// Those that are malformed, or that hold a bare token, are left out.
+    /// The challenges of a response. Those that are malformed, or that hold a bare token, are left out.
     pub(crate) fn all_in(response: &Response) -> Vec<Self> {
         response.challenges.iter().flat_map(|line| Self::parse(line)).collect()
     }

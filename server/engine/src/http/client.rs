@@ -1,11 +1,11 @@
 //! Sends a request through the pool that suits it, and sends it again where that is safe.
 
-use super::Failure;
 use super::failure::{self, Cause, Route};
 use super::outgoing::Outgoing;
 use super::pool::{Kind, Pool, Settings};
-use super::setback::Setback;
+use super::send_error::SendError;
 use super::tls::ClientCertificate;
+use super::{Failure, address};
 use http::Extensions;
 use hyper_util::client::legacy;
 use hyper_util::client::legacy::connect::{Connected, HttpInfo};
@@ -15,11 +15,12 @@ use std::sync::Arc;
 use std::time::Duration;
 use voiden_ls_model::options::HttpVersion;
 
-/// It stops a server that declines a request each time.
+/// How often one request is sent at most. It stops a server that declines a request each time.
 const MAX_SENDS: u32 = 10;
-/// Before the third sending, and twice as long before each later one.
+/// The pause before the third sending. It doubles before each later one.
 const FIRST_PAUSE: Duration = Duration::from_millis(5);
 
+/// The connections that share one set of TLS and proxy settings.
 pub(super) struct Client {
     settings: Settings,
     /// The settings that have no effect, and why.
@@ -38,7 +39,7 @@ impl Client {
     }
 
     pub(super) fn route(&self, outgoing: &Outgoing<'_>) -> Route {
-        let (target, is_tls) = (failure::address(&outgoing.url), outgoing.url.scheme() == "https");
+        let (target, is_tls) = (address(&outgoing.url), outgoing.url.scheme() == "https");
         Route { target, is_tls, proxy: self.settings.proxy.clone() }
     }
 
@@ -64,19 +65,19 @@ impl Client {
             let connection = connection_of(&*error);
             let is_kept = connection.is_some_and(|it| self.is_kept(it));
             let may_repeat = sends < MAX_SENDS;
-            match Setback::of(&*error) {
-                Setback::NeedsHttp1 if version != HttpVersion::Negotiated => return Err(route.needs_http1()),
-                Setback::NeedsHttp1 => {
+            match SendError::of(&*error) {
+                SendError::NeedsHttp1 if version != HttpVersion::Negotiated => return Err(route.needs_http1()),
+                SendError::NeedsHttp1 => {
                     self.needing_http1.lock().insert(route.target.clone());
                     continue;
                 }
-                Setback::Declined | Setback::Unsent if may_repeat => {}
-                Setback::Declined => return Err(route.declined(&*error, sends)),
+                SendError::Declined | SendError::Unsent if may_repeat => {}
+                SendError::Declined => return Err(route.declined(&*error, sends)),
                 // A server may close a kept connection at any moment (RFC 9112, section 9.3.1).
-                Setback::Dropped if is_kept && !outgoing.method.is_idempotent() => {
+                SendError::Dropped if is_kept && !outgoing.method.is_idempotent() => {
                     return Err(route.not_repeated(&*error, &outgoing.method));
                 }
-                Setback::Dropped if is_kept && may_repeat => {}
+                SendError::Dropped if is_kept && may_repeat => {}
                 _ => return Err(route.no_response(&*error, certificate)),
             }
             if let Some(connection) = connection {

@@ -16,21 +16,23 @@ use voiden_ls_model::{OsEnvironment, Request};
 
 const MAX_CLIENTS: usize = 32;
 
+/// The clients that have been made so far.
 #[derive(Default)]
 pub(crate) struct Clients {
     clients: Mutex<HashMap<Transport, Arc<Client>>>,
     is_single_connection: bool,
 }
 
+/// The settings that tell one client from another.
 #[derive(PartialEq, Eq, Hash)]
 struct Transport {
-    /// Absent for plain HTTP, which then does not pay for loading the system's certificates.
+    /// The TLS settings. They are absent for plain HTTP, which then does not pay for loading the system's certificates.
     tls: Option<Tls>,
     proxy: Option<Proxy>,
 }
 
 impl Clients {
-    /// They make one connection and no other, for a handshake that belongs to its connection.
+    /// Clients that make one connection and no other, for a handshake that belongs to its connection.
     pub(crate) fn single_connection() -> Self {
         Self { is_single_connection: true, ..Self::default() }
     }
@@ -43,7 +45,7 @@ impl Clients {
         self.get(Transport::new(&request.url, request.options.skip_tls_verification, material, context.os_environment)?)
     }
 
-    /// For a download, which belongs to no project.
+    /// The client for a download, which belongs to no project.
     pub(super) fn for_url(&self, url: &Url, environment: &OsEnvironment) -> Result<Arc<Client>, Failure> {
         self.get(Transport::new(url, false, Material::default(), environment)?)
     }

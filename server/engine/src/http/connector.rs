@@ -24,7 +24,7 @@ pub(super) type Connector = BoxCloneSyncService<Uri, MaybeHttpsStream<Stream>, B
 /// The way to a server, up to where its own TLS starts.
 struct Path {
     proxy: Option<Intercept>,
-    /// For a proxy that speaks TLS, in which it is offered no HTTP/2.
+    /// The configuration for a proxy that speaks TLS, in which it is offered no HTTP/2.
     proxy_tls: Arc<ClientConfig>,
     is_forwarded: bool,
 }
@@ -100,7 +100,7 @@ async fn tunnel(stream: Stream, proxy: &Intercept, mut target: Uri) -> Result<St
     }
 }
 
-/// For a proxy that leaves looking up names to its client.
+/// Puts an IP address in place of the host name, for a proxy that leaves looking up names to its client.
 async fn with_ip_address(target: &Uri) -> Result<Uri, BoxError> {
     let host = target.host().unwrap_or_default().trim_matches(['[', ']']);
     let found = look_up(host).await?.next().ok_or("the host has no address")?;

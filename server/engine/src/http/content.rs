@@ -5,15 +5,16 @@ use super::body_writer::BodyWriter;
 use std::io::{self, BufRead, BufReader, Read};
 use voiden_ls_model::ResponseBody;
 
-/// Before and after decompression.
+/// The largest body, before and after decompression.
 const MAX_BODY: usize = 512 << 20;
 const PIECE: usize = 1 << 16;
 
 pub(super) fn within_limit(size: usize) -> Result<(), Failure> {
     let message = || format!("the response is larger than the limit of {} MiB", MAX_BODY >> 20);
-    (size <= MAX_BODY)
-        .then_some(())
-        .ok_or_else(|| Failure::new(message(), "ask for a part of it with a `Range` header"))
+    if size > MAX_BODY {
+        return Err(Failure::new(message(), "ask for a part of it with a `Range` header"));
+    }
+    Ok(())
 }
 
 pub(super) fn append(body: &mut BodyWriter, piece: &[u8]) -> Result<(), Failure> {

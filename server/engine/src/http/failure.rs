@@ -1,60 +1,23 @@
 //! Names the cause of a failed exchange, and the address.
 
+use super::localhost::LookupError;
 use super::pool::{CONNECT_TIMEOUT, MAX_RESPONSE_HEADERS};
 use super::proxy::Proxy;
 use super::tls::ClientCertificate;
 use super::tls_failure;
+use crate::failure::Failure;
 use http::Method;
 use hyper_util::client::legacy;
 use std::error::Error;
 use std::{fmt, io};
-use url::Url;
-use voiden_ls_format::{Code, Problem, Span};
 
 pub(super) type Cause = dyn Error + 'static;
-
-#[derive(Debug)]
-pub(crate) struct Failure {
-    message: String,
-    help: String,
-}
 
 /// Where a request goes, and through which proxy.
 pub(super) struct Route {
     pub(super) target: String,
     pub(super) is_tls: bool,
     pub(super) proxy: Option<Proxy>,
-}
-
-impl Failure {
-    pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into() }
-    }
-
-    pub(crate) fn at(self, span: Span) -> Problem {
-        Problem::error(Code::RequestFailed, span, self.message).with_help(self.help)
-    }
-
-    /// For a file that a request can do without.
-    pub(super) fn warning_at(&self, span: Span) -> Problem {
-        Problem::warning(Code::UnreadableFile, span, &self.message).with_help(&self.help)
-    }
-
-    /// For the body of a response.
-    pub(crate) fn after_status(self, status: u16) -> Self {
-        Self { message: format!("{} (the status was {status})", self.message), ..self }
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}; {}", self.message, self.help)
-    }
-}
-
-/// `host:port`
-pub(crate) fn address(url: &Url) -> String {
-    format!("{}:{}", url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default())
 }
 
 fn causes(error: &Cause) -> impl Iterator<Item = &Cause> {
@@ -106,7 +69,7 @@ impl Route {
         self.broke_off(error, help)
     }
 
-    /// No connection, or no tunnel, could be had.
+    /// Explains why no connection, or no tunnel, could be had.
     fn unreachable(&self, error: &Cause, certificate: ClientCertificate) -> Failure {
         // Only the proxy is looked up and connected to from here.
         let first_hop = self.proxy.as_ref().map_or_else(|| self.target.clone(), Proxy::to_string);
@@ -115,7 +78,7 @@ impl Route {
             has_io_kind(error, io::ErrorKind::UnexpectedEof) || has_io_kind(error, io::ErrorKind::ConnectionReset);
         let is_late = has_io_kind(error, io::ErrorKind::TimedOut)
             || find::<reqwest::Error>(error).is_some_and(reqwest::Error::is_timeout);
-        if causes(error).any(|it| it.to_string().starts_with("dns error")) {
+        if find::<LookupError>(error).is_some() {
             Failure::new(format!("the DNS lookup for {first_hop} failed: {cause}"), "check the host name")
         } else if has_io_kind(error, io::ErrorKind::ConnectionRefused) {
             Failure::new(format!("connection refused by {first_hop}"), "check that the server is running on that port")

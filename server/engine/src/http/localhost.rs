@@ -2,8 +2,21 @@
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::{io, vec};
+use std::{fmt, io, vec};
 
+/// A failed DNS lookup. Its own type lets it be found among the causes of a library's error.
+#[derive(Debug)]
+pub(super) struct LookupError(io::Error);
+
+impl fmt::Display for LookupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for LookupError {}
+
+/// The resolver that reqwest is given.
 pub(super) struct BothFamilies;
 
 impl Resolve for BothFamilies {
@@ -13,12 +26,12 @@ impl Resolve for BothFamilies {
 }
 
 /// The addresses have the port 0, and the URL's takes its place.
-pub(super) async fn look_up(name: &str) -> io::Result<vec::IntoIter<SocketAddr>> {
+pub(super) async fn look_up(name: &str) -> Result<vec::IntoIter<SocketAddr>, LookupError> {
     let is_loopback = name.trim_end_matches('.').rsplit('.').next() == Some("localhost");
     let addresses: Vec<SocketAddr> = if is_loopback {
         [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].map(|ip| SocketAddr::new(ip, 0)).into()
     } else {
-        tokio::net::lookup_host((name, 0)).await?.collect()
+        tokio::net::lookup_host((name, 0)).await.map_err(LookupError)?.collect()
     };
     Ok(addresses.into_iter())
 }

@@ -1,6 +1,5 @@
 //! Sends a request, answers its authentication challenges and follows its redirects, within one time limit.
 
-mod allowed_hosts;
 mod body_writer;
 mod certificates;
 mod challenges;
@@ -8,7 +7,6 @@ mod client;
 mod clients;
 mod connector;
 mod content;
-mod cookies;
 mod download;
 mod failure;
 mod header_case;
@@ -20,23 +18,23 @@ mod proxy;
 mod proxy_stream;
 mod receive;
 mod redirect;
-mod setback;
+mod scheme;
+mod send_error;
 mod single_connection;
 mod tls;
 mod tls_failure;
 mod trust;
 
-pub use allowed_hosts::AllowedHosts;
 pub(crate) use challenges::Challenge;
 pub(crate) use clients::Clients;
-pub use cookies::{CookieChange, CookieJar};
 pub use download::download;
-pub(crate) use failure::{Failure, address};
 pub(crate) use receive::{Live, Upgraded, header_text};
+pub(crate) use scheme::{Credential, Fallible, PENDING, Scheme, ready};
 
-use crate::auth::Scheme;
-use crate::{Context, Engine};
-use cookies::Precedence;
+use crate::Context;
+use crate::cookies::{CookieJar, Precedence};
+use crate::failure::{Failure, address};
+use crate::tokens::TokenLocks;
 use futures_util::future::BoxFuture;
 use outgoing::Outgoing;
 use std::time::{Duration, Instant};
@@ -45,27 +43,29 @@ use voiden_ls_model::{Request, Response, Secrets};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 const MAX_REDIRECTS: usize = 20;
-/// At one address. It stops a server that answers every attempt with a new challenge.
+/// The most attempts at one address. It stops a server that answers every attempt with a new challenge.
 const MAX_ATTEMPTS: usize = 4;
 const PROGRESS_CHARACTERS: usize = 200;
 
 /// One run's way to the network, which its auth scheme also takes to get a token.
 pub(crate) struct Wire<'a> {
-    pub(crate) engine: &'a Engine,
+    pub(crate) clients: &'a Clients,
+    pub(crate) token_locks: &'a TokenLocks,
     pub(crate) context: Context<'a>,
     pub(crate) secrets: &'a mut Secrets,
     pub(crate) warnings: &'a mut Vec<Problem>,
 }
 
 /// What stays with a request from one address to the next.
-struct Chain<'a> {
-    /// Gone for good once a redirect has left the origin, so that no other server chooses what is signed.
+struct RedirectChain<'a> {
+    /// The auth scheme. It is gone for good once a redirect has left the origin, so that no other server chooses what
+    /// is signed.
     scheme: Option<&'a mut Box<dyn Scheme>>,
     jar: &'a CookieJar,
     /// The URL, where failures are shown.
     place: Span,
     time_on_network: Duration,
-    /// That of the last response.
+    /// What has become of the last response's body.
     body: BodyState,
 }
 
@@ -93,7 +93,7 @@ impl Wire<'_> {
         }
     }
 
-    /// Like [`Wire::send`], but the body of a stream or an upgrade is left for the caller to read.
+    /// Sends like [`Wire::send`], but the body of a stream or an upgrade is left for the caller to read.
     pub(crate) async fn open(
         &mut self,
         request: &mut Request,
@@ -107,7 +107,7 @@ impl Wire<'_> {
         }
     }
 
-    /// Like [`Wire::open`], but a response whose body fails is given too.
+    /// Sends like [`Wire::open`], but a response whose body fails is given too.
     pub(crate) async fn exchange(
         &mut self,
         request: &mut Request,
@@ -117,7 +117,7 @@ impl Wire<'_> {
         let limit = self.time_limit(request);
         let own_jar = CookieJar::default();
         let jar = if request.options.use_cookie_jar { self.context.cookie_jar } else { &own_jar };
-        let mut chain = Chain { scheme, jar, place, time_on_network: Duration::ZERO, body: BodyState::Read };
+        let mut chain = RedirectChain { scheme, jar, place, time_on_network: Duration::ZERO, body: BodyState::Read };
         let response = within(limit, Instant::now(), self.follow_redirects(request, &mut chain)).await;
         Ok((response.unwrap_or_else(|| Err(self.timed_out(request).at(place)))?, chain.body))
     }
@@ -141,7 +141,7 @@ impl Wire<'_> {
     /// Its response is dropped.
     pub(crate) fn defer(&self, request: &Request) -> Result<BoxFuture<'static, ()>, Failure> {
         self.context.allowed_hosts.check(&request.url)?;
-        let (client, request) = (self.engine.clients.for_request(request, &self.context)?, request.clone());
+        let (client, request) = (self.clients.for_request(request, &self.context)?, request.clone());
         Ok(Box::pin(async move {
             if let Ok(outgoing) = Outgoing::of(&request) {
                 drop(Live::open(&client, &outgoing).await);
@@ -149,7 +149,7 @@ impl Wire<'_> {
         }))
     }
 
-    /// Zero means none.
+    /// The time that the whole exchange may take. Zero means no limit.
     pub(crate) fn time_limit(&self, request: &Request) -> Duration {
         request.options.timeout.or(self.context.timeout).unwrap_or(DEFAULT_TIMEOUT)
     }
@@ -160,7 +160,7 @@ impl Wire<'_> {
         Failure::new(message, "allow more time with a `timeout` row in an `options-table`")
     }
 
-    /// Masked first, and only then cut.
+    /// Shows the start of a text to whoever is watching. It is masked first, and only then cut.
     pub(crate) fn show_progress(&self, title: &str, text: &str) {
         self.context.caller.show_progress(&|| {
             let masked = self.secrets.mask().text(text);
@@ -169,7 +169,11 @@ impl Wire<'_> {
         });
     }
 
-    async fn follow_redirects(&mut self, first: &mut Request, chain: &mut Chain<'_>) -> Result<Response, Problem> {
+    async fn follow_redirects(
+        &mut self,
+        first: &mut Request,
+        chain: &mut RedirectChain<'_>,
+    ) -> Result<Response, Problem> {
         let (place, has_auth) = (chain.place, chain.scheme.is_some());
         // Without signatures and the jar's cookies, which are made anew for each attempt.
         let mut next = first.clone();
@@ -201,7 +205,7 @@ impl Wire<'_> {
         plain: &Request,
         attempt: &mut Request,
         precedence: Precedence,
-        chain: &mut Chain<'_>,
+        chain: &mut RedirectChain<'_>,
     ) -> Result<Response, Problem> {
         let mut attempts = 1;
         loop {
@@ -211,7 +215,7 @@ impl Wire<'_> {
             {
                 credential.replace_in(attempt, self.secrets);
             }
-            let clients = chain.scheme.as_ref().and_then(|it| it.own_clients()).unwrap_or(&self.engine.clients);
+            let clients = chain.scheme.as_ref().and_then(|it| it.own_clients()).unwrap_or(self.clients);
             let (response, body) =
                 self.send_once(clients, attempt, chain.place).await.map_err(|it| it.at(chain.place))?;
             chain.body = body;
@@ -253,7 +257,7 @@ impl Wire<'_> {
     }
 }
 
-/// Nothing if the time runs out.
+/// Awaits the work, and gives nothing if the time runs out.
 async fn within<T>(limit: Duration, started: Instant, work: impl Future<Output = T>) -> Option<T> {
     if limit.is_zero() {
         return Some(work.await);

@@ -14,9 +14,10 @@ const MAX_HEADERS: usize = 10_000;
 /// HTTP/2 would drop or override these.
 const HTTP1_HEADERS: [&str; 6] = ["host", "connection", "keep-alive", "proxy-connection", "te", "upgrade"];
 
+/// A request in the types of the HTTP libraries.
 pub(super) struct Outgoing<'a> {
     pub(super) method: Method,
-    /// Without its user and its fragment.
+    /// The URL without its user and its fragment.
     pub(super) url: Url,
     pub(super) uri: Uri,
     pub(super) headers: HeaderMap,
@@ -24,12 +25,15 @@ pub(super) struct Outgoing<'a> {
     pub(super) names: Vec<&'a str>,
     pub(super) payload: &'a Payload,
     pub(super) version: HttpVersion,
+    /// Whether it has to go without an `Accept` header, which reqwest always adds.
+    pub(super) omits_accept: bool,
 }
 
 impl<'a> Outgoing<'a> {
     pub(super) fn of(request: &'a Request) -> Result<Self, Failure> {
         let outgoing = Self::new(request.method.clone(), &request.url, &request.headers, &request.payload)?;
-        Ok(Self { version: version_for(request)?, ..outgoing })
+        let omits_accept = request.options.omitted_headers.contains(&"Accept") && request.header("accept").is_none();
+        Ok(Self { version: version_for(request)?, omits_accept, ..outgoing })
     }
 
     pub(super) fn new(
@@ -61,7 +65,7 @@ impl<'a> Outgoing<'a> {
             headers.append(header, value);
         }
         let names = rows.iter().map(|(name, _)| name.as_str()).collect();
-        Ok(Self { method, url, uri, headers, names, payload, version: HttpVersion::Negotiated })
+        Ok(Self { method, url, uri, headers, names, payload, version: HttpVersion::Negotiated, omits_accept: false })
     }
 }
 

@@ -19,7 +19,7 @@ use tower::BoxError;
 use tower::util::MapFutureLayer;
 use voiden_ls_model::options::HttpVersion;
 
-/// For all of connecting, with any tunnel and TLS.
+/// The time for all of connecting, with any tunnel and TLS.
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 pub(super) const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(15);
 pub(super) const KEEPALIVE_RETRIES: u32 = 3;
@@ -29,7 +29,7 @@ const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
 
 /// What the pools of one client share, whichever library they are of.
 pub(super) struct Settings {
-    /// It names no version of HTTP.
+    /// The TLS configuration. It names no version of HTTP.
     pub(super) tls: Arc<ClientConfig>,
     pub(super) proxy: Option<Proxy>,
     pub(super) single_connection: Option<SingleConnection>,
@@ -44,6 +44,7 @@ pub(super) struct Kind {
     is_forwarded: bool,
 }
 
+/// The open connections for one kind of request.
 pub(super) enum Pool {
     Reqwest(reqwest::Client),
     Hyper { client: Box<legacy::Client<Connector, Body>>, proxy_credentials: Option<HeaderValue> },
@@ -58,7 +59,7 @@ impl Kind {
         let is_forwarded = proxy.is_some_and(Proxy::speaks_http) && is_plain && !needs_tunnel;
         // Over TLS, a proxy would otherwise be offered HTTP/2, in which names lose their case.
         let version = if is_forwarded { HttpVersion::Http1 } else { version };
-        Self { version, needs_hyper: needs_tunnel || needs_spelling, is_forwarded }
+        Self { version, needs_hyper: needs_tunnel || needs_spelling || outgoing.omits_accept, is_forwarded }
     }
 }
 
@@ -136,7 +137,9 @@ impl Pool {
                 *request.headers_mut() = outgoing.headers.clone();
                 *request.extensions_mut() = extensions;
                 // reqwest adds these two by itself.
-                request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("*/*"));
+                if !outgoing.omits_accept {
+                    request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("*/*"));
+                }
                 if let Some(credentials) = proxy_credentials {
                     request.headers_mut().entry(PROXY_AUTHORIZATION).or_insert(credentials.clone());
                 }

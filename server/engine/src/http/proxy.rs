@@ -1,8 +1,8 @@
 //! The proxy for a URL, by the variables that curl reads.
 
-use super::allowed_hosts::host_matches;
 use super::clients::variable;
-use super::{Failure, failure};
+use super::{Failure, address};
+use crate::allowed_hosts::host_matches;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use std::fmt;
 use tower::BoxError;
@@ -11,6 +11,7 @@ use voiden_ls_model::OsEnvironment;
 
 const SCHEMES: [&str; 6] = ["http", "https", "socks4", "socks4a", "socks5", "socks5h"];
 
+/// The proxy that the environment names for a request.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Proxy {
     variable: String,
@@ -38,7 +39,7 @@ impl Proxy {
         Ok(Some(Self { variable: name.clone(), url }))
     }
 
-    /// Otherwise it speaks SOCKS.
+    /// Whether it is an HTTP proxy. Otherwise it speaks SOCKS.
     pub(super) fn speaks_http(&self) -> bool {
         self.url.scheme().starts_with("http")
     }
@@ -51,10 +52,10 @@ impl Proxy {
     }
 }
 
-/// Without the password that its URL may hold.
+/// Shows the proxy without the password that its URL may hold.
 impl fmt::Display for Proxy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the proxy {} (from `{}`)", failure::address(&self.url), self.variable)
+        write!(f, "the proxy {} (from `{}`)", address(&self.url), self.variable)
     }
 }
 

@@ -6,20 +6,23 @@ use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
+/// A connection of any kind that hyper can read and write.
 trait Io: Read + Write + Connection + Send + Unpin {}
 
 impl<T: Read + Write + Connection + Send + Unpin> Io for T {}
 
+/// A connection, with what hyper has to know about its other end.
 pub(super) struct Stream {
     io: Box<dyn Io>,
     pub(super) peer: Peer,
 }
 
+/// What is at the other end of a connection.
 #[derive(PartialEq)]
 pub(super) enum Peer {
     /// Directly or through a tunnel.
     Server,
-    /// It is given each request's whole URL.
+    /// A proxy that is given each request's whole URL.
     ForwardingProxy,
     /// Its reply is read a byte at a time. hyper-util would drop what follows, and an HTTP/2 server speaks first.
     ProxyAskedForTunnel,

@@ -50,7 +50,7 @@ impl Live {
         Ok((head, Self { incoming, route, has_body, opened: Instant::now(), trailers: Vec::new() }))
     }
 
-    /// As it arrives, with any content encoding.
+    /// The next piece of the body as it arrives, with any content encoding.
     pub(crate) async fn chunk(&mut self) -> Result<Option<Bytes>, Failure> {
         while let Some(frame) = self.incoming.body_mut().frame().await {
             match frame.map_err(|error| self.route.body_broke_off(&error))?.into_data() {

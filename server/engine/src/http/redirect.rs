@@ -1,6 +1,6 @@
 //! What a redirect does to a request, by the Fetch standard.
 
-use super::{Failure, failure};
+use super::{Failure, address};
 use http::Method;
 use url::Url;
 use voiden_ls_format::{Code, Problem, Span};
@@ -10,7 +10,7 @@ use voiden_ls_model::{Request, Response, Secrets, request};
 const BODY_HEADERS: [&str; 5] =
     ["content-type", "content-length", "content-encoding", "content-language", "content-location"];
 
-/// Turns `request` into the next one. False if `response` is no redirect.
+/// TokenLocks `request` into the next one. False if `response` is no redirect.
 pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secrets) -> Result<bool, Failure> {
     let Some(location) = request::values_of(&response.headers, "location")
         .next()
@@ -20,8 +20,7 @@ pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secre
     };
     let target =
         request.url.join(location).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-            let message =
-                format!("{} redirects to `{location}`, which is not an HTTP URL", failure::address(&request.url));
+            let message = format!("{} redirects to `{location}`, which is not an HTTP URL", address(&request.url));
             Failure::new(message, "see the redirect itself by setting `follow_redirects` to \"false\"")
         })?;
 
@@ -33,7 +32,9 @@ pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secre
     if becomes_get {
         request.method = Method::GET;
         request.payload = Payload::default();
-        BODY_HEADERS.iter().for_each(|name| request.remove_header(name));
+        for name in BODY_HEADERS {
+            request.remove_header(name);
+        }
     }
     if target.origin() != request.url.origin() {
         request.remove_header("host");

@@ -9,13 +9,14 @@ use tower::BoxError;
 /// A connection returns to the pool a moment after its response ends. The next request races a new one against it.
 const TIME_TO_RETURN: Duration = Duration::from_secs(2);
 
+/// A guard that lets a client make only one connection.
 #[derive(Clone, Default)]
 pub(super) struct SingleConnection {
     has_connected: Arc<AtomicBool>,
 }
 
 impl SingleConnection {
-    /// Only the first attempt to connect goes ahead.
+    /// Lets the first attempt to connect go ahead, and fails any other.
     pub(super) fn admit<T>(
         &self,
         connecting: impl Future<Output = Result<T, BoxError>> + Send + 'static,

@@ -11,10 +11,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 use voiden_ls_model::OsEnvironment;
 
-/// It holds the files' contents, so that a renewed certificate gets new connections.
+/// The TLS settings of a client. It holds the files' contents, so that a renewed certificate gets new connections.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Tls {
-    /// Absent where verification is off.
+    /// The trusted authorities, which are absent where verification is off.
     authorities: Option<Authorities>,
     identity: Option<Identity>,
 }
@@ -28,7 +28,7 @@ pub(super) enum ClientCertificate {
 }
 
 tokio::task_local! {
-    /// That of the request under way. All handshakes share one [`Resolver`], which is not told who is asking.
+    /// The state of the request under way. All handshakes share one [`Resolver`], which is not told who is asking.
     static CLIENT_CERTIFICATE: Cell<ClientCertificate>;
 }
 
@@ -43,7 +43,7 @@ impl Tls {
         Ok(Self { authorities, identity })
     }
 
-    /// Without settings, no server is trusted.
+    /// Makes the library's configuration. Without settings, no server is trusted.
     pub(super) fn configure(tls: Option<&Self>, warnings: &mut Vec<Failure>) -> Result<ClientConfig, Failure> {
         #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
@@ -63,7 +63,7 @@ impl Tls {
 }
 
 impl ClientCertificate {
-    /// Also gives what happened in the handshake that `sending` made, if it made one.
+    /// Awaits `sending`, and also gives what happened in the handshake that it made, if it made one.
     pub(super) async fn during<T>(sending: impl Future<Output = T>) -> (T, Self) {
         let watched = async { (sending.await, CLIENT_CERTIFICATE.with(Cell::get)) };
         CLIENT_CERTIFICATE.scope(Cell::new(Self::NotAsked), watched).await

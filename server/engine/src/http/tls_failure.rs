@@ -1,8 +1,8 @@
 //! Names the cause of a failure in TLS.
 
-use super::failure::{Cause, Failure, Route, find, root_cause};
+use super::failure::{Cause, Route, find, root_cause};
 use super::tls::ClientCertificate;
-use super::trust;
+use super::{Failure, trust};
 use rustls::Error::{AlertReceived, InvalidCertificate, InvalidMessage};
 use rustls::{AlertDescription as Alert, CertificateError, PeerMisbehaved};
 

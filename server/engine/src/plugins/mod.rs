@@ -2,91 +2,20 @@
 
 mod state;
 
-pub use state::RequestState;
+pub use crate::plugin_host::{Changes, Effects, Hook, Loading, PluginHost, ReportedEntry, RequestState};
 
-use crate::run::Run;
-use futures_util::future::BoxFuture;
-use serde::{Deserialize, Serialize};
+use crate::plugin_host::Stop;
+use crate::run::SectionRun;
 use serde_json::{Map, Value, json};
-use voiden_ls_format::{Code, Problem, Span, Subject};
+use voiden_ls_format::{Code, Problem, Subject};
 use voiden_ls_model::outcome::KeptValue;
 use voiden_ls_model::signal::Signal;
 use voiden_ls_model::{Check, Request, Response, json_text};
 use voiden_ls_project::{Origin, Section};
 use voiden_ls_script::Log;
 
-/// The turns, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Step {
-    Build,
-    BeforeScript,
-    BeforeSend,
-    BeforeChecks,
-    Finish,
-}
-
-/// The loaded plugins, for the length of one section.
-pub trait PluginHost: Send + Sync {
-    fn has_hooks(&self, step: Step) -> bool;
-
-    /// The section, as plugins see it.
-    fn blocks(&self) -> &Value;
-
-    /// Where to show what this plugin reports.
-    fn place(&self, plugin: &str) -> Span;
-
-    /// What was reported before a failure stays in `effects`. After a failure there are no more hooks.
-    fn call<'a>(&'a mut self, message: &'a Value, effects: &'a mut Effects) -> BoxFuture<'a, Result<(), Problem>>;
-}
-
-pub type Loading<'a> = BoxFuture<'a, Result<Box<dyn PluginHost>, Problem>>;
-
-#[derive(Default)]
-pub struct Effects {
-    pub entries: Vec<Entry>,
-    pub changes: Changes,
-}
-
-/// An assertion if it has `passed`, and otherwise a line of the log.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Entry {
-    pub passed: Option<bool>,
-    plugin: String,
-    message: String,
-    level: String,
-    actual: Option<Value>,
-    expected: Option<Value>,
-    operator: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Changes {
-    request: Option<RequestState>,
-    stopped: Option<Stop>,
-    /// Null unsets one.
-    variables: Vec<(String, Value)>,
-    status: Option<u16>,
-    status_text: Option<String>,
-    body: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Stop {
-    plugin: String,
-    what: String,
-}
-
-impl Entry {
-    pub fn log(message: &str) -> Self {
-        Self { message: message.to_owned(), level: "log".to_owned(), ..Self::default() }
-    }
-}
-
 /// Loads the plugins, if there are any, and gives them their turns up to the pre script.
-pub(crate) async fn start(run: &mut Run<'_>, section: &Section) -> Result<(), Vec<Problem>> {
+pub(crate) async fn start(run: &mut SectionRun<'_>, section: &Section) -> Result<(), Vec<Problem>> {
     let Some(loading) = run.context.caller.plugins(section) else { return Ok(()) };
     let host = loading.await.map_err(|problem| vec![problem])?;
     let blocks = host.blocks().clone();
@@ -97,8 +26,8 @@ pub(crate) async fn start(run: &mut Run<'_>, section: &Section) -> Result<(), Ve
     let shown = variables.filter(|(name, it)| !matches!(it.origin, Origin::OperatingSystem) || names(&text, name));
     let environment: Map<_, _> =
         shown.map(|(name, _)| (name.clone(), run.interpolator.environment_text(name).into())).collect();
-    edit_request(run, json!({ "step": Step::Build, "blocks": blocks, "environment": environment })).await?;
-    before(run, Step::BeforeScript).await
+    edit_request(run, json!({ "step": Hook::Build, "blocks": blocks, "environment": environment })).await?;
+    before(run, Hook::BeforeScript).await
 }
 
 fn names(text: &str, variable: &str) -> bool {
@@ -107,36 +36,36 @@ fn names(text: &str, variable: &str) -> bool {
 }
 
 /// A turn at the request, before it is sent.
-pub(crate) async fn before(run: &mut Run<'_>, step: Step) -> Result<(), Vec<Problem>> {
+pub(crate) async fn before(run: &mut SectionRun<'_>, step: Hook) -> Result<(), Vec<Problem>> {
     if has_hooks(run, step) { edit_request(run, json!({ "step": step })).await } else { Ok(()) }
 }
 
 /// A failure here fails the section, but its response is still checked and shown.
-pub(crate) async fn before_checks(run: &mut Run<'_>, request: &Request, response: &mut Response) {
-    if has_hooks(run, Step::BeforeChecks) {
-        let message = json!({ "step": Step::BeforeChecks, "response": state::response(Some(request), response) });
+pub(crate) async fn before_checks(run: &mut SectionRun<'_>, request: &Request, response: &mut Response) {
+    if has_hooks(run, Hook::BeforeChecks) {
+        let message = json!({ "step": Hook::BeforeChecks, "response": state::response(Some(request), response) });
         edit_response(run, message, Some(response)).await;
     }
 }
 
 /// The last turn, which also comes when nothing was sent or nothing came back.
-pub(crate) async fn finish(run: &mut Run<'_>) {
-    if has_hooks(run, Step::Finish) {
+pub(crate) async fn finish(run: &mut SectionRun<'_>) {
+    if has_hooks(run, Hook::Finish) {
         let mut response = run.outcome.response.take();
         let shown = response.as_ref().map(|response| state::response(run.outcome.request.as_ref(), response));
         let error = run.outcome.problems.iter().find(|it| it.is_error()).map(|it| &it.message);
-        let message = json!({ "step": Step::Finish, "response": shown, "error": error });
+        let message = json!({ "step": Hook::Finish, "response": shown, "error": error });
         edit_response(run, message, response.as_mut()).await;
         run.outcome.response = response;
     }
     run.plugins = None;
 }
 
-fn has_hooks(run: &Run<'_>, step: Step) -> bool {
+fn has_hooks(run: &SectionRun<'_>, step: Hook) -> bool {
     run.plugins.as_ref().is_some_and(|host| host.has_hooks(step))
 }
 
-async fn edit_request(run: &mut Run<'_>, mut message: Value) -> Result<(), Vec<Problem>> {
+async fn edit_request(run: &mut SectionRun<'_>, mut message: Value) -> Result<(), Vec<Problem>> {
     let shown = RequestState::of(run);
     let shown_variables = run.interpolator.captured.all();
     message["request"] = json!(shown);
@@ -147,12 +76,14 @@ async fn edit_request(run: &mut Run<'_>, mut message: Value) -> Result<(), Vec<P
     Ok(())
 }
 
-async fn edit_response(run: &mut Run<'_>, message: Value, response: Option<&mut Response>) {
+async fn edit_response(run: &mut SectionRun<'_>, message: Value, response: Option<&mut Response>) {
     match (call(run, message, response.as_ref().map(|it| it.status)).await, response) {
         (Ok(Changes { status, status_text, body, .. }), Some(response)) => {
             response.status = status.unwrap_or(response.status);
             response.status_text = status_text.unwrap_or_else(|| response.status_text.clone());
-            body.into_iter().for_each(|body| response.set_text(body));
+            if let Some(body) = body {
+                response.set_text(body);
+            }
         }
         (Ok(_), None) => {}
         (Err(problem), _) => run.outcome.problems.push(problem),
@@ -160,14 +91,14 @@ async fn edit_response(run: &mut Run<'_>, message: Value, response: Option<&mut 
 }
 
 /// Takes over the logs, assertions and variables, and leaves the other changes to the caller.
-async fn call(run: &mut Run<'_>, mut message: Value, status: Option<u16>) -> Result<Changes, Problem> {
+async fn call(run: &mut SectionRun<'_>, mut message: Value, status: Option<u16>) -> Result<Changes, Problem> {
     let Some(host) = &mut run.plugins else { return Ok(Changes::default()) };
     message["variables"] = run.interpolator.captured.all().into();
     let mut effects = Effects::default();
     let ending = host.call(&message, &mut effects).await;
     let Effects { entries, mut changes } = effects;
     let status = status.map(|status| status.to_string());
-    for Entry { passed, plugin, message, level, actual, expected, operator } in entries {
+    for ReportedEntry { passed, plugin, message, level, actual, expected, operator } in entries {
         let Some(passed) = passed else {
             run.outcome.logs.push(Log { level, message });
             continue;
@@ -191,6 +122,8 @@ async fn call(run: &mut Run<'_>, mut message: Value, status: Option<u16>) -> Res
         Problem::error(Code::PluginFailed, host.place(&plugin), format!("the plugin `{plugin}` {what}"))
             .with_subject(Subject::Plugin(plugin))
     });
-    changes.variables.drain(..).for_each(|(name, value)| run.capture(name, Some(value).filter(|it| !it.is_null())));
+    for (name, value) in changes.variables.drain(..) {
+        run.capture(name, Some(value).filter(|it| !it.is_null()));
+    }
     ending.and(stopped.map_or(Ok(changes), Err))
 }

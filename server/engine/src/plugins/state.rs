@@ -1,9 +1,9 @@
 //! The request and the response in the shapes that Voiden's hooks know.
 
-use crate::run::Run;
+use crate::plugin_host::{RequestState, Row};
+use crate::run::SectionRun;
 use crate::scripts::{Edits, request_for_script};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use voiden_ls_format::Text;
 use voiden_ls_model::place::Place;
@@ -11,42 +11,9 @@ use voiden_ls_model::plan::{Body, Pair};
 use voiden_ls_model::{Captured, Request, Response};
 use voiden_ls_script as script;
 
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct RequestState {
-    method: String,
-    url: String,
-    headers: Vec<Row>,
-    query_params: Vec<Row>,
-    path_params: Vec<Row>,
-    body_params: Vec<Row>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    body: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    content_type: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    binary: Option<String>,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Row {
-    key: String,
-    value: String,
-    /// Disabled rows are neither shown nor sent back.
-    #[serde(default = "yes")]
-    enabled: bool,
-    /// `file` if the value is a path.
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    kind: Option<String>,
-}
-
-fn yes() -> bool {
-    true
-}
-
 impl RequestState {
-    /// As for a script, the environment is not filled in yet.
-    pub(super) fn of(Run { plan, interpolator, .. }: &mut Run<'_>) -> Self {
+    /// The run's request as plugins see it. As for a script, the environment is not filled in yet.
+    pub(super) fn of(SectionRun { plan, interpolator, .. }: &mut SectionRun<'_>) -> Self {
         let script::Request { method, url, headers, query, path, body } = request_for_script(plan, interpolator);
         let [headers, query_params, path_params] = [headers, query, path].map(|pairs| {
             pairs
@@ -73,8 +40,8 @@ impl RequestState {
     }
 
     /// What is still as it was shown keeps its template.
-    pub(super) fn apply(self, shown: &Self, shown_variables: &Captured, run: &mut Run<'_>) {
-        let Run { plan, interpolator, outcome, .. } = run;
+    pub(super) fn apply(self, shown: &Self, shown_variables: &Captured, run: &mut SectionRun<'_>) {
+        let SectionRun { plan, interpolator, outcome, .. } = run;
         let span = plan.url.span;
         let mut edits = Edits { interpolator, span, source: "", shown_variables, warnings: &mut outcome.problems };
         let planned = plan.body.rows().to_vec();

@@ -3,7 +3,7 @@
 //! They are kept as the text of the body, since a tree of many small events takes twenty times the memory.
 
 use super::Link;
-use crate::http::{Failure, address};
+use crate::failure::{Failure, address};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 use std::time::Duration;
@@ -20,13 +20,15 @@ const MAX_STREAM: usize = 64 << 20;
 const SHOWN_ONE_BY_ONE: usize = 100;
 const SHOWING_PAUSE: Duration = Duration::from_millis(100);
 
-enum Ending {
+/// Why a stream has ended.
+enum EndReason {
     Server,
     MaxEvents,
     Duration,
     Failed(Failure),
 }
 
+/// The events of one stream, while it is being read.
 pub(super) struct Events {
     body: String,
     /// Where each event starts in `body`.
@@ -35,8 +37,8 @@ pub(super) struct Events {
     opened: Instant,
     pub(super) deadline: Instant,
     /// What it means to reach the deadline.
-    at_deadline: Ending,
-    ending: Option<Ending>,
+    at_deadline: EndReason,
+    ending: Option<EndReason>,
     last_shown: Instant,
 }
 
@@ -53,13 +55,14 @@ impl Events {
     pub(super) fn start(link: &Link<'_>, head: &Response) -> Self {
         let options = &link.request.options;
         let mut deadline = deadline_after(options.duration.unwrap_or(DEFAULT_DURATION));
-        let mut at_deadline = Ending::Duration;
+        let mut at_deadline = EndReason::Duration;
         if let Some(limit) = options.timeout.or(link.wire.context.timeout).filter(|limit| !limit.is_zero())
             && deadline_after(limit) - head.duration < deadline
         {
             deadline = deadline_after(limit) - head.duration;
             let message = format!("timed out: the stream from {} was open after {limit:?}", address(&link.request.url));
-            at_deadline = Ending::Failed(Failure::new(message, "end it sooner with a `duration` or `max_events` row"));
+            at_deadline =
+                EndReason::Failed(Failure::new(message, "end it sooner with a `duration` or `max_events` row"));
         }
         Self {
             body: "{\"events\":[".to_owned(),
@@ -73,7 +76,7 @@ impl Events {
         }
     }
 
-    /// Nothing once the stream has ended, for whatever reason.
+    /// Awaits the next item. Gives nothing once the stream has ended, for whatever reason.
     pub(super) async fn wait_for<T>(&mut self, next: impl Future<Output = Result<Option<T>, Failure>>) -> Option<T> {
         if self.ending.is_some() {
             return None;
@@ -82,28 +85,28 @@ impl Events {
         let arrived = if Instant::now() < self.deadline { timeout_at(self.deadline, next).await.ok() } else { None };
         self.ending = Some(match arrived {
             Some(Ok(Some(item))) => return Some(item),
-            Some(Ok(None)) => Ending::Server,
-            Some(Err(failure)) => Ending::Failed(failure),
-            None => std::mem::replace(&mut self.at_deadline, Ending::Duration),
+            Some(Ok(None)) => EndReason::Server,
+            Some(Err(failure)) => EndReason::Failed(failure),
+            None => std::mem::replace(&mut self.at_deadline, EndReason::Duration),
         });
         None
     }
 
     pub(super) fn end_by_server(&mut self) {
-        self.ending = Some(Ending::Server);
+        self.ending = Some(EndReason::Server);
     }
 
     pub(super) fn is_ended_by_server(&self) -> bool {
-        matches!(self.ending, Some(Ending::Server))
+        matches!(self.ending, Some(EndReason::Server))
     }
 
     pub(super) fn fail(&mut self, failure: Failure) {
-        if !matches!(self.ending, Some(Ending::Failed(_))) {
-            self.ending = Some(Ending::Failed(failure));
+        if !matches!(self.ending, Some(EndReason::Failed(_))) {
+            self.ending = Some(EndReason::Failed(failure));
         }
     }
 
-    /// `data` is kept as JSON if it is JSON, and else as a string.
+    /// Adds an event. `data` is kept as JSON if it is JSON, and else as a string.
     pub(super) fn add_data(&mut self, data: &str, members: &[(&str, Option<Value>)], link: &Link<'_>) {
         let is_json = serde_json::from_str::<IgnoredAny>(data).is_ok();
         let data =
@@ -112,18 +115,20 @@ impl Events {
         self.add(&format!("{{\"data\":{data}{}}}", members.collect::<String>()), link);
     }
 
-    /// `event` is a JSON object.
+    /// Adds an event that is a JSON object already.
     pub(super) fn add(&mut self, event: &str, link: &Link<'_>) {
         if self.body.len() + event.len() > MAX_STREAM {
             let message = format!("the events are larger than the limit of {} MiB", MAX_STREAM >> 20);
             return self.fail(Failure::new(message, "take fewer with a `max_events` or `duration` row"));
         }
-        self.body.extend((!self.starts.is_empty()).then_some(','));
+        if !self.starts.is_empty() {
+            self.body.push(',');
+        }
         self.starts.push(self.body.len());
         self.body.push_str(event);
         let count = self.starts.len();
         if count == self.max_events {
-            self.ending = Some(Ending::MaxEvents);
+            self.ending = Some(EndReason::MaxEvents);
         }
         if count <= SHOWN_ONE_BY_ONE || self.last_shown.elapsed() >= SHOWING_PAUSE {
             self.last_shown = Instant::now();
@@ -131,13 +136,13 @@ impl Events {
         }
     }
 
-    /// `members` follow the events in the body.
+    /// Makes the response. `members` follow the events in the body.
     pub(super) fn finish(mut self, head: Response, mut members: Map<String, Value>, link: &mut Link<'_>) -> Response {
         let ended_by = match self.ending {
-            None | Some(Ending::Server) => "server",
-            Some(Ending::MaxEvents) => "max_events",
-            Some(Ending::Duration) => "duration",
-            Some(Ending::Failed(failure)) => {
+            None | Some(EndReason::Server) => "server",
+            Some(EndReason::MaxEvents) => "max_events",
+            Some(EndReason::Duration) => "duration",
+            Some(EndReason::Failed(failure)) => {
                 link.fail(failure);
                 "error"
             }

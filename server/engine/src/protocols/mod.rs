@@ -3,7 +3,6 @@
 //! Each starts as an HTTP request, so all share its variables, auth, TLS, proxies and limits.
 
 mod events;
-mod fault;
 mod graphql;
 mod grpc;
 mod mcp;
@@ -11,17 +10,16 @@ mod rest;
 mod sse;
 mod websocket;
 
-pub(crate) use fault::judge;
 pub(crate) use mcp::Sessions;
 
-use crate::auth::{Scheme, Step};
-use crate::http::{Failure, Live, Wire};
+use crate::failure::Failure;
+use crate::http::{Fallible, Live, Scheme, Wire};
 use serde_json::Value;
 use voiden_ls_format::{Code, Problem, Span};
 use voiden_ls_model::plan::protocol::Protocol;
 use voiden_ls_model::{Interpolator, Plan, Request, Response};
 
-/// Turns the request that the plan alone gives into the protocol's. It reads and sends nothing.
+/// TokenLocks the request that the plan alone gives into the protocol's. It reads and sends nothing.
 pub(crate) fn shape(request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
     match &shaping.plan.protocol {
         Protocol::Http => rest::shape(request),
@@ -34,7 +32,7 @@ pub(crate) fn shape(request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Res
 }
 
 /// Sends a request that has been shaped. The future is boxed, so that a plain request does not pay for the largest.
-pub(crate) fn perform<'a>(protocol: &'a Protocol, mut link: Link<'a>) -> Step<'a, Response> {
+pub(crate) fn perform<'a>(protocol: &'a Protocol, mut link: Link<'a>) -> Fallible<'a, Response> {
     match protocol {
         Protocol::Http => Box::pin(async move { rest::send(&mut link).await }),
         Protocol::GraphQl(_) => Box::pin(graphql::perform(link)),
@@ -48,7 +46,7 @@ pub(crate) fn perform<'a>(protocol: &'a Protocol, mut link: Link<'a>) -> Step<'a
 pub(crate) struct Shaping<'a, 'run> {
     pub(crate) plan: &'a Plan,
     pub(crate) interpolator: &'a mut Interpolator<'run>,
-    /// As it is written. The request's own is `http` or `https`.
+    /// The scheme of the URL as it is written. The request's own is `http` or `https`.
     pub(crate) url_scheme: &'a str,
     /// The texts of [`Protocol::templates`], filled in.
     pub(crate) texts: Vec<String>,
@@ -57,7 +55,8 @@ pub(crate) struct Shaping<'a, 'run> {
 /// A built request, and its way to the network.
 pub(crate) struct Link<'a> {
     pub(crate) wire: Wire<'a>,
-    /// It is left as it went out, for the report.
+    pub(crate) mcp_sessions: &'a Sessions,
+    /// The request to send. It is left as it went out, for the report.
     pub(crate) request: &'a mut Request,
     pub(crate) scheme: Option<&'a mut Box<dyn Scheme>>,
     /// The URL, where failures are shown.

@@ -2,7 +2,7 @@
 
 use super::Link;
 use super::events::Events;
-use super::sse::Reader;
+use super::sse::EventReader;
 use crate::http::BodyState;
 use std::time::Instant;
 use voiden_ls_format::Problem;
@@ -28,7 +28,7 @@ pub(super) async fn send(link: &mut Link<'_>) -> Result<Response, Problem> {
     if !head.is_event_stream() {
         return link.wire.finish(link.request, head, live, started).await.map_err(|it| it.at(link.place));
     }
-    let mut reader = match Reader::new(&head, live) {
+    let mut reader = match EventReader::new(&head, live) {
         Ok(reader) => reader,
         Err(failure) => {
             link.fail(failure);

@@ -1,7 +1,8 @@
 //! Reads `text/event-stream`, by the HTML standard.
 
 use super::events::{MAX_EVENT, oversized};
-use crate::http::{Failure, Live};
+use crate::failure::Failure;
+use crate::http::Live;
 use bytes::{Buf, BytesMut};
 use parking_lot::Mutex;
 use std::io::{self, Write};
@@ -11,6 +12,7 @@ use voiden_ls_model::Response;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
+/// One event of a stream.
 pub(super) struct Event {
     pub(super) name: String,
     /// The last one that the stream has given.
@@ -18,7 +20,8 @@ pub(super) struct Event {
     pub(super) data: String,
 }
 
-pub(super) struct Reader {
+/// Reads the events of a response as they arrive.
+pub(super) struct EventReader {
     live: Live,
     /// Writes to `unread`.
     decoder: Box<dyn Write + Send>,
@@ -37,6 +40,7 @@ pub(super) struct Reader {
     pub(super) has_ended: bool,
 }
 
+/// The decompressed bytes that have not been split into lines yet.
 #[derive(Clone, Default)]
 struct Unread(Arc<Mutex<BytesMut>>);
 
@@ -60,7 +64,7 @@ fn undecodable(reason: impl std::fmt::Display) -> Failure {
     Failure::new(format!("the event stream cannot be decompressed: {reason}"), help)
 }
 
-impl Reader {
+impl EventReader {
     pub(super) fn new(head: &Response, live: Live) -> Result<Self, Failure> {
         let unread = Unread::default();
         let encoding = head.header("content-encoding").unwrap_or_default().to_ascii_lowercase();
@@ -87,7 +91,7 @@ impl Reader {
         })
     }
 
-    /// As the standard has it, an event that the stream ends in the middle of is dropped.
+    /// The next event. As the standard has it, an event that the stream ends in the middle of is dropped.
     pub(super) async fn next(&mut self) -> Result<Option<Event>, Failure> {
         loop {
             while let Some(line) = self.take_line() {

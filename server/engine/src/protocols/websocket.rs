@@ -2,7 +2,8 @@
 
 use super::events::{Events, MAX_EVENT, oversized};
 use super::{Link, Shaping};
-use crate::http::{Failure, Upgraded, address};
+use crate::failure::{Failure, address};
+use crate::http::Upgraded;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use futures_util::{SinkExt, Stream, StreamExt};
@@ -22,10 +23,10 @@ use voiden_ls_model::place::place_for;
 use voiden_ls_model::plan::Body;
 use voiden_ls_model::plan::protocol::WebSocket;
 use voiden_ls_model::request::payload::Payload;
-use voiden_ls_model::response::Fault;
+use voiden_ls_model::response::ServerError;
 use voiden_ls_model::{Request, Response};
 
-/// For the server's half of the closing handshake.
+/// The time for the server's half of the closing handshake.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
 
 pub(super) type Socket = WebSocketStream<Upgraded>;
@@ -45,13 +46,15 @@ pub(super) fn ask_for_upgrade(request: &mut Request, frames: Vec<String>) {
     request.method = Method::GET;
     request.payload = Payload::later(frames);
     request.options.http_version = HttpVersion::Http1;
-    ["content-type", "content-length"].into_iter().for_each(|name| request.remove_header(name));
+    for name in ["content-type", "content-length"] {
+        request.remove_header(name);
+    }
     request.set_header("Connection", "Upgrade");
     request.set_header("Upgrade", "websocket");
     request.set_header("Sec-WebSocket-Version", "13");
 }
 
-/// There is no socket if the server refuses, and the response then says how.
+/// Makes the handshake. There is no socket if the server refuses, and the response then says how.
 pub(super) async fn connect(link: &mut Link<'_>) -> Result<(Response, Option<Socket>), Problem> {
     let key = generate_key();
     link.request.set_header("Sec-WebSocket-Key", &key);
@@ -157,7 +160,7 @@ pub(super) async fn perform(mut link: Link<'_>) -> Result<Response, Problem> {
     if let Some(CloseFrame { code, reason }) = &close_frame {
         members.insert("close".to_owned(), json!({ "code": u16::from(*code), "reason": reason.as_str() }));
     }
-    head.fault = abnormal(close_frame.as_ref()).map(|message| Fault { message, fields: &["close"] });
+    head.server_error = abnormal(close_frame.as_ref()).map(|message| ServerError { message, fields: &["close"] });
     let response = events.finish(head, members, &mut link);
     close(incoming.reunite(outgoing).expect("they are halves of one socket"), None).await;
     Ok(response)

@@ -1,6 +1,6 @@
 //! The request as a script sees it, and how its edits come back into the plan.
 
-use crate::auth::Credential;
+use crate::http::Credential;
 use std::collections::BTreeSet;
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_format::{Code, Problem, Span, Text};
@@ -18,7 +18,9 @@ pub(super) fn show_credential(credential: Credential, plan: &mut Plan, interpola
         Credential::Query(key, value) => (&mut plan.query, key, value),
     };
     interpolator.secrets.add_credential(value.rsplit(' ').next().unwrap_or_default());
-    template::references(&value).for_each(|reference| interpolator.leave_as_text(span, reference.name));
+    for reference in template::references(&value) {
+        interpolator.leave_as_text(span, reference.name);
+    }
     let row = Pair { key: Text::new(key, span), value: Text::new(value, span), ..Pair::default() };
     rows.push(row.clone());
     row

@@ -7,7 +7,7 @@ mod reads;
 pub(crate) use edits::{Edits, request_for_script};
 
 use crate::auth;
-use crate::run::Run;
+use crate::run::SectionRun;
 use edits::show_credential;
 use voiden_ls_format::{Code, Problem};
 use voiden_ls_model::outcome::KeptValue;
@@ -16,7 +16,7 @@ use voiden_ls_model::signal::Signal;
 use voiden_ls_model::{Check, Response, json_text};
 use voiden_ls_script::{self as script, Effects, Host, Input, Language, NeedsTrust};
 
-pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
+pub(crate) async fn run_before(run: &mut SectionRun<'_>) -> Result<(), Problem> {
     // Asked now, so that a request is not sent only for its checks to be refused.
     if let Some(block) = run.plan.post_script.as_ref().filter(|block| block.script.language != Language::JavaScript) {
         let interpreter = if block.script.language == Language::Python { "Python" } else { "bash" };
@@ -50,14 +50,16 @@ pub(crate) async fn run_before(run: &mut Run<'_>) -> Result<(), Problem> {
     // An untouched credential is made again later, from the variables as the script left them.
     if let Some(auth_row) = auth_row {
         let count = plan.headers.len() + plan.query.len();
-        [&mut plan.headers, &mut plan.query].into_iter().for_each(|rows| rows.retain(|row| *row != auth_row));
+        for rows in [&mut plan.headers, &mut plan.query] {
+            rows.retain(|row| *row != auth_row);
+        }
         plan.auth = plan.auth.filter(|_| plan.headers.len() + plan.query.len() < count);
     }
     run.plan = plan;
     Ok(())
 }
 
-pub(crate) async fn run_after(run: &mut Run<'_>, response: &mut Response) -> Result<(), Problem> {
+pub(crate) async fn run_after(run: &mut SectionRun<'_>, response: &mut Response) -> Result<(), Problem> {
     let Some(block) = run.plan.post_script.clone() else { return Ok(()) };
     let shown = script::Response {
         status: response.status,
@@ -84,7 +86,7 @@ pub(crate) async fn run_after(run: &mut Run<'_>, response: &mut Response) -> Res
 
 /// Keeps the script's logs, assertions and variables even if it then fails.
 async fn execute(
-    run: &mut Run<'_>,
+    run: &mut SectionRun<'_>,
     block: &ScriptBlock,
     request: script::Request,
     response: Option<script::Response>,
@@ -122,7 +124,9 @@ async fn execute(
         probes::signals_read(&block.script, &input, &host, &effects.assertions, signals).await
     };
 
-    effects.variables.drain(..).for_each(|(name, value)| run.capture(name, Some(value).filter(|it| !it.is_null())));
+    for (name, value) in effects.variables.drain(..) {
+        run.capture(name, Some(value).filter(|it| !it.is_null()));
+    }
     run.outcome.logs.append(&mut effects.logs);
     run.outcome.checks.extend(effects.assertions.drain(..).zip(signals_read).map(|(assertion, signals)| Check {
         span: block.line_span(assertion.line, context.sources),
@@ -145,7 +149,7 @@ async fn execute(
     }
 }
 
-async fn ask_for_trust(run: &Run<'_>, block: &ScriptBlock, need: &NeedsTrust) -> Result<(), Problem> {
+async fn ask_for_trust(run: &SectionRun<'_>, block: &ScriptBlock, need: &NeedsTrust) -> Result<(), Problem> {
     run.context.caller.allow_scripts(need.interpreter).await.map_err(|remedy| {
         let reason = need.reason.as_ref().map(|reason| format!(" {reason}, so it")).unwrap_or_default();
         let message = format!(

@@ -1,4 +1,4 @@
-//! Finds out which signs of a fault an embedded script's assertions depend on.
+//! Finds out which signs of a failure an embedded script's assertions depend on.
 //!
 //! Such a script has no effect outside itself, so it can be run again on a response in which one sign is changed.
 //! An assertion that then comes out differently has read it, by whatever way the value travelled.
@@ -10,7 +10,7 @@ use voiden_ls_script::{self as script, Assertion, Host, Input, Response, Script}
 
 const CHANGED: &str = "changed";
 
-/// For each of `assertions`, the signals that it has read.
+/// Gives, for each of `assertions`, the signals that it has read.
 pub(super) async fn signals_read(
     script: &Script,
     input: &Input,

@@ -1,4 +1,4 @@
-//! Finds out which signs of a fault the assertions of a script in a child process have read.
+//! Finds out which signs of a failure the assertions of a script in a child process have read.
 //!
 //! Such a script may have effects, so it runs only once. Its prelude reports each read of a watched name, and an
 //! assertion counts for the latest read that gave the value which it tests.
@@ -12,7 +12,7 @@ use voiden_ls_script::{Assertion, Language, Response};
 pub(super) struct Watch {
     pub(super) name: String,
     values: Vec<String>,
-    /// Absent for another member that happens to hold the same value as a signal.
+    /// The signal that it stands for. It is absent for another member that happens to hold the same value as a signal.
     signal: Option<Signal>,
 }
 
@@ -69,13 +69,21 @@ pub(super) fn watches(response: &Response, signals: &[Signal], language: Languag
 fn walk(name: &str, value: &Value, visit: &mut impl FnMut(&str, &Value)) {
     visit(name, value);
     match value {
-        Value::Array(items) => items.iter().for_each(|item| walk(name, item, visit)),
-        Value::Object(members) => members.iter().for_each(|(key, member)| walk(key, member, visit)),
+        Value::Array(items) => {
+            for item in items {
+                walk(name, item, visit);
+            }
+        }
+        Value::Object(members) => {
+            for (key, member) in members {
+                walk(key, member, visit);
+            }
+        }
         _ => {}
     }
 }
 
-/// For each of `assertions`, the signals that it has read.
+/// Gives, for each of `assertions`, the signals that it has read.
 pub(super) fn signals_read(assertions: &[Assertion], watches: &[Watch]) -> Vec<Vec<Signal>> {
     let mut unclaimed: Vec<&str> = Vec::new();
     let mut read = Vec::new();

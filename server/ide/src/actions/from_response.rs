@@ -1,8 +1,9 @@
 //! Assertions and captures that the last response suggests. Completion in a table offers all the others.
 
 use crate::facts::{self, Fact};
+use voiden_ls_format::Fix;
 use voiden_ls_format::compose::NewRow;
-use voiden_ls_format::{Fix, draft};
+use voiden_ls_model::write;
 use voiden_ls_model::{Outcome, Plan};
 use voiden_ls_project::{Section, has_secret_name};
 use voiden_ls_workspace::{Session, View};
@@ -23,10 +24,10 @@ pub(super) fn additions(session: &Session, view: &View, section: &Section, outco
 
     let unasserted = || facts.iter().filter(|fact| plan.assertions.iter().all(|it| it.field.value != fact.field));
     let status = unasserted().find(|fact| fact.field == "status").map(Fact::assertion).and_then(|cells| {
-        add(format!("Add assertion: {}", cells.join(" ")), "assertions-table", vec![draft::assertion_row(&cells)])
+        add(format!("Add assertion: {}", cells.join(" ")), "assertions-table", vec![write::assertion_row(&cells)])
     });
     let fields =
-        unasserted().filter(is_in_body).take(MAX_ASSERTED_FIELDS).map(|it| draft::assertion_row(&it.assertion()));
+        unasserted().filter(is_in_body).take(MAX_ASSERTED_FIELDS).map(|it| write::assertion_row(&it.assertion()));
     let body = add("Add assertions for the body of the last response".to_owned(), "assertions-table", fields.collect());
 
     let is_new = |fact: &&Fact| {

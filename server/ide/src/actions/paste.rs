@@ -2,9 +2,9 @@
 
 use crate::curl_variables;
 use std::cell::LazyCell;
-use voiden_ls_format::curl::{self, Variables};
-use voiden_ls_format::draft::{self, Draft};
+use voiden_ls_convert::curl::{self, Variables};
 use voiden_ls_format::{Code, Document, Fix, Problem, Severity, Span, TextEdit};
+use voiden_ls_model::write::{self, NewSection};
 use voiden_ls_workspace::{Session, View};
 
 /// How far above the cursor the command may start.
@@ -22,14 +22,14 @@ pub(super) fn curl_as_section(session: &Session, view: &View, offset: usize) -> 
     if drafts.is_empty() {
         return None;
     }
-    draft::number_labels(&mut drafts, view.labels());
+    write::number_labels(&mut drafts, view.labels());
     let command = with_fences(document, Span::new(line.start, end));
     command.touches(offset).then_some(())?;
     let is_sample = !document.is_prose_at(line.start + 1) && command.start == line.start;
     // Above blocks that have no separator of their own, the new section would take those over.
     let blocks = document.blocks();
     let below = &blocks[blocks.partition_point(|block| block.span.start < command.end)..];
-    let text = draft::text_of(&drafts, &view.sources.inherited_tables(session));
+    let text = write::text_of(&drafts, &view.sources.inherited_tables(session));
     // Another command may follow on the same line.
     let rest_of_line = &document.text()[command.end..document.line_at(command.end).end];
     let gap = if rest_of_line.trim().is_empty() { "" } else { "\n\n" };
@@ -67,7 +67,7 @@ pub(crate) fn unconvertible_commands(view: &View) -> Vec<Problem> {
 }
 
 /// The commands that follow each other from `start`, as far as they can be carried over, and their end.
-fn commands_from(document: &Document, start: usize, variables: &Variables) -> (Vec<Draft>, usize) {
+fn commands_from(document: &Document, start: usize, variables: &Variables) -> (Vec<NewSection>, usize) {
     let text = document.text();
     let (mut drafts, mut end) = (Vec::new(), start);
     while curl::starts(&text[end..])

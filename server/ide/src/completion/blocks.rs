@@ -2,9 +2,9 @@
 
 use super::{Completion, CompletionKind, Context, Piece, Snippet};
 use voiden_ls_format::catalog::{self, BlockType};
-use voiden_ls_format::draft::path_of;
 use voiden_ls_format::inherited::{InheritedTable, keeping_blocks};
 use voiden_ls_format::{Document, Span, compose};
+use voiden_ls_model::request::address::path_of;
 use voiden_ls_workspace::{Session, View};
 
 const WITHOUT_BODY: &[&str] = &["request-separator", "request", "assertions-table"];

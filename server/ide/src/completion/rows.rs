@@ -1,7 +1,8 @@
 //! Whole table rows.
 
 use super::{Choice, Completion, CompletionKind, Context, Piece, Snippet, cells};
-use voiden_ls_format::{Row, Span, TextEdit, catalog, compose, draft};
+use voiden_ls_format::{Row, Span, TextEdit, catalog, compose};
+use voiden_ls_model::write;
 
 /// A cell of a row that is offered.
 enum Cell {
@@ -47,7 +48,7 @@ fn offers(context: &Context<'_>, table: &catalog::BlockType) -> Vec<Offer> {
     match table.name {
         "assertions-table" => {
             for fact in context.facts() {
-                let cells = draft::assertion_row(&fact.assertion()).cells.into_iter().map(Cell::Fixed).collect();
+                let cells = write::assertion_row(&fact.assertion()).cells.into_iter().map(Cell::Fixed).collect();
                 offers.push((fact.field.clone(), fact.glimpse(), cells));
             }
         }

@@ -6,8 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use std::sync::Arc;
-use voiden_ls_format::draft::{self, Body, Draft};
-use voiden_ls_format::{Code, Document, Problem, curl};
+use voiden_ls_convert::curl;
+use voiden_ls_format::{Code, Document, Problem};
+use voiden_ls_model::plan::{Body, Pair, Plan};
+use voiden_ls_model::write::{self, NewSection};
+use voiden_ls_model::{assertions, json_text};
 use voiden_ls_workspace::{Source, View};
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -52,8 +55,8 @@ impl Tool for AddRequest {
                 "a section needs a label that no other in the file has; edit_document changes one that is there".into(),
             );
         }
-        draft::number_labels(&mut drafts, before.labels());
-        let text = draft::text_of(&drafts, &[]);
+        write::number_labels(&mut drafts, before.labels());
+        let text = write::text_of(&drafts, &[]);
         if voiden_ls_ide::stand_ins_in(&text) > 0 {
             return Err(voiden_ls_ide::EditError::StandIn.into());
         }
@@ -80,7 +83,7 @@ impl Tool for AddRequest {
 }
 
 impl AddRequest {
-    fn drafts(&self, view: &View) -> Result<Vec<Draft>, String> {
+    fn drafts(&self, view: &View) -> Result<Vec<NewSection>, String> {
         let drafts = match (&self.curl, self.url.clone().filter(|url| !url.trim().is_empty())) {
             (Some(commands), None) if self.method.is_none() && self.body.is_none() => {
                 curl::parse_all(commands, &voiden_ls_ide::curl_variables(view))
@@ -88,34 +91,41 @@ impl AddRequest {
             }
             (None, Some(url)) => {
                 let method = self.method.as_deref().unwrap_or(if self.body.is_some() { "POST" } else { "GET" });
-                vec![Draft { method: method.to_uppercase(), url, ..Draft::default() }]
+                vec![NewSection { label: self.label.clone(), plan: Plan::new(method.to_uppercase(), url) }]
             }
             _ => return Err("pass either curl, or a url with its method and body".to_owned()),
         };
         drafts.into_iter().map(|draft| self.clone().completed(draft)).collect()
     }
 
-    fn completed(self, mut draft: Draft) -> Result<Draft, String> {
+    fn completed(self, mut draft: NewSection) -> Result<NewSection, String> {
         draft.label = self.label;
-        draft.headers.extend(self.headers.into_iter().flatten().map(|(name, value)| (name, value.text())));
-        let is_form = draft.header("content-type").is_some_and(|it| it.contains("x-www-form-urlencoded"));
+        let plan = &mut draft.plan;
+        plan.headers.extend(self.headers.into_iter().flatten().map(|(name, value)| Pair::new(name, value.text())));
+        let is_form = plan.header("content-type").is_some_and(|row| row.value.value.contains("x-www-form-urlencoded"));
         if let Some(Value::Object(fields)) = self.body.clone().filter(|_| is_form) {
-            draft.body = Body::Form(fields.into_iter().map(|(name, value)| (name, Scalar(value).text())).collect());
+            let rows = fields.into_iter().map(|(name, value)| Pair::new(name, Scalar(value).text()));
+            plan.body = Body::Form(rows.collect());
         } else if let Some(body) = self.body {
-            let text = body.as_str().map_or_else(|| format!("{body:#}"), str::to_owned);
-            if !text.trim_start().starts_with(['{', '[']) && draft.header("content-type").is_none() {
-                draft.headers.push(("Content-Type".to_owned(), "text/plain".to_owned()));
+            let mut text = body.as_str().map_or_else(|| format!("{body:#}"), str::to_owned);
+            match plan.header("content-type") {
+                Some(_) => {}
+                // As in a `json_body`, comments are not sent.
+                None if text.trim_start().starts_with(['{', '[']) => text = json_text::without_comments(&text),
+                None => plan.headers.push(Pair::new("Content-Type", "text/plain")),
             }
-            draft.body = Body::Text(text);
+            plan.body = Body::of_text(text);
         }
         for Assertion { field, operator, expected } in self.assertions.into_iter().flatten() {
             let expected = expected.map(Scalar::text).unwrap_or_default();
             if expected.trim() != expected {
                 return Err(format!("a cell drops the blanks around its text, so test `{field}` with `matches`"));
             }
-            draft.assertions.push([field, operator.unwrap_or_else(|| "equals".to_owned()), expected]);
+            let assertion = assertions::Assertion::new(&field, operator.as_deref().unwrap_or("equals"), &expected);
+            plan.assertions.push(assertion.map_err(|problem| format!("nothing was written: {problem}"))?);
         }
-        draft.captures = self.captures.into_iter().flatten().map(|(name, path)| (name, expression(&path))).collect();
+        plan.captures =
+            self.captures.into_iter().flatten().map(|(name, path)| Pair::new(name, expression(&path))).collect();
         Ok(draft)
     }
 }

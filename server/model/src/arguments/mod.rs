@@ -1,4 +1,4 @@
-//! The arguments of a published tool. They come from a stranger, so they are data: escaped for their place, and never
+//! The arguments of a published tool. They come from outside the project, so they are data: escaped for their place, and never
 //! scanned for references. Only the section's own text sees them; an environment value or a faker call does not.
 
 mod omitted;

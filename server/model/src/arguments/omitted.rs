@@ -15,7 +15,9 @@ pub(super) fn drop_from(plan: &mut Plan, omitted: &BTreeSet<String>) {
     let keep_whole_rows = |rows: &mut Vec<Pair>| rows.retain(|row| is_whole(&row.value.value));
     let whole_pairs = |query: &str| query.split('&').filter(|pair| is_whole(pair)).collect::<Vec<_>>().join("&");
 
-    [&mut plan.headers, &mut plan.query, &mut plan.cookies].into_iter().for_each(keep_whole_rows);
+    for rows in [&mut plan.headers, &mut plan.query, &mut plan.cookies] {
+        keep_whole_rows(rows);
+    }
     plan.assertions.retain(|it| is_whole(&it.field.value) && is_whole(&it.expected.value));
     if let Some((path, query)) = plan.url.value.split_once('?').filter(|(_, query)| !is_whole(query)) {
         let query = whole_pairs(query);

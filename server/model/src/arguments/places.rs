@@ -17,6 +17,7 @@ const STEERS: &str = "could change how the request is sent";
 /// Headers that say where a request goes or how it is read.
 const STEERING_HEADERS: [&str; 4] = ["host", "content-type", "content-length", "cookie"];
 
+/// One `{{...}}` reference in a request, and what an argument in its place could do.
 pub struct Use<'a> {
     pub text: &'a Text,
     pub reference: Reference<'a>,
@@ -28,7 +29,7 @@ pub struct Use<'a> {
     pub can_drop_out: bool,
 }
 
-/// In all that is sent or checked. Scripts are not searched.
+/// Finds the references in all that is sent or checked. Scripts are not searched.
 pub fn uses<'a>(plan: &'a Plan, interpolator: &mut Interpolator<'_>) -> Vec<Use<'a>> {
     let mut found = Vec::new();
     for it in each_use(&plan.url, None) {
@@ -134,7 +135,8 @@ fn is_json_value(before: &str, after: &str) -> bool {
     (before.is_empty() || before.ends_with([':', '[', ','])) && (after.is_empty() || after.starts_with([',', ']', '}']))
 }
 
-/// Between tags or in a quoted attribute; not in a comment or `CDATA`, where nothing can be escaped.
+/// Whether the place is between tags or in a quoted attribute; not in a comment or `CDATA`, where nothing can be
+/// escaped.
 fn is_xml_text(before: &str) -> bool {
     let is_open = |opening: &str, closing: &str| before.rfind(opening) > before.rfind(closing);
     let tag = &before[before.rfind('<').unwrap_or(0)..];

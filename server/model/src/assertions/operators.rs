@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 
 const TYPES: [&str; 7] = ["string", "number", "boolean", "object", "array", "null", "undefined"];
 
+/// One operator of an assertion, with its spellings.
 #[derive(Debug)]
 pub struct Operator {
     pub name: &'static str,
@@ -19,11 +20,12 @@ pub struct Operator {
     test: Test,
 }
 
+/// How an operator compares a value with what is expected.
 #[derive(Debug)]
 enum Test {
     /// Fails on a missing value or null.
     Present(fn(&Found<'_>, &str) -> bool),
-    /// Like `Present`, with whether the expected value has to be found in it.
+    /// Fails on a missing value or null, and holds whether the expected value has to be found in it.
     Contains(bool),
     /// Takes no expected value.
     Shape(fn(Option<&Value>) -> bool),
@@ -74,7 +76,7 @@ impl Operator {
         matches!(self.test, Test::Contains(_))
     }
 
-    /// An error says why the test cannot be made. Without a value, that is a fault of `expected`.
+    /// An error says why the test cannot be made. Without a value, the mistake is in `expected`.
     pub fn passes(&self, actual: Option<&Found<'_>>, expected: &str) -> Result<bool, String> {
         let outline = actual.map(Found::outline);
         let present = actual.filter(|_| outline.as_ref().is_some_and(|value| !value.is_null()));
@@ -103,7 +105,8 @@ impl Operator {
     }
 }
 
-/// As in Voiden, a list of plain values reads as its items with commas between them.
+/// The text that a value is compared as. As in Voiden, a list of plain values reads as its items with commas between
+/// them.
 fn text_of<'a>(value: &'a Found<'_>) -> Cow<'a, str> {
     if !value.is_list() || value.items().any(|item| item.is_object()) {
         return value.text();

@@ -14,6 +14,7 @@ thread_local! {
     static MATCHER: rquickjs::Result<Matcher> = Matcher::new();
 }
 
+/// A JavaScript runtime that only matches patterns, with the time at which its last match began.
 struct Matcher {
     context: Context,
     started: Rc<Cell<Instant>>,

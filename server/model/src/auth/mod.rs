@@ -6,10 +6,12 @@ mod settings;
 mod types;
 
 pub use oauth2_config::CUSTOM;
+pub(crate) use oauth2_config::config_json;
 pub use settings::Settings;
 pub use types::{AUTH_TYPES, AuthMethod, HawkAlgorithm, OAUTH2, SignatureMethod};
 
-use crate::rows::{Pair, has_references};
+use crate::rows::{Pair, has_references, unplaced};
+use voiden_ls_format::catalog::Table;
 use voiden_ls_format::{Code, Node, Problem, Text};
 use voiden_ls_project::Section;
 
@@ -46,16 +48,31 @@ pub struct Auth {
     pub name: Text,
     pub rows: Vec<Pair>,
     /// What `oauth2Config` says, as further rows.
-    config: Vec<Pair>,
+    pub config: Vec<Pair>,
+}
+
+/// What the `auth` blocks of a section come to.
+pub(crate) enum AuthChoice {
+    /// There is no block, or none that can be read.
+    Unsaid,
+    /// A block says `none`.
+    Off,
+    Use(Auth),
 }
 
 impl Auth {
-    /// A local block comes before an imported one, and the first that does not say `inherit` applies.
-    pub fn choose(section: &Section, problems: &mut Vec<Problem>) -> Option<Self> {
+    /// A block that is yet to be written. An error says that there is no type of that name.
+    pub fn new(type_name: &str, rows: Vec<Pair>) -> Result<Self, Problem> {
+        let name = unplaced(type_name);
+        Ok(Self { auth_type: find_type(&name)?, name, rows, config: Vec::new() })
+    }
+
+    /// Finds the block that applies. A local one comes before an imported one, and the first that does not say `inherit` applies.
+    pub(crate) fn choose(section: &Section, problems: &mut Vec<Problem>) -> AuthChoice {
         let says =
             |node: &Node, word: &str| node.attr("authType").is_some_and(|it| it.value.eq_ignore_ascii_case(word));
         let mut deciding = Vec::new();
-        for block in section.blocks_of("auth").filter(|block| !says(&block.node, "inherit")) {
+        for block in section.blocks_of(Table::Auth.block()).filter(|block| !says(&block.node, "inherit")) {
             match block.node.attr("authType") {
                 Some(name) => deciding.push((block, name)),
                 None if block.node.enabled_rows().next().is_none() => {}
@@ -66,25 +83,36 @@ impl Auth {
             }
         }
         deciding.sort_by_key(|(block, _)| block.is_imported);
-        let ((block, name), others) = deciding.split_first()?;
-        problems.extend(others.iter().filter(|(other, _)| !other.is_imported).map(|(other, _)| {
-            Problem::warning(Code::SurplusBlock, other.node.kind.span, "only the first `auth` block applies")
-                .with_help("remove one of them")
-        }));
-        if says(&block.node, "none") {
-            return None;
+        let Some(((block, name), others)) = deciding.split_first() else { return AuthChoice::Unsaid };
+        for (other, _) in others.iter().filter(|(other, _)| !other.is_imported) {
+            let message = "only the first `auth` block applies";
+            let problem = Problem::warning(Code::SurplusBlock, other.node.kind.span, message);
+            problems.push(problem.with_help("remove one of them"));
         }
-        let auth_type = find_type(name).map_err(|problem| problems.push(problem)).ok()?;
-        let rows: Vec<_> = block.node.enabled_rows().filter_map(|row| Pair::read(row, problems)).collect();
+        if says(&block.node, "none") {
+            return AuthChoice::Off;
+        }
+        match Self::read(&block.node, name, problems) {
+            Ok(auth) => AuthChoice::Use(auth),
+            Err(problem) => {
+                problems.push(problem);
+                AuthChoice::Unsaid
+            }
+        }
+    }
+
+    fn read(block: &Node, name: &Text, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
+        let auth_type = find_type(name)?;
+        let rows: Vec<_> = block.enabled_rows().filter_map(|row| Pair::read(row, problems)).collect();
         let has_config = auth_type.name == OAUTH2.name;
-        let config = if has_config { oauth2_config::config_rows(&block.node, &rows) } else { Ok(Vec::new()) };
-        let config = config.map_err(|problem| problems.push(problem)).ok()?;
+        let config = if has_config { oauth2_config::config_rows(block, &rows)? } else { Vec::new() };
         let auth = Self { auth_type, name: name.clone(), rows, config };
         problems.extend(auth.unknown_rows());
         problems.extend(auth.certain_error());
-        Some(auth)
+        Ok(auth)
     }
 
+    /// Every row that is filled in, with those from `oauth2Config`.
     pub fn templates(&self) -> impl Iterator<Item = &Pair> {
         self.rows.iter().chain(&self.config)
     }

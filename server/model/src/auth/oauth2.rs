@@ -35,7 +35,7 @@ pub struct Flow {
 }
 
 impl Flow {
-    /// Also checks the rows that the grant needs.
+    /// Reads the choices, and checks the rows that the grant needs.
     pub fn read(settings: &Settings) -> Result<Self, Problem> {
         let in_query = settings.choice("addTokenTo", &[("header", false), ("query", true)])?;
         let refreshes = settings.choice("autoRefresh", &[("false", false), ("true", true)])?;

@@ -1,8 +1,8 @@
 //! The `oauth2Config` attribute: JSON text as the Voiden app writes it, or a YAML map.
 
 use super::invalid;
-use crate::json_text;
 use crate::rows::Pair;
+use crate::{json_text, percent};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 use voiden_ls_format::{Node, Problem, Text, closest};
@@ -55,4 +55,24 @@ pub(super) fn config_rows(block: &Node, rows: &[Pair]) -> Result<Vec<Pair>, Prob
         }
     }
     Ok(found)
+}
+
+/// The JSON text from which [`config_rows`] reads these rows.
+pub(crate) fn config_json(rows: &[Pair]) -> String {
+    let mut config = Map::new();
+    let mut custom = Vec::new();
+    for Pair { key, value, .. } in rows {
+        let (key, value) = (key.value.as_str(), value.value.as_str());
+        if let Some(name) = key.strip_prefix(CUSTOM) {
+            custom.push(format!("{}={value}", percent::encoded(name)));
+            config.insert("customParams".to_owned(), custom.join("&").into());
+        } else if let ("autoRefresh", Ok(flag)) = (key, value.parse::<bool>()) {
+            // The app would take the text `false` for true.
+            config.insert(key.to_owned(), flag.into());
+        } else {
+            let name = FALLBACKS.iter().find(|(_, row)| *row == key).map_or(key, |(name, _)| name);
+            config.insert(name.to_owned(), value.into());
+        }
+    }
+    Value::Object(config).to_string()
 }

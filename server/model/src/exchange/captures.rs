@@ -29,15 +29,21 @@ pub fn evaluate(row: &Pair, exchange: Exchange<'_>, interpolator: &mut Interpola
     let value = match template::references(&expression.value).find(is_whole) {
         Some(reference) => found(reference).inspect(|value| interpolator.secrets.add_read_at(reference.name, value)),
         None => {
-            let mut fault = None;
+            let mut failure = None;
             let text = interpolator.replace(expression, Place::Plain, |interpolator, reference| {
                 let part = match reference.source() {
                     Source::Exchange => found(reference).map(|value| json_text::plain(&value)),
                     _ => interpolator.value_of(expression, reference).map_err(|problem| problem.message),
                 };
-                part.map_err(|reason| fault = Some(reason)).ok()
+                if let Err(reason) = &part {
+                    failure = Some(reason.clone());
+                }
+                part.ok()
             });
-            fault.map_or(Ok(text.into()), Err)
+            match failure {
+                Some(reason) => Err(reason),
+                None => Ok(text.into()),
+            }
         }
     };
     value.map_err(|reason| {

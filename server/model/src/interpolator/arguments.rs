@@ -21,7 +21,7 @@ impl Arguments {
     }
 }
 
-/// `value` as it has to be written after `before`.
+/// Gives `value` as it has to be written after `before`.
 pub(crate) fn escaped(value: &Value, place: Place, before: &str, in_json_string: bool) -> String {
     let text = json_text::plain(value);
     match place {

@@ -5,6 +5,7 @@ use crate::json_text;
 const BLOCK_QUOTE: &str = r#"""""#;
 const ESCAPED_BLOCK_QUOTE: &str = r#"\""""#;
 
+/// The kind of token that a place in a GraphQL document is in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Within {
     Code,
@@ -14,7 +15,7 @@ pub(super) enum Within {
 }
 
 impl Within {
-    /// At the end of `text`.
+    /// The state at the end of `text`.
     pub(super) fn after(mut text: &str) -> Self {
         let mut within = Self::Code;
         while let Some(first) = text.chars().next() {
@@ -35,7 +36,7 @@ impl Within {
         within
     }
 
-    /// `rest` is the text behind the reference.
+    /// Escapes a value for this place. `rest` is the text behind the reference.
     pub(super) fn escaped(self, value: String, rest: &str) -> String {
         match self {
             Self::Code => value,

@@ -36,7 +36,7 @@ pub struct Interpolator<'a> {
     credentials: Option<&'a Credentials>,
     pub arguments: &'a Arguments,
     pub secrets: Secrets,
-    /// So that a script sees the fake values that are then sent.
+    /// The fake values drawn so far, so that a script sees the fake values that are then sent.
     drawn: HashMap<(Span, Span, String), String>,
     /// References that got into a field as data, by way of a script.
     inert: Vec<(Span, String)>,
@@ -91,7 +91,7 @@ impl<'a> Interpolator<'a> {
         Self { arguments, ..self }
     }
 
-    /// Also hides the variables that are secret by their use.
+    /// Adds the variables that are secret by their use to the secrets.
     #[must_use]
     pub fn with_credentials(mut self, credentials: &'a Credentials) -> Self {
         self.secrets.add_used(credentials, self.environment, self.captured.earlier);
@@ -134,12 +134,16 @@ impl<'a> Interpolator<'a> {
 
     /// Adds a problem for each reference that has no value, and leaves that one as it is written.
     pub fn fill(&mut self, text: &Text, place: Place, problems: &mut Vec<Problem>) -> String {
-        self.replace(text, place, |interpolator, reference| {
-            interpolator.value_of(text, reference).map_err(|it| problems.push(it)).ok()
+        self.replace(text, place, |interpolator, reference| match interpolator.value_of(text, reference) {
+            Ok(value) => Some(value),
+            Err(problem) => {
+                problems.push(problem);
+                None
+            }
         })
     }
 
-    /// As Voiden shows a request to a script: the environment is not filled in yet.
+    /// Fills in a text as Voiden shows it to a script, where the environment is not filled in yet.
     pub fn fill_for_script(&mut self, text: &Text, place: Place) -> String {
         self.replace(text, place, |interpolator, reference| match reference.source() {
             Source::Environment(_) => None,
@@ -165,7 +169,8 @@ impl<'a> Interpolator<'a> {
             }
             done = reference.span.end;
             let is_inert = self.inert.iter().any(|(span, name)| *span == text.span && name == reference.name);
-            let Some(value) = (!is_inert).then(|| value_of(self, reference)).flatten() else {
+            let value = if is_inert { None } else { value_of(self, reference) };
+            let Some(value) = value else {
                 filled.push_str(&text.value[reference.span.range()]);
                 continue;
             };
@@ -194,7 +199,7 @@ impl<'a> Interpolator<'a> {
         filled + &template::unescaped(&text.value[done..])
     }
 
-    /// For a name such as `DOMAIN\{{USER}}`, where a backslash is a separator and escapes nothing.
+    /// Fills in a name such as `DOMAIN\{{USER}}`, where a backslash is a separator and escapes nothing.
     pub fn fill_name(&mut self, text: &Text, problems: &mut Vec<Problem>) -> String {
         let parts = text.value.split('\\').map(|part| self.fill(&Text::new(part, text.span), Place::Plain, problems));
         parts.collect::<Vec<_>>().join("\\")

@@ -24,10 +24,18 @@ impl Outcome {
             method => Some(option("-X", method)),
         });
         let url = self.url(reveal_secrets);
-        first_line.extend(url.contains(['[', '{']).then(|| "--globoff".to_owned()));
-        first_line.extend((!options.stop_at_redirect).then(|| "-L".to_owned()));
-        first_line.extend(options.skip_tls_verification.then(|| "--insecure".to_owned()));
-        first_line.extend(options.timeout.map(|time| format!("--max-time {}", time.as_secs_f64())));
+        if url.contains(['[', '{']) {
+            first_line.push("--globoff".to_owned());
+        }
+        if !options.stop_at_redirect {
+            first_line.push("-L".to_owned());
+        }
+        if options.skip_tls_verification {
+            first_line.push("--insecure".to_owned());
+        }
+        if let Some(time) = options.timeout {
+            first_line.push(format!("--max-time {}", time.as_secs_f64()));
+        }
         first_line.extend(match options.http_version {
             HttpVersion::Negotiated => None,
             HttpVersion::Http1 => Some("--http1.1".to_owned()),
@@ -48,6 +56,9 @@ impl Outcome {
                 _ if value.is_empty() => lines.push(option("-H", &format!("{name};"))),
                 _ => lines.push(option("-H", &format!("{name}: {}", mask.header(name, value)))),
             }
+        }
+        for name in options.omitted_headers.iter().filter(|name| request.header(name).is_none()) {
+            lines.push(option("-H", &format!("{name}:")));
         }
         let is_form = request.header("content-type").is_some_and(|it| it.starts_with("multipart/form-data"));
         for part @ Part { name, content_type, disposition, content } in &payload.parts {
@@ -79,7 +90,7 @@ impl Outcome {
     }
 }
 
-/// As `-F` takes a value that may hold its own syntax.
+/// Quotes a value of `-F` that may hold that option's own syntax.
 fn form_quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -7,6 +7,7 @@ use voiden_ls_format::{Problem, Span};
 /// How many passes are listed, and how many failures. All are counted.
 const MAX_LISTED: usize = 100;
 
+/// The results of the sections that one block has run.
 #[derive(Debug, Default)]
 pub struct Group {
     span: Span,
@@ -17,7 +18,7 @@ pub struct Group {
 }
 
 impl Group {
-    /// `span` is where failures are shown.
+    /// An empty group, whose failures are shown at `span`.
     pub fn new(span: Span) -> Self {
         Self { span, ..Self::default() }
     }

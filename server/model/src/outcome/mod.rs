@@ -27,21 +27,21 @@ pub const LEARNED_BYTES: usize = 256 << 10;
 pub struct Outcome {
     pub protocol: &'static str,
     pub method: String,
-    /// As it was first sent, before any redirect changed it.
+    /// The method as it was first sent, before any redirect changed it.
     pub first_method: String,
-    /// As it was sent; as it is written if the request could not be built.
+    /// The URL as it was sent, or as it is written if the request could not be built.
     pub url: String,
     /// Where the URL leads as it is written, before a script or a redirect has a say.
     pub origin: Option<String>,
     pub request: Option<Request>,
     pub response: Option<Response>,
-    /// With spans in the file that was run. An error fails the section.
+    /// The errors and warnings, with spans in the file that was run. An error fails the section.
     pub problems: Vec<Problem>,
     pub checks: Vec<Check>,
     /// An assertion has the say on the status.
     pub is_status_expected: bool,
     pub logs: Vec<Log>,
-    /// In order. No value means that the name is now unset.
+    /// The captured variables, in order. No value means that the name is now unset.
     pub captures: Vec<(String, Option<Value>)>,
     pub secrets: Secrets,
     pub duration: Duration,
@@ -62,7 +62,7 @@ pub struct Check {
     pub actual: Option<KeptValue>,
     pub expected: Option<KeptValue>,
     pub operator: String,
-    /// The signs of a fault that it has read.
+    /// The signs of a failure that it has read.
     pub signals: Vec<Signal>,
     /// The header that `actual` comes from, which may make it a credential.
     pub header: Option<String>,
@@ -73,7 +73,7 @@ pub struct Check {
 pub struct KeptValue(String);
 
 impl KeptValue {
-    /// Of a longer part of a body, only the start is kept.
+    /// The longest part of a body that is kept whole. Of a longer one, only the start is kept.
     const MAX_BYTES: usize = 1 << 20;
     const START_BYTES: usize = 4096;
 
@@ -99,7 +99,7 @@ impl KeptValue {
 }
 
 impl Outcome {
-    /// About how much memory it holds.
+    /// Estimates how much memory it holds.
     pub fn held_bytes(&self) -> usize {
         let values = self.checks.iter().flat_map(|check| [&check.actual, &check.expected]).flatten();
         let texts = values.map(|value| &value.0).chain(self.logs.iter().map(|log| &log.message));
@@ -129,13 +129,15 @@ impl Outcome {
         url.host_str().filter(|_| Some(url.origin().ascii_serialization()) != self.origin)
     }
 
-    /// For a stranger's eyes: also masks each variable whose name merely hints at a credential.
+    /// Also masks each variable whose name merely hints at a credential, for a caller from outside the project.
     #[must_use]
     pub fn with_credentials_hidden(mut self, environment: &Environment) -> Self {
         const HINTS: [&str; 6] = ["key", "pass", "cred", "auth", "secret", "token"];
         let suspects =
             environment.variables.iter().filter(|(name, _)| HINTS.iter().any(|it| name.to_lowercase().contains(it)));
-        suspects.for_each(|(_, variable)| self.secrets.add_credential(&variable.value));
+        for (_, variable) in suspects {
+            self.secrets.add_credential(&variable.value);
+        }
         self
     }
 
@@ -155,7 +157,7 @@ impl Outcome {
         self.problems.push(problem);
     }
 
-    /// `200 OK · 18 ms · 3/3`
+    /// The outcome in one line, as in `200 OK · 18 ms · 3/3`.
     pub fn summary(&self) -> String {
         if let Some(tally) = &self.tally {
             return tally.clone();

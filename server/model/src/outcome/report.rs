@@ -11,13 +11,14 @@ use voiden_ls_format::{Code, Problem};
 
 /// How much of a value a failed assertion quotes.
 const QUOTED_CHARACTERS: usize = 200;
-/// With a body limit, how much of `actual` and `expected` an entry carries.
+/// How much of `actual` and `expected` an entry carries where the body has a limit.
 const ENTRY_CHARACTERS: usize = 1000;
 
+/// How much of an outcome is shown.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Presentation {
     pub reveal_secrets: bool,
-    /// In characters.
+    /// The length at which bodies are cut, in characters.
     pub body_limit: Option<usize>,
 }
 
@@ -49,7 +50,7 @@ pub struct RunResult {
     pub response_headers: IndexMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub report_entries: Vec<ReportEntry>,
-    /// `body` only describes the body.
+    /// Whether the body is binary, so that `body` only describes it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub binary: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -60,6 +61,7 @@ pub struct RunResult {
     pub request_uid: Option<String>,
 }
 
+/// An assertion or a line of the log, as Voiden reports it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum ReportEntry {
@@ -85,7 +87,7 @@ fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Er
 }
 
 impl RunResult {
-    /// For a file that could not be run at all.
+    /// The result for a file that could not be run at all.
     pub fn file_failure(error: String) -> Self {
         Self { protocol: "unknown".to_owned(), error: Some(error), ..Self::default() }
     }
@@ -244,8 +246,13 @@ fn header_map(headers: &[(String, String)], mask: &Mask<'_>) -> IndexMap<String,
 
 /// Cuts between characters, and says whether it did.
 fn cut(text: &mut String, limit: usize) -> bool {
-    let end = (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten();
-    end.inspect(|(end, _)| text.truncate(*end)).is_some()
+    if text.len() > limit
+        && let Some((end, _)) = text.char_indices().nth(limit)
+    {
+        text.truncate(end);
+        return true;
+    }
+    false
 }
 
 fn shortened(mut text: String, limit: usize) -> String {

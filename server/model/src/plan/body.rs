@@ -3,33 +3,47 @@
 use crate::json_text;
 use crate::place::{Place, essence, place_for};
 use crate::request::payload::file_name;
-use crate::rows::{self, Pair, has_references};
+use crate::rows::{self, Pair, has_references, unplaced};
 use serde_json::Value;
+use voiden_ls_format::catalog::Table;
 use voiden_ls_format::{Code, Node, Problem, Text, template};
 use voiden_ls_project::{Section, SectionBlock};
 
 /// Each text block, and the content types that pick it. The first is its default.
-const TEXT_BLOCKS: [(&str, &[&str]); 3] = [
+pub(crate) const TEXT_BLOCKS: [(&str, &[&str]); 3] = [
     ("json_body", &["application/json", "application/hal+json", "text/json"]),
     ("xml_body", &["application/xml", "text/xml"]),
     ("yml_body", &["application/x-yaml", "application/yaml", "text/yaml", "text/x-yaml"]),
 ];
 
+/// The body of a request, as a template.
 #[derive(Clone, Debug, Default)]
 pub enum Body {
     #[default]
     None,
-    /// `content_type` holds unless a header row sets one.
+    /// Any text. `content_type` holds unless a header row sets one.
     Text {
         text: Text,
         content_type: String,
     },
+    /// A URL-encoded form.
     Form(Vec<Pair>),
     Multipart(Vec<Pair>),
+    /// The path of a file that is sent as it is.
     File(Text),
 }
 
 impl Body {
+    /// A text that is yet to be written. It is JSON, unless a `Content-Type` row says otherwise.
+    pub fn of_text(text: impl Into<String>) -> Self {
+        Self::Text { text: unplaced(text), content_type: "application/json".to_owned() }
+    }
+
+    /// A file that is yet to be named in a block.
+    pub fn of_file(path: impl Into<String>) -> Self {
+        Self::File(unplaced(path))
+    }
+
     pub fn choose(section: &Section, headers: &[Pair], problems: &mut Vec<Problem>) -> Self {
         let declared_type = declared_type(headers);
         let candidates: Vec<&SectionBlock> = section.blocks.iter().filter(|block| holds_body(&block.node)).collect();
@@ -40,8 +54,8 @@ impl Body {
         let body = match (kind, chosen) {
             (_, None) => Self::None,
             ("restFile", _) => files(used.iter().flat_map(|block| block.node.file_paths()).collect()),
-            ("url-table", _) => Self::Form(rows::pooled(section, kind, problems)),
-            ("multipart-table", _) => Self::Multipart(rows::pooled(section, kind, problems)),
+            ("url-table", _) => Self::Form(rows::pooled(section, Table::Form, problems)),
+            ("multipart-table", _) => Self::Multipart(rows::pooled(section, Table::Multipart, problems)),
             (_, Some(block)) => {
                 let first = |is_imported| used.iter().copied().find(|block| block.is_imported == is_imported);
                 used = match first(true).zip(first(false)) {
@@ -66,7 +80,7 @@ impl Body {
         let blocks = section.blocks.iter().filter(|block| holds_body(&block.node));
         let (texts, others): (Vec<_>, Vec<_>) = blocks.partition(|block| is_text_block(&block.node));
         problems.extend(others.iter().map(|block| not_sent(&block.node, "only text blocks become frames")));
-        let headers = rows::pooled(section, "headers-table", &mut Vec::new());
+        let headers = rows::pooled(section, Table::Headers, &mut Vec::new());
         let mut frames = Vec::new();
         for block in texts {
             let declared = frame_type(&block.node, declared_type(&headers));
@@ -157,7 +171,7 @@ fn frame_type<'a>(block: &Node, declared: Option<&'a Text>) -> Option<&'a Text> 
 
 /// The `Content-Type` row that counts for a text block. The outer `None` is for a protocol whose types are fixed.
 fn type_from_row(section: &Section, block: &Node) -> Option<Option<Text>> {
-    let headers = rows::pooled(section, "headers-table", &mut Vec::new());
+    let headers = rows::pooled(section, Table::Headers, &mut Vec::new());
     let declared = declared_type(&headers);
     match section.request() {
         Some(request) if request.is("socket-request") && request.child("proto").is_none() => {
@@ -217,7 +231,7 @@ fn files(mut paths: Vec<Text>) -> Body {
     Body::Multipart(paths.into_iter().map(part).collect())
 }
 
-/// `blocks` is the one to send, after the imported one to merge it into, if any.
+/// The body of a text block. `blocks` is the one to send, after the imported one to merge it into, if any.
 fn text_body(blocks: &[&SectionBlock], declared_type: Option<&Text>, problems: &mut Vec<Problem>) -> Body {
     let Some((block, imported)) = blocks.split_last() else { return Body::None };
     let content_type = default_content_type(&block.node);

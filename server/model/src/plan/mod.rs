@@ -9,16 +9,18 @@ mod script_block;
 pub use crate::options::{OPTIONS, parse_duration};
 pub use crate::rows::Pair;
 pub use body::Body;
+pub(crate) use body::TEXT_BLOCKS;
 pub use protocol::Protocol;
 pub use script_block::ScriptBlock;
 
 use crate::assertions::Assertion;
-use crate::auth::Auth;
+use crate::auth::{Auth, AuthChoice};
 use crate::interpolator::Interpolator;
+use crate::options;
 use crate::place::Place;
 use crate::request::address;
-use crate::{options, rows};
-use voiden_ls_format::catalog::Role;
+use crate::rows::{self, unplaced};
+use voiden_ls_format::catalog::{Role, Table};
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_format::{Code, Node, Problem, Span, Text};
 use voiden_ls_project::Section;
@@ -44,6 +46,8 @@ pub struct Plan {
     pub is_body_rewritten: bool,
     pub protocol: Protocol,
     pub auth: Option<Auth>,
+    /// Whether an `auth` block says `none`, which also keeps an inherited one out.
+    pub is_auth_off: bool,
     pub assertions: Vec<Assertion>,
     pub captures: Vec<Pair>,
     pub pre_script: Option<ScriptBlock>,
@@ -53,28 +57,29 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// An HTTP request that is yet to be written, with nothing but its method and URL.
+    pub fn new(method: impl Into<String>, url: impl Into<String>) -> Self {
+        Self { method: unplaced(method), url: unplaced(url), ..Self::default() }
+    }
+
+    /// Reads what a section asks for. It never fails: what is wrong ends up in `problems`.
     pub fn read(section: &Section) -> Self {
         let mut problems = Vec::new();
-        let mut table = |kind| rows::pooled(section, kind, &mut problems);
-        let [headers, query, path, cookies, options, captures] =
-            ["headers-table", "query-table", "path-table", "cookies-table", "options-table", "runtime-variables"]
-                .map(&mut table);
         let (method, url) = method_and_url_of(section);
-        let mut plan = Self {
-            auth: Auth::choose(section, &mut problems),
-            assertions: Assertion::read_all(section, &mut problems),
-            pre_script: ScriptBlock::choose(section, "pre_script", &mut problems),
-            post_script: ScriptBlock::choose(section, "post_script", &mut problems),
-            method,
-            url,
-            headers,
-            query,
-            path,
-            cookies,
-            options,
-            captures,
-            ..Self::default()
-        };
+        let mut plan = Self { method, url, ..Self::default() };
+        for table in Table::all() {
+            if let Some(rows) = plan.rows_mut(table) {
+                *rows = rows::pooled(section, table, &mut problems);
+            }
+        }
+        match Auth::choose(section, &mut problems) {
+            AuthChoice::Unsaid => {}
+            AuthChoice::Off => plan.is_auth_off = true,
+            AuthChoice::Use(auth) => plan.auth = Some(auth),
+        }
+        plan.assertions = Assertion::read_all(section, &mut problems);
+        plan.pre_script = ScriptBlock::choose(section, "pre_script", &mut problems);
+        plan.post_script = ScriptBlock::choose(section, "post_script", &mut problems);
         // An empty `Content-Type` row has no say in which body is chosen, so those go first.
         plan.leave_out_empty_rows();
         plan.protocol = Protocol::read(section, &mut plan);
@@ -95,7 +100,20 @@ impl Plan {
         plan
     }
 
-    /// As in the Voiden app, whose OpenAPI importer writes an empty row for each optional parameter.
+    /// The field that takes the pooled rows of a table. There is none for a table that has its own reader.
+    fn rows_mut(&mut self, table: Table) -> Option<&mut Vec<Pair>> {
+        match table {
+            Table::Headers => Some(&mut self.headers),
+            Table::Query => Some(&mut self.query),
+            Table::Path => Some(&mut self.path),
+            Table::Cookies => Some(&mut self.cookies),
+            Table::Options => Some(&mut self.options),
+            Table::Captures => Some(&mut self.captures),
+            Table::Form | Table::Multipart | Table::Auth | Table::Assertions => None,
+        }
+    }
+
+    /// Leaves them out as the Voiden app does, whose OpenAPI importer writes an empty row for each optional parameter.
     fn leave_out_empty_rows(&mut self) {
         if options::sends_empty_values(&self.options) {
             return;

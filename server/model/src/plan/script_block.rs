@@ -4,9 +4,7 @@ use crate::script::{Language, Script};
 use voiden_ls_format::{Code, Problem, Span, Text};
 use voiden_ls_project::{Section, Sources};
 
-const LANGUAGES: [(&str, Language); 3] =
-    [("javascript", Language::JavaScript), ("python", Language::Python), ("shell", Language::Shell)];
-
+/// The `pre_script` or `post_script` that runs.
 #[derive(Clone, Debug)]
 pub struct ScriptBlock {
     pub script: Script,
@@ -15,7 +13,12 @@ pub struct ScriptBlock {
 }
 
 impl ScriptBlock {
-    /// As in Voiden, the last block of the kind that is not blank.
+    /// A block that is yet to be written.
+    pub fn new(language: Language, source: impl Into<String>) -> Self {
+        Self { script: Script { language, source: source.into() }, span: Span::default() }
+    }
+
+    /// Takes the last block of the kind that is not blank, as Voiden does.
     pub fn choose(section: &Section, kind: &str, problems: &mut Vec<Problem>) -> Option<Self> {
         let mut chosen = None;
         for block in section.blocks_of(kind).rev() {
@@ -58,14 +61,11 @@ impl ScriptBlock {
 
 fn language(written: Option<Text>, problems: &mut Vec<Problem>) -> Language {
     let Some(written) = written else { return Language::JavaScript };
-    LANGUAGES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&written.value)).map(|(_, it)| *it).unwrap_or_else(
-        || {
-            let message = format!("`{}` is not a script language, so this runs as JavaScript", written.value);
-            problems.push(
-                Problem::warning(Code::IgnoredContent, written.span, message)
-                    .with_choices(&written, LANGUAGES.map(|it| it.0)),
-            );
-            Language::JavaScript
-        },
-    )
+    if let Some(language) = Language::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(&written.value)) {
+        return language;
+    }
+    let message = format!("`{}` is not a script language, so this runs as JavaScript", written.value);
+    let problem = Problem::warning(Code::IgnoredContent, written.span, message);
+    problems.push(problem.with_choices(&written, Language::ALL.map(Language::name)));
+    Language::JavaScript
 }

@@ -94,3 +94,10 @@ pub fn take_login(url: &mut Url) -> Option<String> {
     url.set_username("").and_then(|()| url.set_password(None)).ok()?;
     Some(format!("Basic {}", STANDARD.encode(percent_decode_str(&login).collect::<Vec<u8>>())))
 }
+
+/// The path of a URL as it is written: without its query, and without its host or the variable that stands for that.
+pub fn path_of(url: &str) -> &str {
+    let url = url.split(['?', '#']).next().unwrap_or(url);
+    let from_host = url.split_once("://").map_or(url, |(_, rest)| rest);
+    from_host.find('/').map_or(url, |slash| &from_host[slash..])
+}

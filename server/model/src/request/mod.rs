@@ -15,7 +15,7 @@ use voiden_ls_format::{Code, Problem, Span, Text};
 pub struct Request {
     pub method: Method,
     pub url: Url,
-    /// In order, with names as they were typed.
+    /// The headers in order, with names as they were typed.
     pub headers: Vec<(String, String)>,
     pub payload: Payload,
     pub options: Options,
@@ -61,7 +61,7 @@ pub fn values_of<'a>(headers: &'a [(String, String)], name: &str) -> impl Iterat
     headers.iter().filter(move |(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
 }
 
-/// Like Voiden, one byte for each character where that can be done; otherwise UTF-8.
+/// The bytes of a header's value. As in Voiden, they are Latin-1 where that can be done, and otherwise UTF-8.
 pub fn header_value(text: &str) -> Option<HeaderValue> {
     let latin1: Option<Vec<u8>> = text.chars().map(|c| u8::try_from(c).ok()).collect();
     HeaderValue::from_bytes(latin1.as_deref().unwrap_or(text.as_bytes())).ok()

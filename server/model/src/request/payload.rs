@@ -10,7 +10,7 @@ pub struct Payload {
     pub segments: Vec<Segment>,
     /// The text itself, or for a multipart form a line about each part.
     pub summary: Option<String>,
-    /// Of a multipart form.
+    /// The parts of a multipart form.
     pub parts: Vec<Part>,
     /// What a protocol sends in its own way, and not as the body of this request.
     pub messages: Vec<String>,
@@ -23,6 +23,7 @@ pub enum Segment {
     File(Upload),
 }
 
+/// A file to send, with the name that it is sent under.
 #[derive(Clone, Debug)]
 pub struct Upload {
     pub path: PathBuf,
@@ -30,15 +31,17 @@ pub struct Upload {
     pub length: u64,
 }
 
+/// One part of a multipart form.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub name: String,
-    /// As an option gives it.
+    /// The type that an option gives it.
     pub content_type: Option<String>,
     pub disposition: String,
     pub content: PartContent,
 }
 
+/// What a part of a multipart form holds.
 #[derive(Clone, Debug)]
 pub enum PartContent {
     Text(String),

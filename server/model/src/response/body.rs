@@ -18,6 +18,7 @@ pub struct ResponseBody {
     long: Option<Arc<Long>>,
 }
 
+/// A body that is kept outside of memory, and its bytes once something has needed all of them.
 #[derive(Debug)]
 struct Long {
     spill: Box<dyn Spill>,

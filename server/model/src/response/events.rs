@@ -14,7 +14,7 @@ pub struct EventIndex {
 }
 
 impl EventIndex {
-    /// `3 events, ended by duration`
+    /// The stream in a few words, as in `3 events, ended by duration`.
     pub fn summary(&self) -> String {
         let plural = if self.count() == 1 { "" } else { "s" };
         format!("{} event{plural}, ended by {}", self.count(), json_text::plain(&self.members["endedBy"]))

@@ -24,25 +24,26 @@ const BINARY_TYPES: [&str; 6] = ["image/", "audio/", "video/", "font/", "applica
 pub struct Response {
     pub status: u16,
     pub status_text: String,
-    /// Such as `HTTP/1.1`.
+    /// The version of HTTP, such as `HTTP/1.1`.
     pub version: String,
     /// Where the last redirect led.
     pub url: String,
-    /// With lower-case names, and every repeat.
+    /// The headers, with lower-case names, and every repeat.
     pub headers: Vec<(String, String)>,
-    /// After decompression.
+    /// The body, after decompression.
     pub body: ResponseBody,
     /// Time on the network alone.
     pub duration: Duration,
     /// The `WWW-Authenticate` lines byte for byte, which `headers` has decoded.
     pub challenges: Vec<Vec<u8>>,
     pub protocol: &'static str,
-    pub fault: Option<Fault>,
-    /// Of a stream.
+    pub server_error: Option<ServerError>,
+    /// Where the events are in the body, if the response was a stream.
     pub events: Option<EventIndex>,
     pub readings: Readings,
 }
 
+/// What has been worked out about a body, so that it is done only once.
 #[derive(Clone, Debug, Default)]
 pub struct Readings {
     is_binary: OnceLock<bool>,
@@ -90,7 +91,7 @@ impl Response {
         }
     }
 
-    /// By its type, or else by its bytes. Of a long body, only the start counts.
+    /// Whether the body is binary, by its type, or else by its bytes. Of a long body, only the start counts.
     pub fn is_binary(&self) -> bool {
         *self.readings.is_binary.get_or_init(|| {
             let media_type = self.media_type();
@@ -103,8 +104,8 @@ impl Response {
             let start = self.body.start();
             let encoding = Encoding::for_bom(start).map(|(it, _)| it).or(self.declared_encoding()).unwrap_or(UTF_8);
             // The start of a long body may end inside a character.
-            let doubtful_bytes = if start.len() < self.body.size() { 3 } else { 0 };
-            let mut attempts = (0..=doubtful_bytes).map(|dropped| &start[..start.len().saturating_sub(dropped)]);
+            let partial_bytes = if start.len() < self.body.size() { 3 } else { 0 };
+            let mut attempts = (0..=partial_bytes).map(|dropped| &start[..start.len().saturating_sub(dropped)]);
             let text = attempts.find_map(|it| encoding.decode_without_bom_handling_and_without_replacement(it));
             text.is_none_or(|text| text.contains('\0'))
         })
@@ -140,7 +141,7 @@ impl Response {
         self.declared_encoding().unwrap_or(UTF_8).decode(bytes).0
     }
 
-    /// By the content type, or else by an XML declaration.
+    /// The charset that is declared by the content type, or else by an XML declaration.
     fn declared_encoding(&self) -> Option<&'static Encoding> {
         let content_type = self.content_type().to_ascii_lowercase();
         if let Some(label) = content_type.split(';').find_map(|parameter| parameter.trim().strip_prefix("charset=")) {
@@ -152,7 +153,7 @@ impl Response {
         Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
     }
 
-    /// For a file that the body is saved to.
+    /// The extension for a file that the body is saved to.
     pub fn file_extension(&self) -> &'static str {
         let media_type = self.media_type();
         let known = mime_guess::get_mime_extensions_str(&media_type).unwrap_or_default();
@@ -193,7 +194,7 @@ impl Response {
         self.text().map(|text| if self.is_json() { json_text::indented(text) } else { text.to_owned() })
     }
 
-    /// `name -> {value, Attribute: text or true}`
+    /// The cookies that it sets, as `name -> {value, Attribute: text or true}`.
     pub fn cookies(&self) -> Value {
         let cookie = |line: &str| {
             let mut parts = line.split(';').map(str::trim).filter(|part| !part.is_empty());
@@ -213,7 +214,7 @@ impl Response {
         milliseconds(self.duration)
     }
 
-    /// For a body that a protocol puts together, or that a script rewrites.
+    /// Replaces the body with one that a protocol has put together, or that a script has rewritten.
     pub fn set_text(&mut self, text: String) {
         (self.body, self.events) = (text.into_bytes().into(), None);
         self.readings = Readings { is_binary: false.into(), decoded: None.into(), syntax: OnceLock::new() };
@@ -224,14 +225,14 @@ pub(crate) fn separator_for(header: &str) -> &'static str {
     if header.eq_ignore_ascii_case("set-cookie") { "\n" } else { ", " }
 }
 
-/// To two decimals.
+/// A time in milliseconds, to two decimals.
 pub fn milliseconds(duration: Duration) -> f64 {
     (duration.as_secs_f64() * 100_000.0).round() / 100.0
 }
 
 /// A failure that a server reports inside an answer, such as GraphQL's `errors`.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct ServerError {
     pub message: String,
     /// The names of the signals that tell of it. The first is a member of the body.
     pub fields: &'static [&'static str],

@@ -8,17 +8,18 @@ use parking_lot::Mutex;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// For how many environments a finder is kept.
+/// How many environments have their finder kept.
 const MAX_CACHED: usize = 4;
 
 /// The most recently used comes last.
 static CACHE: Mutex<Vec<Arc<Finder>>> = Mutex::new(Vec::new());
 
+/// Searches a text for every spelling of a set of secrets at once.
 pub(super) struct Finder {
     /// Each secret, with what to show in its place.
     secrets: Vec<(String, String)>,
     automaton: AhoCorasick,
-    /// For each pattern of the automaton, the index of its secret.
+    /// The index of the secret for each pattern of the automaton.
     owners: Vec<usize>,
 }
 

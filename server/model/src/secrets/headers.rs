@@ -14,9 +14,9 @@ const PREFERENCES: [&str; 13] = [
 /// A credential in a header's value.
 pub(super) struct Slot<'a> {
     pub(super) range: Range<usize>,
-    /// Of the cookie, or else of the header.
+    /// The name of the cookie, or else of the header.
     pub(super) name: &'a str,
-    /// It is a cookie that holds ordinary data, which is hidden only where it stands.
+    /// Whether it is a cookie that holds ordinary data, which is hidden only where it stands.
     pub(super) is_ordinary: bool,
 }
 
@@ -35,14 +35,14 @@ pub(super) fn slots<'a>(name: &'a str, value: &'a str) -> Vec<Slot<'a>> {
     }
 }
 
-/// Such as `Bearer` or `AWS4-HMAC-SHA256`, and not the first word of a credential that has a blank.
+/// Whether a word is a scheme such as `Bearer` or `AWS4-HMAC-SHA256`, and not the start of a credential with a blank.
 fn is_scheme(word: &str) -> bool {
     let is_reference = word.starts_with("{{") && word.ends_with("}}");
     let has_digit = word.contains(|c: char| c.is_ascii_digit());
     is_reference || (word != "{{" && (!has_digit || word.starts_with(|c: char| c.is_ascii_uppercase())))
 }
 
-/// `pieces` make up `whole`, and each starts with one cookie.
+/// The places of the cookies' values. `pieces` make up `whole`, and each starts with one cookie.
 fn cookie_slots<'a>(whole: &'a str, pieces: impl Iterator<Item = &'a str>) -> Vec<Slot<'a>> {
     let (mut slots, mut at) = (Vec::new(), 0);
     for piece in pieces {

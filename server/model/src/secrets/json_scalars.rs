@@ -9,8 +9,9 @@ use voiden_ls_project::Secrecy;
 /// JSON in a string in JSON, and so on, is followed this far.
 pub(super) const MAX_NESTING: usize = 4;
 
+/// A string or a number in a JSON text.
 pub(super) struct Scalar<'a> {
-    /// With its quotes.
+    /// Where it is written, with its quotes.
     pub(super) range: Range<usize>,
     pub(super) value: Cow<'a, str>,
     /// The name that it stands under, if that makes it a secret.
@@ -31,7 +32,7 @@ const PRIVATE_KEY_PARTS: [&str; 7] = ["d", "p", "q", "dp", "dq", "qi", "k"];
 struct Level {
     secrecy: Secrecy,
     is_list: bool,
-    /// It holds what is wrong with each field, under that field's name.
+    /// Whether it holds what is wrong with each field, under that field's name.
     is_in_errors: bool,
     /// Its `id` may be what a cookie would hold.
     is_session: bool,
@@ -97,13 +98,16 @@ pub(super) fn each<'a>(json: &'a str, mut visit: impl FnMut(Scalar<'a>)) {
 }
 
 impl Level {
-    /// For the value that follows `key`.
+    /// The secrecy of the value that follows `key`.
     fn of(&self, key: &str) -> Secrecy {
-        match self.is_list {
-            true => self.secrecy,
-            false if key.eq_ignore_ascii_case("value") => self.secrecy.max(self.label),
-            false if self.is_session && key.eq_ignore_ascii_case("id") => Secrecy::IfRandom,
-            false => self.secrecy.member(key),
+        if self.is_list {
+            self.secrecy
+        } else if key.eq_ignore_ascii_case("value") {
+            self.secrecy.max(self.label)
+        } else if self.is_session && key.eq_ignore_ascii_case("id") {
+            Secrecy::IfRandom
+        } else {
+            self.secrecy.member(key)
         }
     }
 }

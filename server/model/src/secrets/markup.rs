@@ -1,13 +1,13 @@
 //! Finds secrets in XML and HTML where an attribute names the value, as in `<input name="csrf_token" value="...">`.
 
-use super::scan::Found;
+use super::scan::SecretMatch;
 use std::ops::Range;
 use voiden_ls_project::Secrecy;
 
 /// How long a tag may be.
 const MAX_TAG_BYTES: usize = 8192;
 
-pub(super) fn labelled_values(text: &str) -> Vec<Found<'_>> {
+pub(super) fn labelled_values(text: &str) -> Vec<SecretMatch<'_>> {
     let mut found = Vec::new();
     for (start, _) in text.match_indices('<') {
         let rest = &text.as_bytes()[start + 1..];
@@ -22,7 +22,7 @@ pub(super) fn labelled_values(text: &str) -> Vec<Found<'_>> {
         };
         let name = label.unwrap_or(&text[tag]);
         if let Some(range) = value.filter(|range| Secrecy::of(name).hides(&text[range.clone()])) {
-            found.push(Found { range, name });
+            found.push(SecretMatch { range, name });
         }
     }
     found

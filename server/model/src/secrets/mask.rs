@@ -32,6 +32,7 @@ pub struct Mask<'a> {
     hiding: Option<Hiding<'a>>,
 }
 
+/// The known secrets of a mask, with the means to find them.
 struct Hiding<'a> {
     secrets: &'a Secrets,
     /// Built when they are first needed, which without secrets is never.
@@ -60,17 +61,16 @@ impl Hiding<'_> {
         masked + &text[done..]
     }
 
-    /// Only values change, and each one that does becomes a string, so JSON stays JSON.
+    /// Masks a JSON text. Only values change, and each one that does becomes a string, so JSON stays JSON.
     fn json(&self, json: &str, depth: usize) -> String {
         let mut masked = String::with_capacity(json.len());
         let mut done = 0;
         json_scalars::each(json, |scalar| {
-            let shown = match scalar.is_secret() {
-                true => {
-                    let (scheme, credential) = scalar.value.split_at(scan::scheme_length(&scalar.value));
-                    format!("{scheme}{}", self.credential(credential))
-                }
-                false => self.text(&scalar.value, depth + 1),
+            let shown = if scalar.is_secret() {
+                let (scheme, credential) = scalar.value.split_at(scan::scheme_length(&scalar.value));
+                format!("{scheme}{}", self.credential(credential))
+            } else {
+                self.text(&scalar.value, depth + 1)
             };
             if shown != scalar.value {
                 masked.push_str(&json[done..scalar.range.start]);
@@ -104,7 +104,7 @@ impl Mask<'_> {
         self.hiding.as_ref().map_or_else(|| text.to_owned(), |hiding| hiding.text(text, 0))
     }
 
-    /// Like [`Mask::text`], and a body that is one JSON number stays JSON too.
+    /// Masks a body as [`Mask::text`] does, except that one JSON number stays JSON too.
     pub fn body(&self, text: &str) -> String {
         let masked = self.text(text);
         if masked != text && text.trim().parse::<f64>().is_ok() {
@@ -114,13 +114,13 @@ impl Mask<'_> {
         }
     }
 
-    /// For a text that was cut off. Its end is dropped, since that may be the first part of a secret.
+    /// Masks a text that was cut off. Its end is dropped, since that may be the first part of a secret.
     pub(crate) fn start_of_text(&self, text: &str) -> String {
         let mut masked = self.text(text);
         let finders = self.hiding.iter().filter_map(|hiding| hiding.finders.get()).flatten();
         let longest = finders.map(|finder| finder.longest_spelling()).max();
-        let doubtful = longest.map_or(0, |length| length + char::REPLACEMENT_CHARACTER.len_utf8());
-        let end = (0..=masked.len().saturating_sub(doubtful)).rfind(|end| masked.is_char_boundary(*end));
+        let unsafe_length = longest.map_or(0, |length| length + char::REPLACEMENT_CHARACTER.len_utf8());
+        let end = (0..=masked.len().saturating_sub(unsafe_length)).rfind(|end| masked.is_char_boundary(*end));
         masked.truncate(end.unwrap_or(0));
         masked
     }

@@ -28,7 +28,7 @@ use voiden_ls_format::template::{self, Source};
 use voiden_ls_project::{Environment, Secrecy, has_secret_name};
 
 pub const HIDDEN: &str = "***";
-/// Beyond this many, a secret in a text is still hidden where it stands, but is not looked for elsewhere.
+/// How many secrets are learned. A further one is still hidden where it stands, but is not looked for elsewhere.
 const MAX_LEARNED: usize = 1000;
 
 /// Secret values, each with what to show in its place.
@@ -37,7 +37,7 @@ pub struct Secrets {
     values: IndexMap<String, String>,
     /// How many of them, from the first, are the environment's.
     lasting_count: usize,
-    /// Besides those with a secret's name, in lower case.
+    /// The names of credential headers besides those with a secret's name, in lower case.
     credential_headers: Vec<String>,
 }
 
@@ -81,7 +81,9 @@ impl Secrets {
                 Source::Exchange | Source::Faker(_) => {}
             }
         }
-        credentials.literals().filter(|value| !is_commonplace(value)).for_each(|value| self.add_credential(value));
+        for value in credentials.literals().filter(|value| !is_commonplace(value)) {
+            self.add_credential(value);
+        }
     }
 
     pub(crate) fn add_variable(&mut self, name: &str, value: &str) {
@@ -109,7 +111,11 @@ impl Secrets {
                     self.add_members(&format!("{path}.{key}"), secrecy.member(key), member);
                 }
             }
-            Value::Array(items) => items.iter().for_each(|item| self.add_members(path, secrecy, item)),
+            Value::Array(items) => {
+                for item in items {
+                    self.add_members(path, secrecy, item);
+                }
+            }
             _ if secrecy == Secrecy::Ordinary => {}
             _ if secrecy.hides(&json_text::plain(value)) => self.add_variable(path, &json_text::plain(value)),
             _ => {}
@@ -120,7 +126,7 @@ impl Secrets {
         self.insert(value, HIDDEN);
     }
 
-    /// For a value that was read at `path`, and is secret if the path's last names say so.
+    /// Takes a value that was read at `path`, if the path's last names say that it is secret.
     pub(crate) fn add_read_at(&mut self, mut path: &str, value: &Value) {
         let mut secrecy = Secrecy::Ordinary;
         while let Some((step, rest)) = value_path::split_first(path) {
@@ -142,9 +148,15 @@ impl Secrets {
     /// since `"password": "required"` and `Set-Cookie: user_id=100234` say nothing about that value elsewhere.
     pub fn learn_received<'a>(&mut self, texts: &[&str], headers: impl IntoIterator<Item = (&'a str, &'a str)>) {
         let mut received = Self { credential_headers: self.credential_headers.clone(), ..Self::default() };
-        texts.iter().for_each(|text| received.learn(text));
-        headers.into_iter().for_each(|(name, value)| received.learn_header(name, value));
-        received.values().filter(|value| !is_commonplace(value)).for_each(|value| self.add_credential(value));
+        for text in texts {
+            received.learn(text);
+        }
+        for (name, value) in headers {
+            received.learn_header(name, value);
+        }
+        for value in received.values().filter(|value| !is_commonplace(value)) {
+            self.add_credential(value);
+        }
     }
 
     /// Takes the secrets in a URL or a body.
@@ -157,9 +169,12 @@ impl Secrets {
             return;
         }
         if depth < json_scalars::MAX_NESTING && json_scalars::is_json(text) {
-            return json_scalars::each(text, |scalar| match scalar.is_secret() && self.values.len() < MAX_LEARNED {
-                true => self.add_credential(&scalar.value[scan::scheme_length(&scalar.value)..]),
-                false => self.learn_nested(&scalar.value, depth + 1),
+            return json_scalars::each(text, |scalar| {
+                if scalar.is_secret() && self.values.len() < MAX_LEARNED {
+                    self.add_credential(&scalar.value[scan::scheme_length(&scalar.value)..]);
+                } else {
+                    self.learn_nested(&scalar.value, depth + 1);
+                }
             });
         }
         for found in find_secrets(text).into_iter().take(MAX_LEARNED) {

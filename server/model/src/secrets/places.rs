@@ -6,15 +6,17 @@ use crate::auth::AUTH_TYPES;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
+use voiden_ls_format::catalog::Table;
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_format::{Node, Row, Text};
 use voiden_ls_project::{Environment, Secrecy, dotenv, has_secret_name, looks_random};
 
+/// A place in a block that holds a credential.
 #[derive(Clone, Debug)]
 pub struct CredentialPlace {
     /// The cell, URL or body.
     pub text: Text,
-    /// Within its value.
+    /// Where the credential is in that text's value.
     pub range: Range<usize>,
     /// What the credential is called there.
     pub name: String,
@@ -51,7 +53,7 @@ pub fn credential_places(block: &Node) -> Vec<CredentialPlace> {
         for (column, cell) in row.cells.iter().enumerate() {
             let (name, value) = (&row.cells[0].text.value, &cell.text.value);
             let by_row = match column {
-                _ if block.is("assertions-table") => in_assertion(row, column),
+                _ if block.table() == Some(Table::Assertions) => in_assertion(row, column),
                 1 => in_row(block, name, value),
                 _ => Vec::new(),
             };
@@ -97,7 +99,7 @@ fn in_text(text: &str) -> Vec<(Range<usize>, &str)> {
     // In JSON, the name that counts may also be that of a list or an object further out.
     if json_scalars::is_json(text) {
         json_scalars::each(text, |scalar| {
-            let quote = usize::from(text[scalar.range.clone()].starts_with('"'));
+            let quote = if text[scalar.range.clone()].starts_with('"') { 1 } else { 0 };
             let range = scalar.range.start + quote..(scalar.range.end - quote).max(scalar.range.start + quote);
             let is_new = || places.iter().all(|(known, _)| known.end <= range.start || known.start >= range.end);
             if let Some(name) = scalar.secret_name.filter(|_| text.get(range.clone()).is_some() && is_new()) {
@@ -147,15 +149,16 @@ fn in_assertion(row: &Row, column: usize) -> Vec<(Range<usize>, &str)> {
 }
 
 fn in_row<'a>(block: &Node, name: &'a str, value: &'a str) -> Vec<(Range<usize>, &'a str)> {
-    let is_credential = match block.kind.value.as_str() {
-        "headers-table" if Secrets::default().is_credential(name, value) => {
+    let Some(table) = block.table() else { return Vec::new() };
+    let is_credential = match table {
+        Table::Headers if Secrets::default().is_credential(name, value) => {
             let slots = headers::slots(name, value).into_iter().filter(|slot| !slot.is_ordinary);
             return slots.map(|slot| (slot.range, slot.name)).collect();
         }
-        "auth" => is_secret_auth_row(block, name),
-        "cookies-table" => headers::is_secret_cookie(name, value),
-        "query-table" | "path-table" | "url-table" | "multipart-table" => Secrecy::of(name).hides(value),
-        _ => false,
+        Table::Auth => is_secret_auth_row(block, name),
+        Table::Cookies => headers::is_secret_cookie(name, value),
+        Table::Query | Table::Path | Table::Form | Table::Multipart => Secrecy::of(name).hides(value),
+        Table::Headers | Table::Options | Table::Assertions | Table::Captures => false,
     };
     if is_credential { vec![(0..value.len(), name)] } else { Vec::new() }
 }

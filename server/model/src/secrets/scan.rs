@@ -7,18 +7,19 @@ use std::ops::Range;
 use voiden_ls_format::template;
 use voiden_ls_project::Secrecy;
 
-/// How far to look for the end of a tag, or of a value under a doubtful name.
+/// How far to look for the end of a tag, or of a value under an ambiguous name.
 const REACH: usize = 256;
 
+/// A secret that a text shows to be one, by its name or its shape.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Found<'a> {
+pub struct SecretMatch<'a> {
     pub range: Range<usize>,
     /// What it is called, or else what kind of secret it is.
     pub name: &'a str,
 }
 
 /// The secrets that `text` spells out, in order.
-pub fn find_secrets(text: &str) -> Vec<Found<'_>> {
+pub fn find_secrets(text: &str) -> Vec<SecretMatch<'_>> {
     let mut found = find_places(text);
     found.retain(|it| is_literal(&text[it.range.clone()]));
     found
@@ -29,11 +30,11 @@ pub(super) fn is_literal(value: &str) -> bool {
     Secrets::is_long_enough(value) && template::references(value).next().is_none()
 }
 
-/// Like [`find_secrets`], with the short values and the references that stand in a secret's place.
-pub(super) fn find_places(text: &str) -> Vec<Found<'_>> {
+/// Finds what [`find_secrets`] does, and also the short values and the references that stand in a secret's place.
+pub(super) fn find_places(text: &str) -> Vec<SecretMatch<'_>> {
     let mut found = named_values(text);
     found.extend(markup::labelled_values(text));
-    found.extend(shapes::find(text).into_iter().map(|(range, name)| Found { range, name }));
+    found.extend(shapes::find(text).into_iter().map(|(range, name)| SecretMatch { range, name }));
     found.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end)));
     found.dedup_by(|later, earlier| {
         let overlaps = later.range.start < earlier.range.end;
@@ -45,7 +46,7 @@ pub(super) fn find_places(text: &str) -> Vec<Found<'_>> {
     found
 }
 
-fn named_values(text: &str) -> Vec<Found<'_>> {
+fn named_values(text: &str) -> Vec<SecretMatch<'_>> {
     let mut found = Vec::new();
     // Most values of headers and members have nothing that could follow a name.
     if !text.bytes().any(|byte| b":=<&%".contains(&byte)) {
@@ -78,30 +79,30 @@ fn named_values(text: &str) -> Vec<Found<'_>> {
             continue;
         };
         let is_word = value.chars().all(|c| c.is_ascii_alphabetic() || "$_!,".contains(c));
-        if matches!(syntax.ending, Ending::Line) && is_word && (is_code || value.starts_with('$')) {
+        if matches!(syntax.ending, ValueSyntax::Line) && is_word && (is_code || value.starts_with('$')) {
             continue;
         }
         if secrecy.hides(value) {
             let value_start = at + syntax.length;
             at = value_start + value.len();
-            found.push(Found { range: value_start + scheme_length(value)..at, name });
+            found.push(SecretMatch { range: value_start + scheme_length(value)..at, name });
         } else if word == "name" || word == "key" {
             label = Some(value);
-            at += syntax.length + if matches!(syntax.ending, Ending::Quote(_)) { value.len() } else { 0 };
+            at += syntax.length + if matches!(syntax.ending, ValueSyntax::Quote(_)) { value.len() } else { 0 };
         }
     }
     found
 }
 
 /// The secrets in a word such as `2Fa%3Faccess_token%3Dabcdef`, which stands at `start`.
-fn in_encoded_query(word: &str, start: usize) -> Vec<Found<'_>> {
+fn in_encoded_query(word: &str, start: usize) -> Vec<SecretMatch<'_>> {
     let mut found = Vec::new();
     let mut at = start;
     for pair in word.split("%26") {
         if let Some((before, value)) = pair.split_once("%3D") {
             let name = before.rsplit("%3F").next().unwrap_or(before);
             if Secrecy::of(name).hides(value) {
-                found.push(Found { range: at + pair.len() - value.len()..at + pair.len(), name });
+                found.push(SecretMatch { range: at + pair.len() - value.len()..at + pair.len(), name });
             }
         }
         at += pair.len() + "%26".len();
@@ -126,33 +127,35 @@ pub(super) fn scheme_length(value: &str) -> usize {
 
 /// How a value follows its name.
 struct Syntax {
-    /// Of what stands between the two.
+    /// The length of what stands between the two.
     length: usize,
-    ending: Ending,
+    ending: ValueSyntax,
     is_in_url: bool,
 }
 
+/// The syntax around a named value, which tells where the value ends.
 #[derive(Clone, Copy)]
-enum Ending {
+enum ValueSyntax {
     Quote(&'static str),
-    /// `name=value&`
+    /// A parameter: `name=value&`.
     Parameter,
-    /// `name: value`, alone on its line.
+    /// A line: `name: value`, alone on its line.
     Line,
-    /// `"name": 123456,`
+    /// A number in JSON: `"name": 123456,`.
     Number,
-    /// `row: [name, value]`
+    /// A cell: `row: [name, value]`.
     Cell,
-    /// `&lt;name&gt;value&lt;`
+    /// An escaped tag: `&lt;name&gt;value&lt;`.
     EscapedTag,
-    /// `<name><![CDATA[value]]>`
+    /// Character data: `<name><![CDATA[value]]>`.
     CharacterData,
-    /// `<name>value<`
+    /// A tag: `<name>value<`.
     Tag,
 }
 
 impl Syntax {
-    /// Nothing if the word between these two texts is no name of a value.
+    /// Tells the syntax from the texts around a word. Gives nothing if the word between these two texts is no name of a
+    /// value.
     fn around(before: &str, after: &str) -> Option<Self> {
         let syntax = |rest: &str, ending| {
             let is_in_url = before.ends_with(['?', '&']) || before.ends_with("&amp;");
@@ -165,34 +168,34 @@ impl Syntax {
             let end = start_of(after).find('>').filter(|end| !after[..*end].ends_with('/'))?;
             let content = &after[end + 1..];
             return match content.strip_prefix("<![CDATA[") {
-                Some(data) => syntax(data, Ending::CharacterData),
-                None => syntax(content, Ending::Tag),
+                Some(data) => syntax(data, ValueSyntax::CharacterData),
+                None => syntax(content, ValueSyntax::Tag),
             };
         }
         if let Some(content) = after.strip_prefix("&gt;").filter(|_| before.ends_with("&lt;")) {
-            return syntax(content, Ending::EscapedTag);
+            return syntax(content, ValueSyntax::EscapedTag);
         }
         let unquoted = QUOTES.iter().find_map(|quote| after.strip_prefix(quote));
         let rest = unquoted.unwrap_or(after).trim_start_matches(' ');
         let is_row = before.trim_end_matches(['"', '\'', ' ']).ends_with("row: [");
         let value = rest.strip_prefix(if is_row { &[','][..] } else { &[':', '='] })?.trim_start_matches(' ');
         if let Some(quote) = QUOTES.iter().find(|quote| value.starts_with(**quote)) {
-            return syntax(&value[quote.len()..], Ending::Quote(quote));
+            return syntax(&value[quote.len()..], ValueSyntax::Quote(quote));
         }
         let starts_line = || before.trim_end_matches([' ', '-']).chars().next_back().is_none_or(|last| last == '\n');
         match after.as_bytes() {
-            _ if is_row => syntax(value, Ending::Cell),
-            [b'=', ..] => syntax(&after[1..], Ending::Parameter),
-            [b':', b' ', ..] | [b' ', b'=', b' ', ..] if starts_line() => syntax(value, Ending::Line),
+            _ if is_row => syntax(value, ValueSyntax::Cell),
+            [b'=', ..] => syntax(&after[1..], ValueSyntax::Parameter),
+            [b':', b' ', ..] | [b' ', b'=', b' ', ..] if starts_line() => syntax(value, ValueSyntax::Line),
             // As in `curl -H "X-Api-Key: value"`.
-            [b':', b' ', ..] if before.ends_with("-H \"") => syntax(value, Ending::Quote("\"")),
-            [b':', b' ', ..] if before.ends_with("-H '") => syntax(value, Ending::Quote("'")),
-            _ if unquoted.is_some() => syntax(value, Ending::Number),
+            [b':', b' ', ..] if before.ends_with("-H \"") => syntax(value, ValueSyntax::Quote("\"")),
+            [b':', b' ', ..] if before.ends_with("-H '") => syntax(value, ValueSyntax::Quote("'")),
+            _ if unquoted.is_some() => syntax(value, ValueSyntax::Number),
             _ => None,
         }
     }
 
-    /// `text` starts where the value does.
+    /// The value that `text` starts with.
     fn value_in<'a>(&self, text: &'a str) -> Option<&'a str> {
         let until = |is_end: &dyn Fn(char) -> bool| text.split(is_end).next().unwrap_or(text);
         let whole_reference = || {
@@ -200,19 +203,21 @@ impl Syntax {
             Some(&text[..end + 2])
         };
         match self.ending {
-            Ending::Quote(quote) => Some(&text[..closing_quote(text, quote)]),
-            Ending::Parameter => whole_reference().or(Some(until(&|c| c.is_whitespace() || "&;#\"'<>`\\".contains(c)))),
-            Ending::Line => {
+            ValueSyntax::Quote(quote) => Some(&text[..closing_quote(text, quote)]),
+            ValueSyntax::Parameter => {
+                whole_reference().or(Some(until(&|c| c.is_whitespace() || "&;#\"'<>`\\".contains(c))))
+            }
+            ValueSyntax::Line => {
                 let line = until(&|c| c == '\r' || c == '\n');
                 let line = line.split(" #").next().unwrap_or(line).trim_end();
                 let is_one_word = !line[scheme_length(line)..].contains(' ') && !line.starts_with(['[', '|', '>']);
                 is_one_word.then_some(line)
             }
-            Ending::Number => whole_reference().or(Some(until(&|c| !c.is_ascii_digit()))),
-            Ending::Cell => Some(until(&|c| ",]\r\n".contains(c)).trim_end()),
-            Ending::EscapedTag => start_of(text).split_once("&lt;/").map(|(content, _)| content),
-            Ending::CharacterData => text.split("]]>").next(),
-            Ending::Tag => Some(until(&|c| c == '<')).filter(|content| text[content.len()..].starts_with("</")),
+            ValueSyntax::Number => whole_reference().or(Some(until(&|c| !c.is_ascii_digit()))),
+            ValueSyntax::Cell => Some(until(&|c| ",]\r\n".contains(c)).trim_end()),
+            ValueSyntax::EscapedTag => start_of(text).split_once("&lt;/").map(|(content, _)| content),
+            ValueSyntax::CharacterData => text.split("]]>").next(),
+            ValueSyntax::Tag => Some(until(&|c| c == '<')).filter(|content| text[content.len()..].starts_with("</")),
         }
     }
 }

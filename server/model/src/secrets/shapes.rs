@@ -63,7 +63,7 @@ static STARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         .expect("these are few and short")
 });
 
-/// In order, each with a name for it.
+/// Finds the secrets that have a known shape, in order, each with a name for it.
 pub(super) fn find(text: &str) -> Vec<(Range<usize>, &'static str)> {
     let mut found = Vec::new();
     // Looking again at what a near miss covered would take quadratic time.
@@ -113,7 +113,7 @@ pub(super) fn find(text: &str) -> Vec<(Range<usize>, &'static str)> {
     found
 }
 
-/// Also behind `%20` and `\n`.
+/// Whether a word can start after this text, also behind `%20` and `\n`.
 fn starts_word(before: &str) -> bool {
     match before.as_bytes() {
         [.., b'%', _, _] | [.., b'\\', _] | [] => true,
@@ -152,7 +152,7 @@ fn private_key_length(text: &str) -> Option<usize> {
     whole.or((content.len() >= SHORTEST_TAIL).then_some(first_line + content.trim_end().len()))
 }
 
-/// In `user:password@host`.
+/// The place of the password in `user:password@host`.
 fn password_in(authority: &str) -> Option<Range<usize>> {
     let rest = authority.split(|c: char| c.is_whitespace() || "\"'<>`".contains(c)).next()?;
     let authority = rest.split(['/', '?', '#']).next()?;

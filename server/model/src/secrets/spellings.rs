@@ -7,9 +7,12 @@ use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD
 
 pub(super) fn spellings_of(value: &str) -> Vec<String> {
     let json = json_text::escaped(value);
-    let ascii_json = json.chars().map(|c| match c.is_ascii() {
-        true => c.to_string(),
-        false => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+    let ascii_json = json.chars().map(|c| {
+        if c.is_ascii() {
+            c.to_string()
+        } else {
+            c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
+        }
     });
     let mut all = vec![
         value.to_owned(),
@@ -42,7 +45,7 @@ pub(super) fn spellings_of(value: &str) -> Vec<String> {
     all
 }
 
-/// `%2F` as `%2f`.
+/// Spells `%2F` as `%2f`.
 fn with_lower_case_escapes(encoded: &str) -> String {
     let mut text = encoded.to_owned();
     for (percent, _) in encoded.match_indices('%') {

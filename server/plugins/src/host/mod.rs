@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::Path;
 use std::sync::Arc;
-use voiden_ls_engine::plugins::{Effects, PluginHost, Step};
+use voiden_ls_engine::plugins::{Effects, Hook, PluginHost};
 use voiden_ls_format::{Code, Problem, Span, Subject};
 use voiden_ls_model::OsEnvironment;
 use voiden_ls_project::{Container, InstalledPlugin, Section};
@@ -126,7 +126,7 @@ impl Loan {
 }
 
 impl PluginHost for Loan {
-    fn has_hooks(&self, step: Step) -> bool {
+    fn has_hooks(&self, step: Hook) -> bool {
         self.process.as_ref().is_some_and(|process| process.steps.contains(&step))
     }
 

@@ -10,7 +10,7 @@ use std::process::Stdio;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout, Command};
-use voiden_ls_engine::plugins::{Changes, Effects, Entry, Step};
+use voiden_ls_engine::plugins::{Changes, Effects, Hook, ReportedEntry};
 use voiden_ls_model::OsEnvironment;
 use voiden_ls_model::plan::parse_duration;
 use voiden_ls_project::InstalledPlugin;
@@ -41,7 +41,7 @@ pub(super) struct Setting {
 pub(super) struct Process {
     pub(super) setting: Setting,
     /// Those that a runner has a hook for.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Hook>,
     group: Group,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
@@ -66,9 +66,9 @@ pub(super) struct Failure {
 #[serde(rename_all = "lowercase")]
 enum Event {
     Running(Running),
-    Entry(Entry),
+    Entry(ReportedEntry),
     Failed { plugin: String, what: String },
-    Done { steps: Vec<Step>, result: Value },
+    Done { steps: Vec<Hook>, result: Value },
 }
 
 impl Setting {
@@ -139,7 +139,12 @@ impl Process {
         Ok(())
     }
 
-    async fn exchange(&mut self, lines: &str, limit: Duration, entries: &mut Vec<Entry>) -> Result<Value, Failure> {
+    async fn exchange(
+        &mut self,
+        lines: &str,
+        limit: Duration,
+        entries: &mut Vec<ReportedEntry>,
+    ) -> Result<Value, Failure> {
         let Self { input, output, running, steps, .. } = self;
         let read = async {
             let (mut output, mut line, mut logs) = (output.take(MAX_OUTPUT_BYTES), Vec::new(), 0);
@@ -148,9 +153,8 @@ impl Process {
                     Some(event) => Some(serde_json::from_slice(event).map_err(|error| {
                         running.failure(&format!("reported something that cannot be read ({error})"))
                     })?),
-                    None => {
-                        (line.len() > 1).then(|| Event::Entry(Entry::log(String::from_utf8_lossy(&line).trim_end())))
-                    }
+                    None => (line.len() > 1)
+                        .then(|| Event::Entry(ReportedEntry::log(String::from_utf8_lossy(&line).trim_end()))),
                 };
                 match event {
                     Some(Event::Running(now)) => *running = now,

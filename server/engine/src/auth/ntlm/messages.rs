@@ -12,6 +12,7 @@ const HAS_TARGET_INFO: u32 = 0x80_0000;
 const TIMESTAMP_PAIR: usize = 7;
 const AUTHENTICATE_HEAD: usize = 64;
 
+/// The user who logs in.
 pub(super) struct Account {
     pub(super) user: String,
     pub(super) password: String,
@@ -19,6 +20,7 @@ pub(super) struct Account {
     pub(super) workstation: String,
 }
 
+/// The server's `CHALLENGE_MESSAGE`.
 pub(super) struct Challenge<'a> {
     flags: u32,
     nonce: &'a [u8],
@@ -47,7 +49,7 @@ impl<'a> Challenge<'a> {
         Some(Self { flags, nonce: message.get(24..32)?, target_info })
     }
 
-    /// Nothing if a field is too long for the message.
+    /// The message that answers the challenge, or nothing if a field is too long for it.
     pub(super) fn authenticate(&self, account: &Account, client_nonce: [u8; 8], now: [u8; 8]) -> Option<Vec<u8>> {
         let [lm, nt] = self.responses(account, client_nonce, now);
         let fields = [lm, nt, utf16(&account.domain), utf16(&account.user), utf16(&account.workstation), Vec::new()];

@@ -2,9 +2,8 @@
 
 mod messages;
 
-use super::scheme::{PENDING, Step, ready};
-use super::{Credential, Scheme, failed, signing, warning};
-use crate::http::{Clients, Wire};
+use super::{failed, signing, warning};
+use crate::http::{Clients, Credential, Fallible, PENDING, Scheme, Wire, ready};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
@@ -13,6 +12,7 @@ use voiden_ls_format::{Problem, Text};
 use voiden_ls_model::auth::Settings;
 use voiden_ls_model::{Request, Response, request};
 
+/// The scheme that logs a connection in by NTLMv2.
 pub(super) struct Ntlm {
     name: Text,
     account: Account,
@@ -20,9 +20,10 @@ pub(super) struct Ntlm {
     connection: Clients,
 }
 
+/// How far the handshake has come.
 enum Stage {
     Negotiating,
-    /// With the message that answers the server.
+    /// The server has made its challenge, and this message answers it.
     Challenged(Vec<u8>),
     Done,
 }
@@ -32,7 +33,7 @@ impl Scheme for Ntlm {
         Credential::authorization("NTLM", PENDING)
     }
 
-    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         // This also rules out HTTP/2, over which NTLM is not defined.
         request.default_header("Connection", "keep-alive");
         let message = match std::mem::replace(&mut self.stage, Stage::Done) {
@@ -45,7 +46,7 @@ impl Scheme for Ntlm {
         ready(Ok(Some(Credential::authorization("NTLM", &STANDARD.encode(message)))))
     }
 
-    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Step<'a, bool> {
+    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Fallible<'a, bool> {
         if !matches!(self.stage, Stage::Negotiating) || (300..400).contains(&response.status) {
             return ready(Ok(false));
         }

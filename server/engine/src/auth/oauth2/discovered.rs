@@ -2,9 +2,10 @@
 
 use super::metadata::{Discovery, bearer_parameter, options_for};
 use super::provider::Provider;
-use super::{Token, login, turns};
+use super::{lock_renewal, login};
 use crate::auth::warning;
 use crate::http::Wire;
+use crate::tokens::Token;
 use indexmap::IndexSet;
 use serde_json::Value;
 use voiden_ls_format::{Problem, Span, Text};
@@ -16,7 +17,7 @@ use voiden_ls_model::{Request, Response};
 /// One section's use of the login.
 pub(crate) struct Login<'a> {
     request: &'a Request,
-    /// Where faults are shown.
+    /// Where problems are shown.
     place: Text,
     token: Option<Token>,
     origin: Origin,
@@ -79,13 +80,15 @@ impl<'a> Login<'a> {
 
     /// The token of the last login, refreshed if it has expired or is the `refused` one.
     async fn kept_token(&self, refused: Option<&str>, wire: &mut Wire<'_>) -> Result<Option<Token>, Problem> {
-        let _turn = turns::renewal(&self.key(), wire).await;
+        let _turn = lock_renewal(&self.key(), wire).await;
         let kept = wire.context.caller.kept_token(&self.key()).unwrap_or_else(|error| {
             wire.warnings.push(warning(&self.place, format!("no kept token is used: {error}")));
             None
         });
         let Some(token) = kept else { return Ok(None) };
-        token.secrets().for_each(|secret| wire.secrets.add_credential(secret));
+        for secret in token.secrets() {
+            wire.secrets.add_credential(secret);
+        }
         if token.is_current() && Some(token.access_token()) != refused {
             return Ok(Some(token));
         }
@@ -97,13 +100,15 @@ impl<'a> Login<'a> {
     }
 
     fn keep(&self, token: &Token, wire: &mut Wire<'_>) {
-        token.secrets().for_each(|secret| wire.secrets.add_credential(secret));
+        for secret in token.secrets() {
+            wire.secrets.add_credential(secret);
+        }
         if let Err(error) = wire.context.caller.keep_token(&self.key(), token) {
             wire.warnings.push(warning(&self.place, format!("the token is not kept: {error}")));
         }
     }
 
-    /// `client` holds the rows that an `auth` block would have.
+    /// The provider for a registration. `client` holds the rows that an `auth` block would have.
     fn provider(&self, client: &Value) -> Result<Provider, Problem> {
         let text = |value: &str| Text::new(value, self.place.span);
         let row = |(key, value): (&String, &Value)| {

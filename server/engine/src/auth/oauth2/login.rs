@@ -1,11 +1,12 @@
 //! The grants in which a person logs in through a browser.
 
-use super::Token;
 use super::callback::Callback;
 use super::provider::Provider;
 use super::reply::refusal;
 use crate::auth::{failed, signing};
-use crate::http::{Wire, address};
+use crate::failure::address;
+use crate::http::Wire;
+use crate::tokens::Token;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use ring::digest::{SHA256, digest};
@@ -58,20 +59,20 @@ pub(super) async fn log_in(
             }
         }
     };
-    let visited = wire.engine.turns.only_login(visit).await;
+    let visited = wire.token_locks.only_login(visit).await;
     let (reply, redirect_uri): (Map<String, Value>, _) =
         visited.unwrap_or_else(|| Err(no_login("was given up for a newer one")))?;
 
     // This comes first, since even the error in another server's reply must not be shown.
     if let Some(Issuer { name, always_names_itself }) = issuer {
-        let fault = match reply.get("iss") {
+        let reason = match reply.get("iss") {
             Some(named) if named != name => Some("another issuer in `iss` than"),
             None if *always_names_itself => Some("no `iss`, against the metadata of its issuer"),
             _ => None,
         };
-        if let Some(fault) = fault {
+        if let Some(reason) = reason {
             let help = "the reply may be another server's, so it is not used; tell whoever runs the MCP server";
-            return Err(no_login(&format!("came back with {fault} `{name}`")).with_help(help));
+            return Err(no_login(&format!("came back with {reason} `{name}`")).with_help(help));
         }
     }
     if let Some(reason) = refusal(&reply) {
@@ -85,12 +86,15 @@ pub(super) async fn log_in(
         return Token::issued(reply).ok_or_else(|| incomplete("access_token"));
     }
     let code = reply.get("code").and_then(Value::as_str).ok_or_else(|| incomplete("code"))?;
-    [code, &verifier].into_iter().for_each(|secret| wire.secrets.add_credential(secret));
+    for secret in [code, &verifier] {
+        wire.secrets.add_credential(secret);
+    }
     let fields = [("code", code), ("redirect_uri", &redirect_uri), ("code_verifier", &verifier)];
     provider.grant_by("authorization_code", &fields, wire).await
 }
 
-/// `page` keeps its own parameters, such as an `audience`, unless they are set here.
+/// The address at which the person logs in. `page` keeps its own parameters, such as an `audience`, unless they are set
+/// here.
 fn login_page(provider: &Provider, mut page: Url, redirect_uri: &str, state: &str, verifier: &str) -> Url {
     let challenge = code_challenge(verifier);
     let mut ours = match provider.flow.grant {

@@ -19,10 +19,11 @@ use voiden_ls_model::{Request, Response};
 const CLIENT_METHODS: [&str; 3] = ["none", "client_secret_basic", "client_secret_post"];
 const USE_A_BLOCK: &str = "if you trust it, describe the login in an `oauth2` block";
 
+/// The search for the authorization server of one request.
 pub(super) struct Discovery<'a> {
     /// The request to the MCP server.
     pub(super) request: &'a Request,
-    /// Where faults are shown.
+    /// Where problems are shown.
     pub(super) place: &'a Text,
 }
 
@@ -41,7 +42,8 @@ pub(super) fn bearer_parameter(response: &Response, name: &str) -> Option<String
 }
 
 impl Discovery<'_> {
-    /// By RFC 9728 and RFC 8414. A server without resource metadata is its own authorization server.
+    /// Finds the authorization server by RFC 9728 and RFC 8414. A server without resource metadata is its own
+    /// authorization server.
     pub(super) async fn find(&self, refusal: &Response, wire: &mut Wire<'_>) -> Result<Server, Problem> {
         let url = &self.request.url;
         let mut addresses =
@@ -96,8 +98,8 @@ impl Discovery<'_> {
 
     /// Makes sure that a login there is safe, and gives who its reply has to come from.
     pub(super) fn check(&self, Server { metadata, .. }: &Server) -> Result<Issuer, Problem> {
-        let refused = |fault: &str| {
-            failed(self.place, format!("a login at the authorization server is not safe: {fault}"))
+        let refused = |reason: &str| {
+            failed(self.place, format!("a login at the authorization server is not safe: {reason}"))
                 .with_help(USE_A_BLOCK)
         };
         let Some(issuer) = metadata["issuer"].as_str() else { return Err(refused("its metadata names no `issuer`")) };
@@ -115,7 +117,7 @@ impl Discovery<'_> {
         Ok(Issuer { name: issuer.to_owned(), always_names_itself })
     }
 
-    /// By RFC 7591. Gives the rows that an `auth` block would have.
+    /// Registers a client by RFC 7591, and gives the rows that an `auth` block would have.
     pub(super) async fn register(&self, server: &Server, scope: &str, wire: &mut Wire<'_>) -> Result<Value, Problem> {
         let Server { metadata, resource, .. } = server;
         let refused = |reason: &str| {
@@ -167,7 +169,7 @@ impl Discovery<'_> {
         Ok(Some(response.value()).filter(|document| response.status == 200 && document.get(member).is_some()))
     }
 
-    /// With none of the section's headers, since the server chooses the address.
+    /// Sends a request with none of the section's headers, since the server chooses the address.
     async fn fetch(&self, url: Url, body: Option<Value>, wire: &mut Wire<'_>) -> Result<Response, Problem> {
         let mut outgoing = Request {
             url,
@@ -204,7 +206,8 @@ fn well_known(origin: &Url, document: &str, path: &str) -> Option<Url> {
     origin.join(&format!("/.well-known/{document}{}", path.trim_end_matches('/'))).ok()
 }
 
-/// They are compared letter by letter, but an origin is the same with a final `/`, which URL libraries add.
+/// Whether two identifiers name one issuer. They are compared letter by letter, but an origin is the same with a final
+/// `/`, which URL libraries add.
 fn is_same_issuer(one: &str, other: &str) -> bool {
     let is_origin = http_url(one).is_some_and(|url| url.path() == "/");
     one == other || (is_origin && one.strip_suffix('/').unwrap_or(one) == other.strip_suffix('/').unwrap_or(other))

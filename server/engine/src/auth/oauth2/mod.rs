@@ -7,26 +7,25 @@ mod login;
 mod metadata;
 mod provider;
 mod reply;
-mod token;
-mod turns;
 mod variables;
 
+use super::warning;
+use crate::http::{Credential, Fallible, PENDING, Scheme, Wire, ready};
+use crate::tokens::Token;
 pub use addresses::{is_loopback, is_private};
-pub use token::Token;
-pub(crate) use turns::Turns;
-
-use super::scheme::{PENDING, Step, ready};
-use super::{Credential, Scheme, warning};
-use crate::http::Wire;
-use provider::Provider;
-use serde_json::Value;
 use voiden_ls_format::Problem;
 use voiden_ls_model::auth::Settings;
 use voiden_ls_model::auth::oauth2::Flow;
 use voiden_ls_model::{Request, Response};
 
+use provider::Provider;
+use serde_json::Value;
+use std::fs::File;
+use tokio::sync::OwnedMutexGuard;
+
 const QUERY_PARAMETER: &str = "access_token";
 
+/// The scheme that obtains an OAuth 2 token and sends it.
 pub(super) struct OAuth2 {
     provider: Provider,
     token: Option<Token>,
@@ -39,7 +38,7 @@ impl Scheme for OAuth2 {
         self.carrying(self.token.as_ref().map_or(PENDING, Token::access_token))
     }
 
-    fn prepare<'a>(&'a mut self, request: &'a Request, wire: &'a mut Wire<'_>) -> Step<'a, ()> {
+    fn prepare<'a>(&'a mut self, request: &'a Request, wire: &'a mut Wire<'_>) -> Fallible<'a, ()> {
         self.provider.options = request.options.clone();
         Box::pin(async move {
             if !self.obtain_unattended(None, wire).await? {
@@ -50,7 +49,7 @@ impl Scheme for OAuth2 {
         })
     }
 
-    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, request: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         let token = self.token.as_ref().map(Token::access_token);
         // A redirect often keeps the query.
         let is_there = |token: &&str| {
@@ -61,7 +60,7 @@ impl Scheme for OAuth2 {
     }
 
     /// A kept token may have been revoked, and one without an expiry would otherwise be sent for ever.
-    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Step<'a, bool> {
+    fn retries<'a>(&'a mut self, response: &'a Response, wire: &'a mut Wire<'_>) -> Fallible<'a, bool> {
         Box::pin(async move {
             let Some(refused) = self.token.take_if(|_| response.status == 401 && !self.is_new) else {
                 return Ok(false);
@@ -93,15 +92,17 @@ impl OAuth2 {
         Credential::authorization(prefix, token)
     }
 
-    /// False if only a login can give a token.
+    /// Takes the kept token, or gets one without a person. Gives false if only a login can give a token.
     async fn obtain_unattended(&mut self, refused: Option<&str>, wire: &mut Wire<'_>) -> Result<bool, Problem> {
         let key = self.provider.key();
-        let _turn = turns::renewal(&key, wire).await;
+        let _locks = lock_renewal(&key, wire).await;
         let mut kept = wire.context.caller.kept_token(&key).unwrap_or_else(|error| {
             wire.warnings.push(warning(&self.provider.settings.name, format!("no kept token is used: {error}")));
             None
         });
-        kept.iter().flat_map(Token::secrets).for_each(|secret| wire.secrets.add_credential(secret));
+        for secret in kept.iter().flat_map(Token::secrets) {
+            wire.secrets.add_credential(secret);
+        }
         if let Some(spent) = kept.take_if(|token| Some(token.access_token()) == refused).map(Token::spent) {
             self.keep(kept.insert(spent), wire);
         }
@@ -130,8 +131,17 @@ impl OAuth2 {
     }
 
     fn adopt_new(&mut self, token: Token, wire: &mut Wire<'_>) {
-        token.secrets().for_each(|secret| wire.secrets.add_credential(secret));
+        for secret in token.secrets() {
+            wire.secrets.add_credential(secret);
+        }
         self.keep(&token, wire);
         (self.token, self.is_new) = (Some(token), true);
     }
+}
+
+/// A refresh token may be good for one use, so one run renews while the others, in any process, wait for its token.
+/// The locks are released when the result is dropped.
+async fn lock_renewal(key: &str, wire: &Wire<'_>) -> (OwnedMutexGuard<()>, Option<File>) {
+    let in_process = wire.token_locks.renewal(key).await;
+    (in_process, wire.context.caller.lock_token(key).await)
 }

@@ -1,10 +1,11 @@
 //! An authorization server, and the client as it is known there.
 
-use super::Token;
 use super::reply::Reply;
 use crate::auth::signing::hex;
-use crate::auth::{Credential, failed, warning};
-use crate::http::{Wire, address};
+use crate::auth::{failed, warning};
+use crate::failure::address;
+use crate::http::{Credential, Wire};
+use crate::tokens::Token;
 use http::Method;
 use indexmap::IndexMap;
 use ring::digest::{SHA256, digest};
@@ -20,6 +21,7 @@ use voiden_ls_model::request::payload::Payload;
 
 const REFRESH: &str = "refresh_token";
 
+/// An authorization server, with the client's settings for it.
 pub(super) struct Provider {
     pub(super) settings: Settings,
     pub(super) flow: Flow,
@@ -40,7 +42,7 @@ impl Provider {
         hex(digest(&SHA256, identity.to_string().as_bytes()))
     }
 
-    /// By the password or the client credentials grant.
+    /// Gets a token by the password or the client credentials grant.
     pub(super) async fn grant_unattended(&self, wire: &mut Wire<'_>) -> Result<Token, Problem> {
         let [scope, username, password] = ["scope", "username", "password"].map(|row| (row, self.settings.text(row)));
         match self.flow.grant {
@@ -59,7 +61,8 @@ impl Provider {
         reply.token().ok_or_else(|| self.no_token(&reply))
     }
 
-    /// Nothing if the token has no refresh token, or if the provider refuses that, whose reason is then a warning.
+    /// Refreshes a token. Gives nothing if the token has no refresh token, or if the provider refuses that, whose
+    /// reason is then a warning.
     pub(super) async fn refresh(&self, token: &Token, wire: &mut Wire<'_>) -> Result<Option<Token>, Problem> {
         let Some(refresh_token) = token.refresh_token() else { return Ok(None) };
         // It must not ask for more than was granted, and no scope means all of that (RFC 6749, section 6).

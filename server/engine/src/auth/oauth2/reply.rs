@@ -1,10 +1,11 @@
 //! What a token endpoint answers.
 
-use super::Token;
+use crate::tokens::Token;
 use serde_json::{Map, Value};
 use std::fmt;
 use voiden_ls_model::{Response, json_text};
 
+/// The answer of a token endpoint.
 pub(super) struct Reply {
     /// The provider's host and port.
     pub(super) address: String,

@@ -1,6 +1,6 @@
 //! A token as captured variables, under the names that the Voiden app gives them.
 
-use super::Token;
+use crate::tokens::Token;
 use serde_json::Value;
 use voiden_ls_model::auth::Settings;
 use voiden_ls_model::auth::oauth2::{USUAL_MEMBERS, variable_name};

@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 use voiden_ls_format::{Code, Problem, Text};
 use voiden_ls_model::plan::protocol::{self, GraphQl};
 use voiden_ls_model::request::payload::Payload;
-use voiden_ls_model::response::Fault;
+use voiden_ls_model::response::ServerError;
 use voiden_ls_model::{Request, Response, json_text};
 
 pub(super) fn shape(call: &GraphQl, request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
     let Shaping { plan, texts, url_scheme, .. } = shaping;
-    let mut body = match plan.is_body_rewritten {
-        true => json_object(request, plan, "the body that the script wrote")?,
-        false => json!({ "query": texts[0], "variables": json_object(request, plan, "`gqlvariables`")? }),
+    let mut body = if plan.is_body_rewritten {
+        json_object(request, plan, "the body that the script wrote")?
+    } else {
+        json!({ "query": texts[0], "variables": json_object(request, plan, "`gqlvariables`")? })
     };
     let operations = protocol::operations(body["query"].as_str().unwrap_or_default());
     let wanted = if plan.is_body_rewritten { body["operationName"].as_str() } else { texts.get(1).map(|it| &**it) };
@@ -43,24 +44,24 @@ pub(super) async fn perform(mut link: Link<'_>) -> Result<Response, Problem> {
         return subscription::perform(link).await;
     }
     let response = rest::send(&mut link).await?;
-    let fault = if response.events.is_none() { fault_of(&response) } else { None };
+    let server_error = if response.events.is_none() { error_of(&response) } else { None };
     // A status outside 200-399 tells of the same failure.
     let fields: &[&str] = if response.status < 400 { &["errors"] } else { &["errors", "status"] };
-    Ok(Response { fault: fault.map(|fault| Fault { fields, ..fault }), ..response })
+    Ok(Response { server_error: server_error.map(|server_error| ServerError { fields, ..server_error }), ..response })
 }
 
-fn fault_of(response: &Response) -> Option<Fault> {
+fn error_of(response: &Response) -> Option<ServerError> {
     // As from a login page in front of the server. Another status speaks for itself.
     if response.status == 200 && !response.is_json() && !response.content_type().starts_with("multipart/") {
-        return Some(Fault {
+        return Some(ServerError {
             message: "the answer is not JSON, so it is no GraphQL response".to_owned(),
             fields: &["errors"],
         });
     }
-    fault_in(&response.root().member("errors")?.tree())
+    error_in(&response.root().member("errors")?.tree())
 }
 
-fn fault_in(errors: &Value) -> Option<Fault> {
+fn error_in(errors: &Value) -> Option<ServerError> {
     let (first, others) = match errors {
         Value::Array(list) => list.split_first()?,
         Value::Object(members) if !members.is_empty() => (errors, &[][..]),
@@ -69,5 +70,5 @@ fn fault_in(errors: &Value) -> Option<Fault> {
     };
     let text = json_text::plain(first.get("message").unwrap_or(first));
     let more = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
-    Some(Fault { message: format!("GraphQL error: {text}{more}"), fields: &["errors"] })
+    Some(ServerError { message: format!("GraphQL error: {text}{more}"), fields: &["errors"] })
 }

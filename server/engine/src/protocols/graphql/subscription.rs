@@ -1,7 +1,7 @@
 //! The `graphql-transport-ws` protocol. Each result is an event.
 
-use super::fault_in;
-use crate::http::Failure;
+use super::error_in;
+use crate::failure::Failure;
 use crate::protocols::Link;
 use crate::protocols::events::Events;
 use crate::protocols::websocket::{self, Socket};
@@ -9,7 +9,7 @@ use futures_util::SinkExt;
 use serde_json::{Map, Value, json};
 use tokio_tungstenite::tungstenite::Message;
 use voiden_ls_format::Problem;
-use voiden_ls_model::response::Fault;
+use voiden_ls_model::response::ServerError;
 use voiden_ls_model::{Request, Response};
 
 const SUBPROTOCOL: &str = "graphql-transport-ws";
@@ -41,7 +41,7 @@ pub(super) async fn perform(mut link: Link<'_>) -> Result<Response, Problem> {
                     .unwrap_or_else(|| "the server closed the WebSocket before the subscription's end".to_owned());
                 let close = frame.map(|it| json!({ "code": u16::from(it.code), "reason": it.reason.as_str() }));
                 members.insert("close".to_owned(), close.unwrap_or_default());
-                head.fault = Some(Fault { message, fields: &["close"] });
+                head.server_error = Some(ServerError { message, fields: &["close"] });
                 events.end_by_server();
                 break;
             }
@@ -57,20 +57,20 @@ pub(super) async fn perform(mut link: Link<'_>) -> Result<Response, Problem> {
             "ping" => to_send = Some(json!({ "type": "pong" }).to_string()),
             "pong" => {}
             "next" if payload.is_object() => {
-                head.fault = head.fault.or_else(|| fault_in(&payload["errors"]));
+                head.server_error = head.server_error.or_else(|| error_in(&payload["errors"]));
                 events.add(&payload.to_string(), &link);
             }
-            "error" if fault_in(&payload).is_some() => {
-                head.fault = fault_in(&payload);
+            "error" if error_in(&payload).is_some() => {
+                head.server_error = error_in(&payload);
                 members.insert("errors".to_owned(), payload);
                 events.end_by_server();
             }
             "complete" => events.end_by_server(),
-            _ => events.fail(stranger("sent a message that is not of")),
+            _ => events.fail(wrong_protocol("sent a message that is not of")),
         }
     }
     if !is_subscribed && !events.is_ended_by_server() {
-        events.fail(stranger("did not acknowledge the connection by"));
+        events.fail(wrong_protocol("did not acknowledge the connection by"));
     }
     let unsubscribe = Message::text(json!({ "id": ID, "type": "complete" }).to_string());
     let last_words = (is_subscribed && !events.is_ended_by_server()).then_some(unsubscribe);
@@ -91,7 +91,7 @@ fn own_headers(request: &Request) -> Value {
     request.headers.iter().filter(|(name, _)| is_own(name)).cloned().collect()
 }
 
-fn stranger(deed: &str) -> Failure {
+fn wrong_protocol(what: &str) -> Failure {
     let help = "the older `subscriptions-transport-ws` is not supported";
-    Failure::new(format!("the server {deed} the protocol `{SUBPROTOCOL}`"), help)
+    Failure::new(format!("the server {what} the protocol `{SUBPROTOCOL}`"), help)
 }

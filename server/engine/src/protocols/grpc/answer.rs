@@ -5,7 +5,7 @@
 use super::limits::{Bounded, ShallowJson};
 use super::pool;
 use super::types::{self, Types};
-use crate::http::Failure;
+use crate::failure::Failure;
 use crate::protocols::Link;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -15,7 +15,8 @@ use serde::ser::{Error as _, Serialize, SerializeMap, Serializer};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-/// As in the Voiden app, fields keep the names of the proto file, and those at their default are filled in.
+/// How a message becomes JSON. As in the Voiden app, fields keep the names of the proto file, and those at their
+/// default are filled in.
 const OPTIONS: SerializeOptions = SerializeOptions::new().use_proto_field_name(true).skip_default_fields(false);
 
 /// The types in `google.protobuf` that have a JSON form of their own, which an `Any` holds as its `value`.
@@ -45,15 +46,15 @@ pub(super) async fn as_json(
     types: &mut Types,
     link: &mut Link<'_>,
 ) -> Result<String, Failure> {
-    let misfit = |error: String| {
+    let mismatch = |error: String| {
         let message = format!("the answer is not a `{}`: {error}", output.full_name());
         Failure::new(message, "check that the proto file is the server's")
     };
     let decode = || DynamicMessage::decode(output.clone(), bytes).map_err(|error| error.to_string());
-    let message = Value::Message(pool::guarded(decode).map_err(misfit)?);
+    let message = Value::Message(pool::guarded(decode).map_err(mismatch)?);
     // A type that is found may hold a further `Any`.
     loop {
-        let (json, unknown_types) = pool::guarded(|| write(&message, types)).map_err(misfit)?;
+        let (json, unknown_types) = pool::guarded(|| write(&message, types)).map_err(mismatch)?;
         let mut knows_more = false;
         for name in unknown_types {
             knows_more |= types.look_up(&name, link).await;

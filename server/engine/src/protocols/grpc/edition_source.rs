@@ -5,12 +5,13 @@
 use std::ops::Range;
 use voiden_ls_model::json_text;
 
+/// The source of a file in proto3 syntax, and the edition that it had.
 pub(super) struct Rewritten {
     pub(super) edition: String,
     pub(super) source: String,
 }
 
-/// Nothing if the file has no edition.
+/// Rewrites a file so that the parser takes it. Gives nothing if the file has no edition.
 pub(super) fn as_proto3(source: &str) -> Option<Rewritten> {
     let spans = tokens(source);
     let words: Vec<&str> = spans.iter().map(|span| &source[span.clone()]).collect();
@@ -56,7 +57,8 @@ pub(super) fn as_proto3(source: &str) -> Option<Rewritten> {
     Some(Rewritten { edition: edition.trim_matches(['"', '\'']).to_owned(), source: rewritten })
 }
 
-/// Such as `google/protobuf/go_features.proto`, which comes with `protoc` and matters only to generated code.
+/// Whether an import is one such as `google/protobuf/go_features.proto`, which comes with `protoc` and matters only to
+/// generated code.
 fn declares_language_features(quoted_file: &str) -> bool {
     let file = quoted_file.trim_matches(['"', '\'']);
     file.starts_with("google/protobuf/") && file.ends_with("_features.proto")

@@ -162,7 +162,7 @@ fn lower_messages(
     Ok(())
 }
 
-/// `siblings` are the types that are declared beside the fields.
+/// Lowers the features of these fields. `siblings` are the types that are declared beside the fields.
 fn lower_fields(
     fields: &mut [FieldDescriptorProto],
     additions: &[FieldAdditions],

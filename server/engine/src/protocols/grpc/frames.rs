@@ -1,6 +1,7 @@
 //! gRPC over HTTP/2: messages with a length before each, and a status in the trailers.
 
-use crate::http::{Failure, Live};
+use crate::failure::Failure;
+use crate::http::Live;
 use crate::protocols::events::{MAX_EVENT, oversized};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 use flate2::Compression;
@@ -12,7 +13,7 @@ use voiden_ls_model::{Response, request};
 const PREFIX: usize = 5;
 pub(super) const ACCEPTED_ENCODINGS: &str = "identity,deflate,gzip";
 pub(super) const UNIMPLEMENTED: usize = 12;
-/// By code, each with the HTTP status that `google.rpc.Code` gives it.
+/// The names of the statuses by code, each with the HTTP status that `google.rpc.Code` gives it.
 const CODES: [(&str, u16); 17] = [
     ("OK", 200),
     ("CANCELLED", 499),
@@ -33,7 +34,8 @@ const CODES: [(&str, u16); 17] = [
     ("UNAUTHENTICATED", 401),
 ];
 
-/// `encoding` is the request's `grpc-encoding`. Under any other than these two, messages may go as they are.
+/// The body of a request with these messages. `encoding` is the request's `grpc-encoding`. Under any other than these
+/// two, messages may go as they are.
 pub(super) fn framed(messages: Vec<Vec<u8>>, encoding: Option<&str>) -> Bytes {
     let mut body = BytesMut::new();
     for message in messages {
@@ -71,6 +73,7 @@ fn inflate(message: &[u8], encoding: &str) -> Result<Bytes, Failure> {
     Ok(inflated.into())
 }
 
+/// The status that ends a call.
 pub(super) struct Status {
     pub(super) code: usize,
     pub(super) name: &'static str,
@@ -87,7 +90,8 @@ impl Status {
     }
 }
 
-pub(super) struct Reader {
+/// Reads the messages of a response from their frames.
+pub(super) struct FrameReader {
     live: Live,
     unread: BytesMut,
     /// A call that fails at once has its status in the headers.
@@ -100,7 +104,7 @@ pub(super) fn broken(reason: &str) -> Failure {
     Failure::new(format!("the gRPC call broke off: {reason}"), "check the server's log")
 }
 
-impl Reader {
+impl FrameReader {
     pub(super) fn new(head: &Response, live: Live) -> Self {
         let encoding = request::values_of(&head.headers, "grpc-encoding").last().unwrap_or("identity").to_lowercase();
         Self { live, unread: BytesMut::new(), has_status: Status::of(&head.headers).is_some(), encoding }

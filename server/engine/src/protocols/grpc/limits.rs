@@ -4,7 +4,7 @@ use serde_json::ser::Formatter;
 use std::io::{self, Write};
 use voiden_ls_model::json_text;
 
-/// `protoc` itself allows 31 levels of messages.
+/// How deeply a proto file may nest. `protoc` itself allows 31 levels of messages.
 pub(super) const MAX_PROTO_DEPTH: usize = 48;
 const MAX_ANSWER_DEPTH: usize = 100;
 const MAX_ANSWER_MIB: usize = 256;

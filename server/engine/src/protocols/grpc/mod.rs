@@ -13,9 +13,9 @@ mod types;
 
 use super::events::{Events, deadline_after};
 use super::{Link, Shaping, json_body};
-use crate::auth::Credential;
-use crate::http::{Failure, Live, address};
-use frames::{Reader, Status};
+use crate::failure::{Failure, address};
+use crate::http::{Credential, Live};
+use frames::{FrameReader, Status};
 use http::Method;
 use plain_json::PlainJson;
 use prost_reflect::prost::Message;
@@ -30,10 +30,10 @@ use voiden_ls_model::options::HttpVersion;
 use voiden_ls_model::plan::protocol::Grpc;
 use voiden_ls_model::request::invalid;
 use voiden_ls_model::request::payload::Payload;
-use voiden_ls_model::response::Fault;
+use voiden_ls_model::response::ServerError;
 use voiden_ls_model::{Request, Response};
 
-/// `grpc-timeout` has at most eight digits.
+/// The longest deadline, since `grpc-timeout` has at most eight digits.
 const MAX_DEADLINE_MS: u128 = 99_999_999;
 /// The server then gives up a moment after we do, so that a timeout always reads the same.
 const DEADLINE_MARGIN: Duration = Duration::from_millis(250);
@@ -99,12 +99,12 @@ async fn encode(
     link: &mut Link<'_>,
 ) -> Result<Vec<Vec<u8>>, Problem> {
     let input = method.input();
-    let misfit = |error: String| {
+    let mismatch = |error: String| {
         let fields = voiden_ls_format::quoted_list(input.fields().map(|it| it.name().to_owned()));
         let message = format!("the message is not a `{}`: {error}", input.full_name());
         invalid(grpc.message_span, message, format!("its fields are {fields}"))
     };
-    let json = serde_json::from_str(&link.request.payload.messages[0]).map_err(|it| misfit(it.to_string()))?;
+    let json = serde_json::from_str(&link.request.payload.messages[0]).map_err(|it| mismatch(it.to_string()))?;
     types.look_up_in(&json, link).await;
     // The library looks for the type of an `Any` in the pool that the message's own type is from.
     let with_all_types = types.get(input.full_name()).unwrap_or_else(|| input.clone());
@@ -112,7 +112,7 @@ async fn encode(
         Value::Array(messages) if method.is_client_streaming() => messages,
         message => vec![message],
     };
-    let encode = |message| pool::guarded(|| encode_message(message, &with_all_types)).map_err(misfit);
+    let encode = |message| pool::guarded(|| encode_message(message, &with_all_types)).map_err(mismatch);
     messages.iter().map(encode).collect()
 }
 
@@ -121,8 +121,8 @@ fn encode_message(message: &Value, input: &MessageDescriptor) -> Result<Vec<u8>,
     decode(message.clone()).map(|message| message.encode_to_vec()).map_err(|error| {
         // The error names no field, so each is tried alone.
         let mut members = message.as_object().into_iter().flatten();
-        let faulty = members.find(|(name, value)| decode(json!({ *name: value })).is_err());
-        format!("{error}{}", faulty.map(|(name, _)| format!(", at `{name}`")).unwrap_or_default())
+        let invalid_member = members.find(|(name, value)| decode(json!({ *name: value })).is_err());
+        format!("{error}{}", invalid_member.map(|(name, _)| format!(", at `{name}`")).unwrap_or_default())
     })
 }
 
@@ -182,7 +182,7 @@ async fn call(method: &MethodDescriptor, mut types: Types, mut link: Link<'_>) -
     let opened = open(&mut request, &mut link).await;
     *link.request = request;
     let (mut head, live) = opened?;
-    let mut reader = Reader::new(&head, live);
+    let mut reader = FrameReader::new(&head, live);
 
     if method.is_server_streaming() {
         let mut events = Events::start(&link, &head);
@@ -207,7 +207,7 @@ async fn call(method: &MethodDescriptor, mut types: Types, mut link: Link<'_>) -
     head.duration += opened.elapsed();
     let members = reader.finish(&mut head).map(|status| settle(&mut head, status)).unwrap_or_default();
     let body = match message {
-        _ if head.fault.is_some() => Ok(Value::Object(members).to_string()),
+        _ if head.server_error.is_some() => Ok(Value::Object(members).to_string()),
         Some(message) => answer::as_json(message, &method.output(), &mut types, &mut link).await,
         None => Err(frames::broken("the server sent no message")),
     };
@@ -222,7 +222,7 @@ fn settle(head: &mut Response, Status { code, name, http, details }: Status) -> 
     if code != 0 {
         let error = format!("{code} {name}: {details}");
         let fields = &["code", "error", "details", "status", "statusText", "grpc-status"];
-        head.fault = Some(Fault { message: format!("gRPC status {error}"), fields });
+        head.server_error = Some(ServerError { message: format!("gRPC status {error}"), fields });
         members.extend([("error".to_owned(), error.into()), ("details".to_owned(), details.into())]);
     }
     members

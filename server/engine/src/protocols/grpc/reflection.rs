@@ -1,8 +1,8 @@
 //! Asks a server to describe its services and types.
 
-use super::frames::{Reader, UNIMPLEMENTED};
+use super::frames::{FrameReader, UNIMPLEMENTED};
 use super::{open, pool};
-use crate::http::{Failure, address};
+use crate::failure::{Failure, address};
 use crate::protocols::Link;
 use crate::protocols::events::deadline_after;
 use prost_reflect::DescriptorPool;
@@ -29,6 +29,7 @@ struct Question {
     list_services: Option<String>,
 }
 
+/// A `ServerReflectionResponse`, as far as it is read.
 #[derive(Clone, Message)]
 #[prost(prost_path = "prost")]
 struct Answer {
@@ -38,6 +39,7 @@ struct Answer {
     services: Option<Services>,
 }
 
+/// A `FileDescriptorResponse`.
 #[derive(Clone, Message)]
 #[prost(prost_path = "prost")]
 struct Files {
@@ -45,6 +47,7 @@ struct Files {
     all: Vec<Vec<u8>>,
 }
 
+/// A `ListServiceResponse`.
 #[derive(Clone, Message)]
 #[prost(prost_path = "prost")]
 struct Services {
@@ -52,6 +55,7 @@ struct Services {
     all: Vec<Service>,
 }
 
+/// A `ServiceResponse`.
 #[derive(Clone, Message)]
 #[prost(prost_path = "prost")]
 struct Service {
@@ -59,6 +63,7 @@ struct Service {
     name: String,
 }
 
+/// The conversation with a server's reflection service during one call.
 pub(super) struct Reflection {
     /// The section's request, before it is aimed at a method.
     request: Request,
@@ -74,7 +79,7 @@ impl Reflection {
         Self { request: request.clone(), versions: &VERSIONS, seen: HashSet::new(), bytes: 0 }
     }
 
-    /// Of several services with this name, that in `package` counts.
+    /// Asks for the schema of a service. Of several services with this name, that in `package` counts.
     pub(super) async fn describe(
         &mut self,
         service: &str,
@@ -129,7 +134,7 @@ impl Reflection {
             super::aim(&mut request, &path, vec![question.encode_to_vec()]);
             let deadline = deadline_after(link.wire.time_limit(&request));
             let (mut head, live) = open(&mut request, link).await?;
-            let mut reader = Reader::new(&head, live);
+            let mut reader = FrameReader::new(&head, live);
             let message =
                 tokio::time::timeout_at(deadline, reader.next()).await.map_err(|_| unusable("timed out", link))?;
             if let Some(message) = message.map_err(|it| it.at(link.place))? {

@@ -15,6 +15,7 @@ use voiden_ls_project::FileError;
 /// The compiler recurses once for each import in a chain.
 const MAX_FILES: usize = 300;
 
+/// The proto files that have been parsed, by their names.
 struct Parsed(HashMap<String, File>);
 
 impl FileResolver for Parsed {
@@ -25,7 +26,7 @@ impl FileResolver for Parsed {
 
 pub(super) fn compile(written: &Text, context: &Context<'_>) -> Result<DescriptorPool, Problem> {
     let project = &context.sources.project;
-    let faulty = |reason: String| {
+    let compile_error = |reason: String| {
         let help = "imports are looked for in the proto file's folder and those above it";
         invalid(written.span, format!("the proto file cannot be compiled: {reason}"), help)
     };
@@ -40,7 +41,7 @@ pub(super) fn compile(written: &Text, context: &Context<'_>) -> Result<Descripto
             let message = format!("the proto file `{name}` nests deeper than the limit of {MAX_PROTO_DEPTH} levels");
             return Err(invalid(written.span, message, "flatten its options"));
         }
-        let file = parse(&name, source.trim_start_matches('\u{feff}')).map_err(faulty)?;
+        let file = parse(&name, source.trim_start_matches('\u{feff}')).map_err(compile_error)?;
         if files.len() >= MAX_FILES {
             let message = format!("the proto file and its imports are more than the limit of {MAX_FILES} files");
             return Err(invalid(
@@ -61,8 +62,8 @@ pub(super) fn compile(written: &Text, context: &Context<'_>) -> Result<Descripto
     resolver.add(GoogleFileResolver::new());
     let mut compiler = protox::Compiler::with_file_resolver(resolver);
     let compiled = pool::guarded(|| Ok(compiler.open_file(main_name).map_err(|it| located(&it))?.descriptor_pool()));
-    let compiled = compiled.map_err(faulty)?;
-    pool::check_maps(&compiled).map_err(faulty)?;
+    let compiled = compiled.map_err(compile_error)?;
+    pool::check_maps(&compiled).map_err(compile_error)?;
     Ok(compiled)
 }
 
@@ -76,7 +77,7 @@ fn parse(name: &str, source: &str) -> Result<File, String> {
     Ok(descriptor.into())
 }
 
-/// Only the debug form of an error has the file, line and column.
+/// The text of an error. Only the debug form of an error has the file, line and column.
 fn located(error: &protox::Error) -> String {
     format!("{error:?}")
 }

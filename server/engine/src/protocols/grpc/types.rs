@@ -10,18 +10,19 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 const MAX_LOOKUPS: usize = 100;
-/// For all look-ups of a call. An answer can be shown without its types, so a slow server need not hold it up.
+/// The time for all look-ups of a call. An answer can be shown without its types, so a slow server need not hold it up.
 const LOOKUP_TIME: Duration = Duration::from_secs(10);
 
+/// The message types that are known in a call, and the way to ask for more.
 pub(super) struct Types {
     pool: DescriptorPool,
-    /// Nothing once the server has failed to answer.
+    /// The way to ask the server, until it has failed to answer.
     reflection: Option<Reflection>,
     looked_up: HashSet<String>,
     time_left: Duration,
 }
 
-/// `type.googleapis.com/shop.Item` names `shop.Item`.
+/// The name of the type in a URL: `type.googleapis.com/shop.Item` names `shop.Item`.
 pub(super) fn name_in(type_url: &str) -> &str {
     type_url.rsplit('/').next().unwrap_or(type_url)
 }

@@ -3,9 +3,9 @@
 use super::routing::{self, Headers};
 use super::sessions::Session;
 use super::stream::{Ending, is_reply_to, messages};
-use crate::http::{Failure, address};
+use crate::failure::{Failure, address};
 use crate::protocols::Link;
-use crate::protocols::sse::Reader;
+use crate::protocols::sse::EventReader;
 use http::Method;
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,7 +18,7 @@ use voiden_ls_model::{Request, Response};
 
 /// The revisions that start with `initialize`, the newest first.
 const HANDSHAKE_REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-/// It has no `initialize`. It is spoken to servers that refuse that.
+/// The revision without `initialize`, which is spoken to servers that refuse that.
 const STATELESS_REVISION: &str = "2026-07-28";
 pub(super) const METHOD_NOT_FOUND: i64 = -32601;
 pub(super) const INVALID_PARAMS: i64 = -32602;
@@ -33,6 +33,7 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 /// The head of the response, and the result.
 pub(super) type Answer = Result<(Response, Value), Error>;
 
+/// Why an MCP request has no result.
 pub(super) enum Error {
     /// An HTTP error, or a JSON-RPC error, which is then the value.
     Refused(Box<Response>, Value),
@@ -45,6 +46,7 @@ impl From<Problem> for Error {
     }
 }
 
+/// An MCP client for the length of one section.
 pub(super) struct Client<'a, 'link> {
     pub(super) link: &'a mut Link<'link>,
     /// What every message is a copy of.
@@ -130,7 +132,7 @@ impl Client<'_, '_> {
                 };
                 return self.read_reply(id, method, head, reply.unwrap_or_default());
             };
-            let reader = Reader::new(&head, live).map_err(|it| it.at(self.link.place))?;
+            let reader = EventReader::new(&head, live).map_err(|it| it.at(self.link.place))?;
             match self.await_reply(id, reader, started).await? {
                 Ending::Reply(reply) => return self.read_reply(id, method, head, reply),
                 Ending::Lost(problem) if may_repeat => {

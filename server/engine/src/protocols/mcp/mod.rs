@@ -17,7 +17,7 @@ use std::time::Instant;
 use voiden_ls_format::Problem;
 use voiden_ls_model::plan::protocol::{Capability, Mcp};
 use voiden_ls_model::request::payload::Payload;
-use voiden_ls_model::response::Fault;
+use voiden_ls_model::response::ServerError;
 use voiden_ls_model::{Request, Response, json_text};
 
 pub(super) fn shape(call: &Mcp, request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
@@ -47,7 +47,7 @@ pub(super) async fn perform(call: &Mcp, mut link: Link<'_>) -> Result<Response, 
     };
     let duration = started.elapsed();
     let (mut response, members) = match answer {
-        Ok((head, result)) => (Response { fault: tool_error(&result), ..head }, result),
+        Ok((head, result)) => (Response { server_error: tool_error(&result), ..head }, result),
         Err(Error::Refused(head, error)) => refusal(*head, &error, &plain, uses_login, &mut link).await,
         Err(Error::Failed(problem)) => return Err(problem),
     };
@@ -73,12 +73,13 @@ async fn perform_with_login(plain: &Request, link: &mut Link<'_>) -> Answer {
     }
 }
 
-fn tool_error(result: &Value) -> Option<Fault> {
+fn tool_error(result: &Value) -> Option<ServerError> {
     let text = result["content"][0]["text"].as_str().unwrap_or("it gave no reason");
-    (result["isError"] == true).then(|| Fault { message: format!("the tool failed: {text}"), fields: &["isError"] })
+    (result["isError"] == true)
+        .then(|| ServerError { message: format!("the tool failed: {text}"), fields: &["isError"] })
 }
 
-/// As in Voiden, the status is 0 and the body says why.
+/// The response for a request that the server has refused. As in Voiden, the status is 0 and the body says why.
 async fn refusal(
     head: Response,
     error: &Value,
@@ -102,6 +103,7 @@ async fn refusal(
             reason += "; add an `auth` block, or have a person log in with `voiden-ls run --login`";
         }
     }
-    let fault = Some(Fault { message: reason, fields: &["error", "code", "authRequired", "httpStatus", "status"] });
-    (Response { status: 0, status_text: "MCP request failed".to_owned(), fault, ..head }, members)
+    let server_error =
+        Some(ServerError { message: reason, fields: &["error", "code", "authRequired", "httpStatus", "status"] });
+    (Response { status: 0, status_text: "MCP request failed".to_owned(), server_error, ..head }, members)
 }

@@ -3,7 +3,7 @@
 use super::client::{Answer, Client, Error, HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND};
 use super::routing;
 use super::sessions::{COURTESY_TIMEOUT, Session};
-use crate::auth::PENDING;
+use crate::http::PENDING;
 use crate::protocols::Link;
 use http::Method;
 use ring::digest::{SHA256, digest};
@@ -16,7 +16,7 @@ const MAX_PAGES: usize = 100;
 /// The body of `plain` holds the `method` and the `params`.
 pub(super) async fn perform(plain: Request, link: &mut Link<'_>) -> Answer {
     let key = session_key(&plain, link);
-    let sessions = &link.wire.engine.mcp_sessions;
+    let sessions = link.mcp_sessions;
     let mut client = Client { link, plain, session: Session::default() };
     let Some(key) = key else { return client.ask_in_own_session().await };
 
@@ -38,7 +38,8 @@ fn has_lost_session(head: &Response, error: &Value) -> bool {
     head.status == 404 || (head.status == 400 && error["code"] != METHOD_NOT_FOUND && error["code"] != INVALID_PARAMS)
 }
 
-/// Nothing for a credential that is made for each request, since that does not tell whose it is.
+/// The key under which a session is kept. There is nothing for a credential that is made for each request, since that
+/// does not tell whose it is.
 fn session_key(request: &Request, link: &Link<'_>) -> Option<Vec<u8>> {
     let credential = format!("{:?}", link.scheme.as_ref().map(|scheme| scheme.outline()));
     let headers =
@@ -51,7 +52,7 @@ fn session_key(request: &Request, link: &Link<'_>) -> Option<Vec<u8>> {
 impl Client<'_, '_> {
     async fn ask_in_shared_session(&mut self, key: &[u8]) -> Answer {
         let answer = self.ask().await;
-        let sessions = &self.link.wire.engine.mcp_sessions;
+        let sessions = self.link.mcp_sessions;
         match &answer {
             Err(Error::Refused(head, _)) if head.status == 404 => sessions.forget(key, &self.session),
             Err(Error::Refused(head, _)) if head.status >= 400 => sessions.retire(key, &self.session),

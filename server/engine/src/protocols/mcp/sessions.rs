@@ -1,6 +1,5 @@
 //! The sessions that runs share, which are ended when the process leaves.
 
-use crate::Engine;
 use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
 use std::collections::VecDeque;
@@ -21,6 +20,7 @@ pub(super) struct Session {
 #[derive(Default)]
 pub(crate) struct Sessions(Mutex<VecDeque<Kept>>);
 
+/// A session that later runs may use.
 struct Kept {
     /// A hash of the project, the URL and the credentials.
     key: Vec<u8>,
@@ -35,7 +35,7 @@ impl Sessions {
         self.0.lock().iter().rfind(|kept| kept.is_usable && kept.key == key).map(|kept| kept.session.clone())
     }
 
-    /// At the limit, the oldest session is ended to make room.
+    /// Keeps a session for later runs. At the limit, the oldest session is ended to make room.
     pub(super) fn keep(&self, key: &[u8], session: Session, deletion: Option<BoxFuture<'static, ()>>) {
         let mut all = self.0.lock();
         if all.len() >= MAX_SESSIONS
@@ -44,6 +44,12 @@ impl Sessions {
             tokio::spawn(oldest.end());
         }
         all.push_back(Kept { key: key.to_vec(), session, is_usable: true, deletion });
+    }
+
+    /// Tells each server that its session is no longer needed.
+    pub(crate) async fn end_all(&self) {
+        let all = std::mem::take(&mut *self.0.lock());
+        join_all(all.into_iter().map(Kept::end)).await;
     }
 
     /// Drops a session that the server no longer has.
@@ -76,13 +82,5 @@ impl Kept {
             // A server that does not answer has to let the session expire.
             let _ = tokio::time::timeout(COURTESY_TIMEOUT, deletion).await;
         }
-    }
-}
-
-impl Engine {
-    /// Tells each MCP server that its session is no longer needed.
-    pub async fn end_mcp_sessions(&self) {
-        let all = std::mem::take(&mut *self.mcp_sessions.0.lock());
-        join_all(all.into_iter().map(Kept::end)).await;
     }
 }

@@ -2,9 +2,9 @@
 
 use super::client::{Client, METHOD_NOT_FOUND};
 use super::sessions::COURTESY_TIMEOUT;
-use crate::http::address;
+use crate::failure::address;
 use crate::protocols::events::deadline_after;
-use crate::protocols::sse::Reader;
+use crate::protocols::sse::EventReader;
 use http::Method;
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -18,6 +18,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(600);
 const DEFAULT_PAUSE: Duration = Duration::from_secs(1);
 const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
 
+/// How the stream of a response has ended.
 pub(super) enum Ending {
     Reply(Value),
     /// The stream has ended before the reply, and cannot be resumed.
@@ -26,13 +27,18 @@ pub(super) enum Ending {
 
 /// A stream that may span several connections.
 struct Stream {
-    reader: Reader,
+    reader: EventReader,
     last_event_id: Option<String>,
     pause: Duration,
 }
 
 impl Client<'_, '_> {
-    pub(super) async fn await_reply(&mut self, id: u64, reader: Reader, started: Instant) -> Result<Ending, Problem> {
+    pub(super) async fn await_reply(
+        &mut self,
+        id: u64,
+        reader: EventReader,
+        started: Instant,
+    ) -> Result<Ending, Problem> {
         let (patience, duration) = (self.patience(), self.plain.options.duration.unwrap_or(DEFAULT_DURATION));
         let (mut deadline, last_deadline) = (deadline_after(patience) - started.elapsed(), deadline_after(duration));
         let mut stream = Stream { reader, last_event_id: None, pause: DEFAULT_PAUSE };
@@ -100,13 +106,13 @@ impl Client<'_, '_> {
         }
     }
 
-    async fn resume(&mut self, last_event_id: &str) -> Result<Reader, Problem> {
+    async fn resume(&mut self, last_event_id: &str) -> Result<EventReader, Problem> {
         let mut request = self.without_message(Method::GET);
         request.set_header("Accept", "text/event-stream");
         request.set_header("Last-Event-ID", last_event_id);
         match self.link.open_other(&mut request).await? {
             (head, Some(live)) if head.is_event_stream() => {
-                Reader::new(&head, live).map_err(|it| it.at(self.link.place))
+                EventReader::new(&head, live).map_err(|it| it.at(self.link.place))
             }
             (head, _) => {
                 let message = format!(

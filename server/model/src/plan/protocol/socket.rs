@@ -62,7 +62,7 @@ fn read_grpc(section: &Section, block: &Node, kind: &str, plan: &mut Plan) -> Gr
     Grpc { is_secure: kind == "grpcs", file, service_and_method, package, message_span }
 }
 
-/// `WS`, `WSS`, `GRPC` or `GRPCS`, in lower case. A scheme in the URL counts first.
+/// The kind of socket: `WS`, `WSS`, `GRPC` or `GRPCS`, in lower case. A scheme in the URL counts first.
 fn socket_kind(block: &Node, plan: &Plan) -> String {
     let is_kind = |word: &String| ["ws", "wss", "grpc", "grpcs"].contains(&word.as_str());
     let in_url = plan.url.value.split_once("://").map(|(scheme, _)| scheme.to_owned());

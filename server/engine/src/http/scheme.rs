@@ -1,6 +1,6 @@
 //! What an auth type can do to an exchange.
 
-use crate::http::{Clients, Wire};
+use super::{Clients, Wire};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use futures_util::future::BoxFuture;
@@ -12,7 +12,8 @@ const AUTHORIZATION: &str = "Authorization";
 /// Stands in a preview for what is only made when the request is sent.
 pub(crate) const PENDING: &str = "<made when sent>";
 
-pub(crate) type Step<'a, T> = BoxFuture<'a, Result<T, Problem>>;
+/// A boxed future that may end in a problem.
+pub(crate) type Fallible<'a, T> = BoxFuture<'a, Result<T, Problem>>;
 
 /// An `auth` block with its variables filled in. It only ever sees requests to the origin of the section's URL.
 pub(crate) trait Scheme: Send + Sync {
@@ -30,17 +31,17 @@ pub(crate) trait Scheme: Send + Sync {
     }
 
     /// Reads keys or gets a token: once, and outside of the request's time limit.
-    fn prepare<'a>(&'a mut self, _request: &'a Request, _wire: &'a mut Wire<'_>) -> Step<'a, ()> {
+    fn prepare<'a>(&'a mut self, _request: &'a Request, _wire: &'a mut Wire<'_>) -> Fallible<'a, ()> {
         ready(Ok(()))
     }
 
     /// The credential for one attempt at one address.
-    fn authorize<'a>(&'a mut self, _request: &'a mut Request) -> Step<'a, Option<Credential>> {
+    fn authorize<'a>(&'a mut self, _request: &'a mut Request) -> Fallible<'a, Option<Credential>> {
         ready(Ok(None))
     }
 
     /// Sees the response to each attempt, and says whether to make another.
-    fn retries<'a>(&'a mut self, _response: &'a Response, _wire: &'a mut Wire<'_>) -> Step<'a, bool> {
+    fn retries<'a>(&'a mut self, _response: &'a Response, _wire: &'a mut Wire<'_>) -> Fallible<'a, bool> {
         ready(Ok(false))
     }
 
@@ -49,16 +50,17 @@ pub(crate) trait Scheme: Send + Sync {
         Vec::new()
     }
 
-    /// For a scheme that authenticates the connection, which other requests then must not share.
+    /// The clients of a scheme that authenticates the connection, which other requests then must not share.
     fn own_clients(&self) -> Option<&Clients> {
         None
     }
 }
 
-pub(super) fn ready<'a, T: Send + 'a>(result: Result<T, Problem>) -> Step<'a, T> {
+pub(crate) fn ready<'a, T: Send + 'a>(result: Result<T, Problem>) -> Fallible<'a, T> {
     Box::pin(std::future::ready(result))
 }
 
+/// A name and a value that authenticate a request.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Credential {
     Header(String, String),
@@ -76,11 +78,11 @@ impl Scheme for Credential {
 }
 
 impl Credential {
-    pub(super) fn authorization(scheme: &str, value: &str) -> Self {
+    pub(crate) fn authorization(scheme: &str, value: &str) -> Self {
         Self::Header(AUTHORIZATION.to_owned(), format!("{scheme} {value}"))
     }
 
-    pub(super) fn basic(username: &str, password: &str) -> Self {
+    pub(crate) fn basic(username: &str, password: &str) -> Self {
         Self::authorization("Basic", &STANDARD.encode(format!("{username}:{password}")))
     }
 

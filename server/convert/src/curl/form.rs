@@ -1,6 +1,6 @@
 //! The arguments of `-F`.
 
-use crate::draft::{Field, Pairs};
+use voiden_ls_model::plan::Pair;
 
 /// The types that curl knows by a file's extension.
 const KNOWN_TYPES: [(&str, &str); 10] = [
@@ -17,35 +17,36 @@ const KNOWN_TYPES: [(&str, &str); 10] = [
 ];
 const ANY_TYPE: &str = "application/octet-stream";
 
+/// One part of a multipart form.
 #[derive(Clone)]
 pub(super) struct Part {
-    pub(super) name: String,
-    pub(super) field: Field,
+    /// Its name, and its text or file.
+    pub(super) row: Pair,
     content_type: Option<String>,
     file_name: Option<String>,
 }
 
 impl Part {
-    /// `is_literal` is for `--form-string`, whose value has no syntax.
+    /// Reads the value of a `-F`. `is_literal` is for `--form-string`, whose value has no syntax.
     pub(super) fn read(argument: &str, is_literal: bool) -> Result<Self, String> {
         let (name, value) = argument.split_once('=').ok_or("a form field is not `name=value`")?;
-        let refuse = |fault: &str| format!("the form field `{name}` {fault}");
-        let field = Field::Text(value.to_owned());
-        let mut part = Self { name: name.to_owned(), field, content_type: None, file_name: None };
+        let refuse = |reason: &str| format!("the form field `{name}` {reason}");
+        let mut part = Self { row: Pair::new(name, value), content_type: None, file_name: None };
         if !is_literal {
-            part.read_syntax(value).map_err(|fault| refuse(&fault))?;
+            part.read_syntax(name, value).map_err(|reason| refuse(&reason))?;
         }
-        if matches!(&part.field, Field::Text(text) if text.trim() != text) {
+        let text = &part.row.value.value;
+        if text.trim() != text {
             return Err(refuse("has blanks around its text, which a row drops; leave them out"));
         }
         // A part without a type has its line breaks sent as CRLF. This type is what it has by default.
-        if matches!(&part.field, Field::Text(text) if text.replace("\r\n", "").contains(['\r', '\n'])) {
+        if text.replace("\r\n", "").contains(['\r', '\n']) {
             part.content_type.get_or_insert_with(|| "text/plain".to_owned());
         }
         Ok(part)
     }
 
-    fn read_syntax(&mut self, value: &str) -> Result<(), String> {
+    fn read_syntax(&mut self, name: &str, value: &str) -> Result<(), String> {
         if value.starts_with('<') {
             return Err("takes its text from a file; write that text itself, or upload the file with `@`".to_owned());
         }
@@ -73,16 +74,17 @@ impl Part {
                 _ => return Err("has a `;` at which curl would cut it; use `--form-string`".to_owned()),
             }
         }
-        self.field = match path {
-            Some(_) => Field::File(super::command::file(&content)?),
-            None => Field::Text(content),
+        self.row = match path {
+            Some(_) => Pair::of_file(name, super::command::file(&content)?),
+            None => Pair::new(name, content),
         };
         Ok(())
     }
 
     /// The type that curl sends, and the one that a section sends unasked.
     fn types(&self) -> (Option<&str>, Option<&str>) {
-        let Field::File(path) = &self.field else { return (self.content_type.as_deref(), None) };
+        let Some(file) = self.row.files.first() else { return (self.content_type.as_deref(), None) };
+        let path = &file.value;
         let known = |name: &String| {
             let (_, extension) = name.rsplit_once('.')?;
             KNOWN_TYPES.iter().find(|(it, _)| it.eq_ignore_ascii_case(extension)).map(|(_, it)| *it)
@@ -95,17 +97,20 @@ impl Part {
 
 /// The options that make a section send these parts as curl does. Each holds for all the parts of one name.
 /// `is_form` is false for a type such as `multipart/mixed`.
-pub(super) fn options(parts: &[Part], is_form: bool) -> Result<Pairs, String> {
-    let mut options = Pairs::new();
+pub(super) fn options(parts: &[Part], is_form: bool) -> Result<Vec<Pair>, String> {
+    let mut options = Vec::new();
     let mut add = |option: &str, part: &Part, value: Option<&str>| {
-        let row = value.map(|value| (format!("{option}.{}", part.name), value.to_owned()));
-        options.extend(row.filter(|row| !options.contains(row)));
+        let Some(value) = value else { return };
+        let row = Pair::new(format!("{option}.{}", part.row.key.value), value);
+        if !options.contains(&row) {
+            options.push(row);
+        }
     };
     for part in parts {
         add("part_disposition", part, (!is_form).then_some("attachment"));
         let (wanted, usual) = part.types();
         let content_type = wanted.filter(|_| wanted != usual);
-        let mut namesakes = parts.iter().filter(|other| other.name == part.name);
+        let mut namesakes = parts.iter().filter(|other| other.row.key == part.row.key);
         let differs = |other: &Part| {
             other.file_name != part.file_name || (content_type.is_some() && other.types().0 != content_type)
         };
@@ -114,7 +119,10 @@ pub(super) fn options(parts: &[Part], is_form: bool) -> Result<Pairs, String> {
             if part.content_type.is_none() && part.file_name.is_none() {
                 continue;
             }
-            return Err(format!("the form fields `{}` differ in type or file name; give them the same", part.name));
+            return Err(format!(
+                "the form fields `{}` differ in type or file name; give them the same",
+                part.row.key.value
+            ));
         }
         add("part_type", part, content_type);
         add("part_filename", part, part.file_name.as_deref());

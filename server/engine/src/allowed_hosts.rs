@@ -1,4 +1,6 @@
-use super::{Failure, failure};
+//! The limit that `--allow-host` sets.
+
+use crate::failure::{self, Failure};
 use url::Url;
 use voiden_ls_format::quoted_list;
 
@@ -16,7 +18,8 @@ impl AllowedHosts {
     }
 }
 
-/// `host`, `host:port`, or `*.domain` for the subdomains of a domain but not the domain itself.
+/// Whether the URL fits a pattern: `host`, `host:port`, or `*.domain` for the subdomains of a domain but not the domain
+/// itself.
 pub(crate) fn host_matches(pattern: &str, url: &Url) -> bool {
     let pattern = pattern.trim().to_ascii_lowercase();
     let with_and_without_port = [failure::address(url), url.host_str().unwrap_or_default().to_owned()];

@@ -1,4 +1,8 @@
-//! What a provider has issued.
+//! OAuth 2 tokens, which outlast a run and are shared between runs.
+
+mod locks;
+
+pub(crate) use locks::TokenLocks;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -8,6 +12,7 @@ use voiden_ls_model::json_text;
 /// A token is renewed this much before it expires, or by a tenth of its life if that is less.
 const MARGIN: SignedDuration = SignedDuration::from_secs(30);
 
+/// What a provider has issued.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Token {
@@ -17,12 +22,12 @@ pub struct Token {
     renew_at: Option<Timestamp>,
     /// The registration that it was issued to, where no `auth` block holds one.
     #[serde(default, skip_serializing_if = "Value::is_null")]
-    pub(super) client: Value,
+    pub(crate) client: Value,
 }
 
 impl Token {
-    /// Nothing if the reply has no access token that could be sent.
-    pub(super) fn issued(members: Map<String, Value>) -> Option<Self> {
+    /// The token in a provider's reply, or nothing if the reply has no access token that could be sent.
+    pub(crate) fn issued(members: Map<String, Value>) -> Option<Self> {
         let seconds = members.get("expires_in").and_then(|it| json_text::plain(it).parse::<f64>().ok());
         let life = seconds.filter(|it| *it != 0.0).and_then(|it| SignedDuration::try_from_secs_f64(it).ok());
         let after = |time: SignedDuration| Timestamp::now().checked_add(time).ok();
@@ -38,25 +43,25 @@ impl Token {
         self.members.get(name)?.as_str().filter(|it| !it.is_empty())
     }
 
-    pub(super) fn access_token(&self) -> &str {
+    pub(crate) fn access_token(&self) -> &str {
         self.member("access_token").unwrap_or_default()
     }
 
-    pub(super) fn refresh_token(&self) -> Option<&str> {
+    pub(crate) fn refresh_token(&self) -> Option<&str> {
         self.member("refresh_token")
     }
 
     /// The scope that was granted, if the provider has named it.
-    pub(super) fn scope(&self) -> Option<&str> {
+    pub(crate) fn scope(&self) -> Option<&str> {
         self.member("scope")
     }
 
-    pub(super) fn secrets(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn secrets(&self) -> impl Iterator<Item = &str> {
         let tokens = ["access_token", "refresh_token", "id_token"].into_iter().filter_map(|name| self.member(name));
         tokens.chain(self.client["client_secret"].as_str())
     }
 
-    pub(super) fn is_current(&self) -> bool {
+    pub(crate) fn is_current(&self) -> bool {
         self.renew_at.is_none_or(|time| Timestamp::now() < time)
     }
 
@@ -65,16 +70,16 @@ impl Token {
         self.is_current() || self.refresh_token().is_some()
     }
 
-    pub(super) fn of_client(self, client: Value) -> Self {
+    pub(crate) fn of_client(self, client: Value) -> Self {
         Self { client, ..self }
     }
 
-    pub(super) fn spent(self) -> Self {
+    pub(crate) fn spent(self) -> Self {
         Self { renew_at: Some(Timestamp::UNIX_EPOCH), ..self }
     }
 
     /// Takes from the token that it replaces what the reply to a refresh may leave out.
-    pub(super) fn succeeding(mut self, earlier: &Self) -> Self {
+    pub(crate) fn succeeding(mut self, earlier: &Self) -> Self {
         for name in ["refresh_token", "scope"] {
             if let (None, Some(value)) = (self.member(name), earlier.member(name)) {
                 self.members.insert(name.to_owned(), value.into());
@@ -83,7 +88,7 @@ impl Token {
         self.of_client(earlier.client.clone())
     }
 
-    pub(super) fn variable_members(&self) -> Map<String, Value> {
+    pub(crate) fn variable_members(&self) -> Map<String, Value> {
         let mut members = self.members.clone();
         members.retain(|name, value| {
             !matches!(name.as_str(), "scope" | "expires_in" | "state") && !value.is_null() && *value != ""

@@ -17,7 +17,7 @@ const MEANINGFUL: &[Known] = &[
     ("insecure", Some('k'), false), ("max-time", Some('m'), true),
 ];
 
-/// About curl's output, or what a section does anyway.
+/// The options that are about curl's output, or that ask for what a section does anyway.
 #[rustfmt::skip]
 const WITHOUT_EFFECT: &[Known] = &[
     ("silent", Some('s'), false), ("show-error", Some('S'), false), ("verbose", Some('v'), false),

@@ -1,5 +1,9 @@
 //! Every block type and built-in plugin, described once.
 
+mod tables;
+
+pub use tables::{Table, TableRules};
+
 use Role::{Child, Link, Part, Prose, Record, Request, Separator, Tool};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -56,6 +60,8 @@ pub struct BlockType {
     /// Besides `uid` and the plugin stamp.
     pub attrs: &'static [&'static str],
     pub children: &'static [&'static str],
+    /// Which table it holds, if any.
+    pub table: Option<Table>,
     /// The columns of its table, if it has one.
     pub columns: &'static [&'static str],
     pub help: &'static str,
@@ -64,7 +70,16 @@ pub struct BlockType {
 }
 
 const fn block(name: &'static str, role: Role, help: &'static str) -> BlockType {
-    BlockType { name, role, owner: None, attrs: &[], children: &[], columns: &[], help, snippet: None }
+    BlockType { name, role, owner: None, attrs: &[], children: &[], table: None, columns: &[], help, snippet: None }
+}
+
+const fn table(table: Table, help: &'static str) -> BlockType {
+    BlockType {
+        table: Some(table),
+        columns: table.rules().columns,
+        children: &["table"],
+        ..block(table.block(), Part, help)
+    }
 }
 
 impl BlockType {
@@ -80,10 +95,6 @@ impl BlockType {
         Self { children, ..self }
     }
 
-    const fn table(self, columns: &'static [&'static str]) -> Self {
-        Self { columns, children: &["table"], ..self }
-    }
-
     const fn snippet(self, snippet: &'static str) -> Self {
         Self { snippet: Some(snippet), ..self }
     }
@@ -95,7 +106,6 @@ macro_rules! one_row {
     };
 }
 
-const PAIRS: &[&str] = &["name", "value"];
 const BODY: &[&str] = &["body"];
 const SCRIPT: &[&str] = &["body", "language"];
 
@@ -108,19 +118,19 @@ pub static BLOCK_TYPES: &[BlockType] = &[
     block("api", Request, "An older name of `request`.").of(&REST).children(&["method", "url"]),
     block("method", Child, "The HTTP method. Its `content` counts, not `attrs.method`.").of(&REST).children(&["text"]),
     block("url", Child, "The URL. Without a scheme it is `http://`.").of(&REST).children(&["text"]),
-    block("headers-table", Part, "Request headers.").of(&REST).table(PAIRS)
+    table(Table::Headers, "Request headers.").of(&REST)
         .snippet(one_row!(r#""«Accept»", "«application/json»""#)),
-    block("query-table", Part, "Query parameters, encoded and added to the URL.").of(&REST).table(PAIRS)
+    table(Table::Query, "Query parameters, encoded and added to the URL.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    block("path-table", Part, "Values for `{name}` and `:name` in the URL.").of(&REST).table(PAIRS)
+    table(Table::Path, "Values for `{name}` and `:name` in the URL.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    block("cookies-table", Part, "Cookies to send.").of(&REST).table(PAIRS)
+    table(Table::Cookies, "Cookies to send.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    block("options-table", Part, "How the request is sent: timeout, redirects, TLS.").of(&REST).table(&["option", "value"])
+    table(Table::Options, "How the request is sent: timeout, redirects, TLS.").of(&REST)
         .snippet(one_row!(r#"«timeout», "«30s»""#)),
-    block("url-table", Part, "A URL-encoded form as the body.").of(&REST).table(PAIRS)
+    table(Table::Form, "A URL-encoded form as the body.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    block("multipart-table", Part, "A multipart form as the body, with text and files.").of(&REST).table(PAIRS)
+    table(Table::Multipart, "A multipart form as the body, with text and files.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
     block("json_body", Part, "A JSON body. Comments are removed.").of(&REST).attrs(BODY)
         .snippet("  body: |-\n    { «\"name\": \"value\"» }"),
@@ -130,13 +140,11 @@ pub static BLOCK_TYPES: &[BlockType] = &[
         .snippet("  body: |-\n    «name: value»"),
     block("restFile", Part, "A file as the body, sent byte for byte.").children(&["fileLink", "file"])
         .snippet("content:\n  - type: fileLink\n    attrs:\n      filePath: \"«»\""),
-    block("auth", Part, "How the request is authenticated.").of(&AUTH).attrs(&["authType", "oauth2Config"]).table(PAIRS)
+    table(Table::Auth, "How the request is authenticated.").of(&AUTH).attrs(&["authType", "oauth2Config"])
         .snippet(concat!("  authType: «bearer»\n", one_row!(r#"«token», "«{{API_TOKEN}}»""#))),
-    block("assertions-table", Part, "Checks on the response. One that fails, fails the section.")
-        .of(&ASSERTIONS).table(&["description", "field", "operator", "expected"])
+    table(Table::Assertions, "Checks on the response. One that fails, fails the section.").of(&ASSERTIONS)
         .snippet(one_row!(r#""", "«status»", «equals», "«200»""#)),
-    block("runtime-variables", Part, "Captures values of the response, for use as `{{process.name}}`.")
-        .table(&["name", "expression"])
+    table(Table::Captures, "Captures values of the response, for use as `{{process.name}}`.")
         .snippet(one_row!(r#"«id», "{{$res.«body.id»}}""#)),
     block("pre_script", Part, "A script that runs before the request is sent.").of(&SCRIPTING).attrs(SCRIPT)
         .snippet("  language: javascript\n  body: |-\n    «voiden.log(voiden.request.url);»"),

@@ -1,8 +1,8 @@
 //! The quoting of a POSIX shell, with the `$'...'` of bash.
 
-use super::{NO_SUBSTITUTION, Reader};
+use super::{NO_SUBSTITUTION, Splitter};
 
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<(), String> {
+pub(super) fn read(reader: &mut Splitter<'_>) -> Result<(), String> {
     while let Some(character) = reader.next_on_line() {
         match character {
             '`' => return Err(NO_SUBSTITUTION.to_owned()),
@@ -22,7 +22,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Result<(), String> {
     Ok(())
 }
 
-fn single_quoted(reader: &mut Reader<'_>) -> Result<(), String> {
+fn single_quoted(reader: &mut Splitter<'_>) -> Result<(), String> {
     reader.word();
     loop {
         match reader.in_quotes()? {
@@ -32,7 +32,7 @@ fn single_quoted(reader: &mut Reader<'_>) -> Result<(), String> {
     }
 }
 
-fn double_quoted(reader: &mut Reader<'_>) -> Result<(), String> {
+fn double_quoted(reader: &mut Splitter<'_>) -> Result<(), String> {
     reader.word();
     loop {
         match reader.in_quotes()? {
@@ -49,8 +49,8 @@ fn double_quoted(reader: &mut Reader<'_>) -> Result<(), String> {
     }
 }
 
-/// `$'...'`, which browsers write for text with quotes or line breaks.
-fn with_escapes(reader: &mut Reader<'_>) -> Result<(), String> {
+/// Reads `$'...'`, which browsers write for text with quotes or line breaks.
+fn with_escapes(reader: &mut Splitter<'_>) -> Result<(), String> {
     let mut bytes = Vec::new();
     loop {
         let character = match reader.in_quotes()? {
@@ -81,7 +81,7 @@ fn with_escapes(reader: &mut Reader<'_>) -> Result<(), String> {
     Ok(())
 }
 
-fn number(reader: &mut Reader<'_>, radix: u32, digits: usize) -> u32 {
+fn number(reader: &mut Splitter<'_>, radix: u32, digits: usize) -> u32 {
     let digits = std::iter::from_fn(|| reader.take(|c| c.is_digit(radix))?.to_digit(radix)).take(digits);
     digits.fold(0, |number, digit| number * radix + digit)
 }

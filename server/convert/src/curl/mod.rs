@@ -1,15 +1,17 @@
 //! Reads `curl` commands as sections that send the same requests.
 
+use voiden_ls_model::write::NewSection;
+
 mod command;
+mod data;
 mod form;
 mod glob;
+mod headers;
 mod options;
 mod shell;
 mod variables;
 
 pub use variables::Variables;
-
-use crate::draft::Draft;
 
 /// Whether a line starts a command, perhaps behind a prompt.
 pub fn starts(line: &str) -> bool {
@@ -25,7 +27,7 @@ fn without_prompt(text: &str) -> &str {
 }
 
 /// Reads the command that `text` starts with, and gives its length. An error says why it cannot be carried over.
-pub fn parse(text: &str, variables: &Variables) -> Result<(Vec<Draft>, usize), String> {
+pub fn parse(text: &str, variables: &Variables) -> Result<(Vec<NewSection>, usize), String> {
     let command = without_prompt(text);
     let split = shell::split(command)?;
     let mut variables = variables.clone();
@@ -33,14 +35,14 @@ pub fn parse(text: &str, variables: &Variables) -> Result<(Vec<Draft>, usize), S
     Ok((from_words(&split.words, &variables)?, text.len() - command.len() + split.length))
 }
 
-/// Reads a text that holds nothing but commands and comments. It gives at least one draft.
-pub fn parse_all(text: &str, variables: &Variables) -> Result<Vec<Draft>, String> {
-    let mut drafts = Vec::new();
+/// Reads a text that holds nothing but commands and comments. It gives at least one section.
+pub fn parse_all(text: &str, variables: &Variables) -> Result<Vec<NewSection>, String> {
+    let mut sections = Vec::new();
     let mut rest = without_comments(text);
     for number in 1.. {
         let parsed = parse(rest, variables);
         let (more, length) = parsed.map_err(|it| if number > 1 { format!("in command {number}, {it}") } else { it })?;
-        drafts.extend(more);
+        sections.extend(more);
         rest = without_comments(&rest[length..]);
         if rest.is_empty() {
             break;
@@ -49,7 +51,7 @@ pub fn parse_all(text: &str, variables: &Variables) -> Result<Vec<Draft>, String
             return Err("more follows the command; end each of its lines but the last with `\\`".to_owned());
         }
     }
-    Ok(drafts)
+    Ok(sections)
 }
 
 fn without_comments(text: &str) -> &str {
@@ -61,11 +63,11 @@ fn without_comments(text: &str) -> &str {
 }
 
 /// The words of a command that a shell has split already. The first may be `curl`.
-pub fn from_words(words: &[String], variables: &Variables) -> Result<Vec<Draft>, String> {
+pub fn from_words(words: &[String], variables: &Variables) -> Result<Vec<NewSection>, String> {
     let arguments = words.split_first().filter(|(first, _)| is_curl(first)).map_or(words, |(_, rest)| rest);
-    let mut drafts = Vec::new();
+    let mut sections = Vec::new();
     for options in options::read(arguments)?.split(|(name, _)| *name == "next") {
-        drafts.extend(command::drafts(options, variables)?);
+        sections.extend(command::sections(options, variables)?);
     }
-    Ok(drafts)
+    Ok(sections)
 }

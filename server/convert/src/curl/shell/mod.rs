@@ -7,15 +7,17 @@ mod powershell;
 const NO_SUBSTITUTION: &str = "it takes a value from another command; put that value or a `$VARIABLE` in its place";
 const UNCLOSED_QUOTE: &str = "a quote is never closed";
 
+/// The words of one command, as its shell would pass them on.
 #[derive(Default)]
 pub(super) struct Split {
     pub(super) words: Vec<String>,
     /// The names of the shell variables in those words.
     pub(super) variables: Vec<String>,
-    /// Of the command, with what separates it from the next one on its line.
+    /// The length of the command, with what separates it from the next one on its line.
     pub(super) length: usize,
 }
 
+/// The shell whose quoting a command is written in.
 #[derive(Clone, Copy)]
 enum Dialect {
     Posix,
@@ -25,7 +27,7 @@ enum Dialect {
 
 /// Splits the first command in `text`.
 pub(super) fn split(text: &str) -> Result<Split, String> {
-    let mut reader = Reader { text, offset: 0, word: None, is_redirected: false, split: Split::default() };
+    let mut reader = Splitter { text, offset: 0, word: None, is_redirected: false, split: Split::default() };
     match dialect_of(text) {
         Dialect::Posix => posix::read(&mut reader)?,
         Dialect::Cmd => cmd::read(&mut reader)?,
@@ -80,7 +82,7 @@ fn is_in_name(character: char) -> bool {
 }
 
 /// What the shells have in common.
-struct Reader<'a> {
+struct Splitter<'a> {
     text: &'a str,
     offset: usize,
     word: Option<String>,
@@ -89,7 +91,7 @@ struct Reader<'a> {
     split: Split,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Splitter<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.offset..]
     }

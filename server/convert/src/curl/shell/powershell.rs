@@ -1,10 +1,10 @@
 //! The quoting of PowerShell.
 
-use super::{NO_SUBSTITUTION, Reader};
+use super::{NO_SUBSTITUTION, Splitter};
 
 const SCOPE: &str = "env:";
 
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<(), String> {
+pub(super) fn read(reader: &mut Splitter<'_>) -> Result<(), String> {
     while let Some(character) = reader.next_on_line() {
         match character {
             '`' if reader.is_at_line_end() => {
@@ -39,7 +39,7 @@ fn scope_length(text: &str) -> usize {
     without_scope(text).map_or(0, |_| SCOPE.len())
 }
 
-fn quoted(reader: &mut Reader<'_>, quote: char) -> Result<(), String> {
+fn quoted(reader: &mut Splitter<'_>, quote: char) -> Result<(), String> {
     reader.word();
     loop {
         match reader.in_quotes()? {
@@ -53,7 +53,7 @@ fn quoted(reader: &mut Reader<'_>, quote: char) -> Result<(), String> {
 }
 
 /// Reads what follows a backtick.
-fn escape(reader: &mut Reader<'_>) -> Result<(), String> {
+fn escape(reader: &mut Splitter<'_>) -> Result<(), String> {
     let character = match reader.in_quotes()? {
         'n' => '\n',
         'r' => '\r',

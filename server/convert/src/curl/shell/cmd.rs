@@ -1,8 +1,8 @@
 //! The quoting of Windows' cmd. That shell takes the carets out, and the program's C runtime then reads the quotes.
 
-use super::{Reader, UNCLOSED_QUOTE, is_in_name};
+use super::{Splitter, UNCLOSED_QUOTE, is_in_name};
 
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<(), String> {
+pub(super) fn read(reader: &mut Splitter<'_>) -> Result<(), String> {
     // Each of the two counts quotes by its own rules.
     let (mut is_quoted_for_shell, mut is_quoted) = (false, false);
     let (mut backslashes, mut has_just_closed) = (0, false);
@@ -46,7 +46,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Result<(), String> {
 }
 
 /// Reads the rest of a `%NAME%`, if this is one. In percent-encoded text, two hex digits follow the second `%`.
-fn variable(reader: &mut Reader<'_>) -> bool {
+fn variable(reader: &mut Splitter<'_>) -> bool {
     let rest = reader.rest();
     let (name, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
     let Some(after) = after.strip_prefix('%') else { return false };

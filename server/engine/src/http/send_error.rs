@@ -4,8 +4,9 @@ use super::failure::{Cause, find};
 use h2::Reason;
 use std::io;
 
+/// What an error says about whether the request can be sent again.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Setback {
+pub(super) enum SendError {
     /// The connection had ended before the request's turn.
     Unsent,
     /// The server has said that it did not process the request (RFC 9113, section 8.7).
@@ -17,7 +18,7 @@ pub(super) enum Setback {
     Other,
 }
 
-impl Setback {
+impl SendError {
     pub(super) fn of(error: &Cause) -> Self {
         if let Some(error) = find::<h2::Error>(error) {
             return match error.reason() {

@@ -1,6 +1,6 @@
 //! The sets `{a,b}` and ranges `[1-3]` of a URL, for each of which curl sends a request.
 
-use crate::template;
+use voiden_ls_format::template;
 
 const MAX_URLS: usize = 100;
 
@@ -58,7 +58,7 @@ fn next_piece(text: &str) -> (Vec<String>, usize) {
     one(&text[..first], first)
 }
 
-/// `1-3`, `01-10:2` or `a-c`. It ends early once it is longer than the limit.
+/// The values of a range such as `1-3`, `01-10:2` or `a-c`. It ends early once it is longer than the limit.
 fn range(written: &str) -> Option<Vec<String>> {
     let (bounds, step) = written.split_once(':').unwrap_or((written, "1"));
     let ((from, to), step) = (bounds.split_once('-')?, step.parse().ok().filter(|step| *step > 0)?);

@@ -8,9 +8,11 @@ use voiden_ls_model::{Request, Response, request};
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
+/// The cookies that responses have set.
 #[derive(Default)]
 pub struct CookieJar(Mutex<Contents>);
 
+/// The cookies, and the changes that nobody has taken yet.
 #[derive(Default)]
 struct Contents {
     store: CookieStore,
@@ -26,7 +28,7 @@ pub struct CookieChange {
 
 /// Which cookie is sent where a row and the jar have the same name.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Precedence {
+pub(crate) enum Precedence {
     Typed,
     Jar,
 }
@@ -50,7 +52,7 @@ impl CookieJar {
         let _ = self.0.lock().store.insert(cookie.clone(), url);
     }
 
-    pub(super) fn keep(&self, url: &Url, response: &Response) {
+    pub(crate) fn keep(&self, url: &Url, response: &Response) {
         for line in request::values_of(&response.headers, "set-cookie") {
             // A browser too drops a cookie that is meant for another domain.
             if let Ok(cookie) = Cookie::parse(with_standard_expiry(line), url)
@@ -71,7 +73,7 @@ impl CookieJar {
         cookies.iter().map(|cookie| format!("{}={}", cookie.name(), cookie.value())).collect()
     }
 
-    pub(super) fn add_to(&self, request: &mut Request, precedence: Precedence) {
+    pub(crate) fn add_to(&self, request: &mut Request, precedence: Precedence) {
         let kept = self.cookies_for(&request.url);
         if kept.is_empty() {
             return;
@@ -99,7 +101,7 @@ fn with_standard_expiry(line: &str) -> String {
     attributes.join(";")
 }
 
-/// By RFC 6265, section 5.1.1: each token fills the first field that it fits and that is still open.
+/// Reads a date by RFC 6265, section 5.1.1: each token fills the first field that it fits and that is still open.
 fn cookie_date(text: &str) -> Option<DateTime> {
     let (mut time, mut day, mut month, mut year) = (None, None, None, None);
     for token in text.split(|c: char| !c.is_alphanumeric() && c != ':') {

@@ -1,7 +1,8 @@
 //! Tells the variables in a command from text that only looks like them, and finds the one for its host.
 
-use crate::draft::{Body, Draft, Field};
-use crate::template::{self, Reference, Source};
+use voiden_ls_format::Text;
+use voiden_ls_format::template::{self, Reference, Source};
+use voiden_ls_model::plan::{Body, Plan};
 
 /// The variables of the place that a command is imported to.
 #[derive(Clone, Default)]
@@ -25,43 +26,42 @@ impl Variables {
         template::references(text).filter(|reference| self.has(reference))
     }
 
-    /// `text` with a backslash before the braces that are no variable.
+    /// Gives `text` with a backslash before the braces that are no variable.
     pub(super) fn escaped(&self, text: &str) -> Result<String, String> {
         if template::unescaped(text) != text {
             return Err("a section cannot keep a backslash before `{{`; send that text from a file".to_owned());
         }
-        let (mut escaped, mut done) = (String::new(), 0);
-        for reference in self.references(text) {
-            escaped += &template::escaped(&text[done..reference.span.start]);
-            escaped += &text[reference.span.range()];
-            done = reference.span.end;
-        }
-        Ok(escaped + &template::escaped(&text[done..]))
+        Ok(self.with_literals(text, template::escaped))
     }
 
-    /// In a login, braces can only be meant as a variable.
-    pub(super) fn escape_texts(&self, draft: &mut Draft) -> Result<(), String> {
-        let headers = draft.headers.iter_mut().filter(|(name, _)| !name.eq_ignore_ascii_case("authorization"));
-        let mut texts: Vec<&mut String> = headers.map(|(_, value)| value).collect();
-        match &mut draft.body {
-            Body::Text(text) => texts.push(text),
-            Body::Form(fields) => texts.extend(fields.iter_mut().flat_map(|(name, value)| [name, value])),
-            Body::Multipart(parts) => {
-                for (_, field) in parts {
-                    if let Field::Text(text) = field {
-                        texts.push(text);
-                    }
-                }
-            }
+    /// Gives `text` with `change` applied to each stretch between its variables.
+    pub(super) fn with_literals(&self, text: &str, change: impl Fn(&str) -> String) -> String {
+        let (mut changed, mut done) = (String::new(), 0);
+        for reference in self.references(text) {
+            changed += &change(&text[done..reference.span.start]);
+            changed += &text[reference.span.range()];
+            done = reference.span.end;
+        }
+        changed + &change(&text[done..])
+    }
+
+    /// Escapes the braces that are no variable in the headers and the body. In a login, braces can only be a variable.
+    pub(super) fn escape_texts(&self, plan: &mut Plan) -> Result<(), String> {
+        let headers = plan.headers.iter_mut().filter(|row| !row.key.value.eq_ignore_ascii_case("authorization"));
+        let mut texts: Vec<&mut Text> = headers.map(|row| &mut row.value).collect();
+        match &mut plan.body {
+            Body::Text { text, .. } => texts.push(text),
+            Body::Form(rows) => texts.extend(rows.iter_mut().flat_map(|row| [&mut row.key, &mut row.value])),
+            Body::Multipart(rows) => texts.extend(rows.iter_mut().map(|row| &mut row.value)),
             Body::None | Body::File(_) => {}
         }
         for text in texts {
-            *text = self.escaped(text)?;
+            text.value = self.escaped(&text.value)?;
         }
         Ok(())
     }
 
-    /// `url` with a variable in place of its host, or of the longest start that one holds.
+    /// Gives `url` with a variable in place of its host, or of the longest start that one holds.
     pub(super) fn with_base(&self, url: &str) -> String {
         let host_start = url.find("://").map_or(0, |index| index + "://".len());
         let host_end = url[host_start..].find(['/', '?', '#']).map_or(url.len(), |index| host_start + index);
