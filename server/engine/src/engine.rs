@@ -1,6 +1,6 @@
 //! One section from start to end: pre script, build, send, capture, assert, post script.
 
-use crate::http::{Clients, Scheme, Wire};
+use crate::http::{Clients, Wire};
 use crate::plugins::{self, Hook};
 use crate::protocols::{self, Link};
 use crate::run::SectionRun;
