@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_analysis::{Context, Host, Snapshot, Source, View};
-use voiden_ls_format::draft::path_of;
 use voiden_ls_format::{Document, Shift, Span};
+use voiden_ls_model::request::address::path_of;
 use voiden_ls_project::Section;
 
 /// A section, as an editor lists it.

@@ -6,8 +6,8 @@ use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_analysis::Source;
-use voiden_ls_format::draft::{self, Draft};
 use voiden_ls_format::{Change, Document, TextEdit};
+use voiden_ls_model::write::{self, NewSection};
 use voiden_ls_project::FileError;
 
 impl Session {
@@ -33,12 +33,12 @@ impl Session {
     }
 
     /// Adds sections at the end of a file, which is created if need be.
-    pub async fn append(&self, path: &Path, drafts: &[Draft]) -> Result<Source, ChangeError<Infallible>> {
+    pub async fn append(&self, path: &Path, drafts: &[NewSection]) -> Result<Source, ChangeError<Infallible>> {
         let view = self.view_or_empty(path).map_err(|error| match error {
             OpenError::File(_, error) => WriteError::from(error),
             OpenError::NotVoid(_) => WriteError::NotVoid,
         })?;
-        self.write(path, None, &Appending(draft::text_of(drafts, &view.sources.inherited_tables(self)))).await
+        self.write(path, None, &Appending(write::text_of(drafts, &view.sources.inherited_tables(self)))).await
     }
 }
 

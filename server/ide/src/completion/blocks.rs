@@ -3,9 +3,9 @@
 use super::{Completion, CompletionKind, Piece, Site, Snippet};
 use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::{self, BlockType};
-use voiden_ls_format::draft::path_of;
 use voiden_ls_format::inherited::{InheritedTable, keeping_blocks};
 use voiden_ls_format::{Document, Span, compose};
+use voiden_ls_model::request::address::path_of;
 
 const WITHOUT_BODY: &[&str] = &["request-separator", "request", "assertions-table"];
 const WITH_BODY: &[&str] = &["request-separator", "request", "headers-table", "json_body", "assertions-table"];

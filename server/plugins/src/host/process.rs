@@ -10,7 +10,7 @@ use std::process::Stdio;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout, Command};
-use voiden_ls_engine::plugins::{Changes, Effects, Entry, Step};
+use voiden_ls_engine::plugins::{Changes, Effects, Hook, ReportedEntry};
 use voiden_ls_model::OsEnvironment;
 use voiden_ls_model::plan::parse_duration;
 use voiden_ls_project::InstalledPlugin;
@@ -41,7 +41,7 @@ pub(super) struct ProcessKey {
 pub(super) struct Process {
     pub(super) key: ProcessKey,
     /// The steps that a runner has a hook for.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Hook>,
     group: ProcessGroup,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
@@ -66,9 +66,9 @@ pub(super) struct PluginFailure {
 #[serde(rename_all = "lowercase")]
 enum HostEvent {
     Running(ActiveRunner),
-    Entry(Entry),
+    Entry(ReportedEntry),
     Failed { plugin: String, what: String },
-    Done { steps: Vec<Step>, result: Value },
+    Done { steps: Vec<Hook>, result: Value },
 }
 
 impl ProcessKey {
@@ -141,7 +141,7 @@ impl Process {
         &mut self,
         lines: &str,
         limit: Duration,
-        entries: &mut Vec<Entry>,
+        entries: &mut Vec<ReportedEntry>,
     ) -> Result<Value, PluginFailure> {
         let Self { input, output, running, steps, .. } = self;
         let read = async {
@@ -152,7 +152,7 @@ impl Process {
                         running.failure(&format!("reported something that cannot be read ({error})"))
                     })?),
                     None if line.len() > 1 => {
-                        Some(HostEvent::Entry(Entry::log(String::from_utf8_lossy(&line).trim_end())))
+                        Some(HostEvent::Entry(ReportedEntry::log(String::from_utf8_lossy(&line).trim_end())))
                     }
                     None => None,
                 };
