@@ -34,7 +34,7 @@ fn check(document: &Document) {
 }
 
 fn add_node(node: &Node, spans: &mut Vec<Span>) {
-    spans.extend([node.span, node.kind.span, node.plain_text().span]);
+    spans.extend([node.span, node.type_name.span, node.plain_text().span]);
     spans.extend(node.file_paths().map(|path| path.span));
     for row in &node.rows {
         spans.push(row.cells_span());

@@ -31,7 +31,7 @@ pub enum ChoiceError {
 
 impl SectionChoice {
     /// For each runnable section, names that still fit it after sections are added above. An index is the last resort.
-    pub(crate) fn for_each(sections: &[(usize, Names<'_>)]) -> HashMap<usize, Self> {
+    pub(crate) fn of_each(sections: &[(usize, Names<'_>)]) -> HashMap<usize, Self> {
         let mut counts: HashMap<Names<'_>, usize> = HashMap::new();
         for &(_, (label, uid)) in sections {
             let mut fitting = vec![(label, uid), (label, None), (None, uid), (None, None)];

@@ -51,12 +51,12 @@ impl Context {
         let choices = inputs.choices(&project.root);
         let mut environment = choices.load(selection, &project, folder, &*inputs);
         let captures = inputs.captures(Scope::new(&project.root, &environment)).unwrap_or_else(|message| {
-            environment.doubts.push(message);
+            environment.warnings.push(message);
             Arc::default()
         });
         let Plugins { gate, errors, warnings } = inputs.plugins(&project.root);
-        environment.faults.extend(errors);
-        environment.doubts.extend(warnings);
+        environment.errors.extend(errors);
+        environment.warnings.extend(warnings);
         let (folder, reveals_secrets) = (folder.to_owned(), choices.reveals_secrets);
         Self { inputs, project, environment, gate, captures, reveals_secrets, folder, derived: Derived::default() }
     }

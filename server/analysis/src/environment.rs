@@ -34,10 +34,10 @@ impl NamedFile {
         match &self.text {
             Ok(text) => {
                 let malformed = layer.add_dotenv(text, &self.path, &shown);
-                layer.faults.extend(malformed);
+                layer.errors.extend(malformed);
                 layer.named_files.push(self.path.clone());
             }
-            Err(error) => layer.faults.push(format!("`{shown}` {error}")),
+            Err(error) => layer.errors.push(format!("`{shown}` {error}")),
         }
         layer
     }
@@ -64,9 +64,9 @@ impl Choices {
         if let Some(file) = &self.env_file {
             let layer = file.layer(&self.os_variables);
             environment.add_stronger(&layer);
-            environment.faults.extend(layer.faults);
+            environment.errors.extend(layer.errors);
         }
-        environment.faults.extend(selection.err().map(|error| error.to_string()));
+        environment.errors.extend(selection.err().map(|error| error.to_string()));
         environment
     }
 }

@@ -211,7 +211,7 @@ impl Snapshot {
 
     /// For each runnable section, by its index, what a command names it by.
     pub fn choices(&self) -> HashMap<usize, SectionChoice> {
-        SectionChoice::for_each(&self.names())
+        SectionChoice::of_each(&self.names())
     }
 
     /// For each section, by its index, the latest run in this environment, whoever made it.

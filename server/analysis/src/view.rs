@@ -6,7 +6,7 @@ use serde::Serialize;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use voiden_ls_format::{Block, Chunk, Document, Node};
+use voiden_ls_format::{Block, Chunk, Document, Kind, Node};
 use voiden_ls_model::Credentials;
 use voiden_ls_project::{Environment, Files, Gate, LinkTally, Project, Resolved, Section, Sources, resolve};
 
@@ -102,7 +102,7 @@ impl View {
     /// The section's `response` block.
     pub fn recorded(&self, section: &Section) -> Option<&Block> {
         let is_its_record = |node: &Node| {
-            node.is("response") && node.attr("requestUid").map(|it| it.value).as_deref() == section.request_uid()
+            node.is(Kind::Response) && node.attr("requestUid").map(|it| it.value).as_deref() == section.request_uid()
         };
         self.own_blocks(section).iter().find(|block| block.node.as_deref().is_some_and(is_its_record))
     }
@@ -118,7 +118,7 @@ impl View {
 
     /// For each runnable section, by its index, what a command names it by.
     pub fn choices(&self) -> HashMap<usize, SectionChoice> {
-        SectionChoice::for_each(&self.names())
+        SectionChoice::of_each(&self.names())
     }
 
     /// For each section, by its index, the latest run in this environment, whoever made it.

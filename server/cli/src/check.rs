@@ -56,8 +56,11 @@ impl Check {
                 if problem.code == Code::PrivateFileNotIgnored && !exposures.insert(problem.message.clone()) {
                     continue;
                 }
-                errors += usize::from(problem.severity == Severity::Error);
-                warnings += usize::from(problem.severity == Severity::Warning);
+                match problem.severity {
+                    Severity::Error => errors += 1,
+                    Severity::Warning => warnings += 1,
+                    Severity::Hint => {}
+                }
                 if !self.json {
                     output::line(excerpt::render(&problem, &file.to_string_lossy(), &document, &mask) + "\n");
                     continue;

@@ -92,8 +92,12 @@ impl Command<'_> {
     }
 
     fn tell(&mut self, outcome: Result<String, String>) {
-        self.warnings.drain(..).for_each(output::warning);
-        self.failures += usize::from(outcome.is_err());
+        for warning in self.warnings.drain(..) {
+            output::warning(warning);
+        }
+        if outcome.is_err() {
+            self.failures += 1;
+        }
         outcome.map_or_else(output::error, |line| output::line(output::inert(line)));
     }
 
@@ -107,9 +111,13 @@ impl Command<'_> {
         let row = |id: &str, version: &str, standing: &str| {
             output::line(output::inert(format!("{id:<22} {version:<8} {standing}")));
         };
-        plugins.iter().for_each(|it| row(&it.id, it.installed_version.as_deref().unwrap_or_default(), &standing(it)));
+        for it in &plugins {
+            row(&it.id, it.installed_version.as_deref().unwrap_or_default(), &standing(it));
+        }
         let offered = self.manager.not_installed().map_err(Error::msg)?;
-        offered.iter().for_each(|(id, version)| row(id, version, "not installed"));
+        for (id, version) in &offered {
+            row(id, version, "not installed");
+        }
         Ok(())
     }
 

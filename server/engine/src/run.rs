@@ -34,7 +34,7 @@ impl<'a> SectionRun<'a> {
             it.is_error() || !matches!(it.code, Code::AppWouldDamage | Code::NonportableFence | Code::UnquotedCell)
         });
         problems.extend(
-            context.environment.faults.iter().map(|it| Problem::error(Code::InvalidEnvironment, section.head, it)),
+            context.environment.errors.iter().map(|it| Problem::error(Code::InvalidEnvironment, section.head, it)),
         );
         if section.request().is_none() && !problems.iter().any(Problem::is_error) {
             let problem =

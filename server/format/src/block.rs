@@ -2,7 +2,7 @@
 
 use crate::catalog::Role;
 use crate::node::invalid;
-use crate::{Code, Node, Problem, Shift, Span, TextEdit, lint, yaml, yaml_faults};
+use crate::{Code, Node, Problem, Shift, Span, TextEdit, lint, yaml, yaml_errors};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -155,7 +155,7 @@ fn read_node(fence: &str, span: Span, problems: &mut Vec<Problem>) -> Option<Nod
     let mut node = match yaml::parse(source) {
         Ok(yaml) => Node::read(&yaml, &mut found),
         Err(error) => {
-            found.push(yaml_faults::explain(source, &error));
+            found.push(yaml_errors::explain(source, &error));
             None
         }
     };

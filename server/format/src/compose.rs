@@ -1,6 +1,6 @@
 //! The text of new blocks. What a person wrote is only ever spliced, never written again from a tree.
 
-use crate::app_text;
+use crate::{Kind, app_text};
 use serde_json::{Value, json};
 
 /// The writer follows YAML 1.1 and indents after these; a YAML 1.2 reader keeps that indent as text.
@@ -70,7 +70,7 @@ impl NewRow {
 }
 
 /// A table block with a new uid, unless `attrs` has one.
-pub fn table(kind: &str, mut attrs: Value, rows: &[NewRow]) -> String {
+pub fn table(kind: Kind, mut attrs: Value, rows: &[NewRow]) -> String {
     if attrs["uid"].is_null() {
         attrs["uid"] = new_uid().into();
     }
@@ -81,12 +81,12 @@ pub fn table(kind: &str, mut attrs: Value, rows: &[NewRow]) -> String {
 }
 
 pub fn separator(label: &str) -> String {
-    fence("request-separator", &json!({ "uid": new_uid(), "label": label }))
+    fence(Kind::Separator, &json!({ "uid": new_uid(), "label": label }))
 }
 
 /// A whole fence, without a final line end.
-pub fn fence(kind: &str, attrs: &Value) -> String {
-    if kind == "response" { fence_with(kind, &recorded(attrs), "") } else { fence_with(kind, attrs, "") }
+pub fn fence(kind: Kind, attrs: &Value) -> String {
+    if kind == Kind::Response { fence_with(kind, &recorded(attrs), "") } else { fence_with(kind, attrs, "") }
 }
 
 fn recorded(value: &Value) -> Value {
@@ -99,21 +99,21 @@ fn recorded(value: &Value) -> Value {
 }
 
 /// A whole fence with children. `content` is whole lines of YAML, to follow the attributes.
-pub fn fence_with(kind: &str, attrs: &Value, content: &str) -> String {
+pub fn fence_with(kind: Kind, attrs: &Value, content: &str) -> String {
     format!("```void\n---\n{}{content}---\n```", envelope(kind, attrs))
 }
 
 /// The lines of a node's `type` and `attrs`.
-fn envelope(kind: &str, attrs: &Value) -> String {
+fn envelope(kind: Kind, attrs: &Value) -> String {
     // Values under `attrs` are indented by four spaces, so no line of theirs can close the fence.
-    match serde_yaml_ng::to_string(&to_yaml(&json!({ "type": kind, "attrs": attrs }))) {
+    match serde_yaml_ng::to_string(&to_yaml(&json!({ "type": kind.name(), "attrs": attrs }))) {
         Ok(yaml) if !yaml.contains(OLD_LINE_BREAKS) => yaml,
         _ => format!("type: {kind}\nattrs: {}\n", on_one_line(attrs)),
     }
 }
 
 /// A child that has only attributes, as whole lines for the `content` of a block.
-pub fn child(kind: &str, attrs: &Value) -> String {
+pub fn child(kind: Kind, attrs: &Value) -> String {
     let mut lines = String::new();
     for (index, line) in envelope(kind, attrs).split_inclusive('\n').enumerate() {
         lines += match line {
@@ -150,7 +150,7 @@ fn to_yaml(value: &Value) -> serde_yaml_ng::Value {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Document, yaml};
+    use crate::{Document, Kind, yaml};
     use proptest::prelude::*;
 
     proptest! {
@@ -161,7 +161,7 @@ mod tests {
             let scalar = yaml::parse(&super::quoted(&text)).unwrap();
             prop_assert_eq!(scalar.as_str(), Some(text.as_str()));
 
-            let fence = super::fence("response", &serde_json::json!({ "body": text }));
+            let fence = super::fence(Kind::Response, &serde_json::json!({ "body": text }));
             let document = Document::parse(format!("{fence}\n"));
             prop_assert_eq!(&document.blocks()[0].problems, &[]);
             let body = document.blocks()[0].node.as_ref().unwrap().attr("body").unwrap();

@@ -1,7 +1,7 @@
 //! A table of a `.voiden-inherited.void`. A section's own table of that type hides it, unless the section links to it.
 
 use crate::compose::{self, NewRow};
-use crate::{Cell, Document, Node, Row};
+use crate::{Cell, Document, Kind, Node, Row};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -15,8 +15,8 @@ pub struct InheritedTable {
 }
 
 impl InheritedTable {
-    pub fn kind(&self) -> &str {
-        &self.node.kind.value
+    pub fn kind(&self) -> Kind {
+        self.node.kind
     }
 
     /// The rows that `own` does not restate. A disabled row restates one too, and so leaves it out on purpose.
@@ -29,7 +29,7 @@ impl InheritedTable {
     pub fn keeping_block(&self, own: &[&Row]) -> Option<String> {
         if let Some(uid) = &self.uid {
             let attrs = json!({ "uid": compose::new_uid(), "blockUid": uid, "originalFile": self.file });
-            return Some(compose::fence("linkedBlock", &attrs));
+            return Some(compose::fence(Kind::LinkedBlock, &attrs));
         }
         let rows: Vec<NewRow> = self.rows_missing_from(own).into_iter().map(copy_of).collect();
         (!rows.is_empty()).then(|| compose::table(self.kind(), Value::Null, &rows))

@@ -20,9 +20,10 @@ mod table;
 pub mod template;
 pub mod verification;
 pub mod yaml;
-mod yaml_faults;
+mod yaml_errors;
 
 pub use block::Block;
+pub use catalog::Kind;
 pub use change::Change;
 pub use document::{Chunk, ChunkId, Document, Revision, common_prefix};
 pub use node::Node;

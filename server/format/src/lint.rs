@@ -1,11 +1,11 @@
 //! What can be said against one block without looking at any other.
 
 use crate::catalog::{self, Role};
-use crate::{Cell, Code, Node, Problem, Row, Span, TextEdit, compose};
+use crate::{Cell, Code, Kind, Node, Problem, Row, Span, TextEdit, compose};
 
 /// `source` is the YAML that the node's spans refer to.
 pub(crate) fn check(block: &Node, source: &str) -> Vec<Problem> {
-    let name = &block.kind.value;
+    let name = &block.type_name.value;
     match block.role() {
         // The version gate speaks for a block that names its plugin.
         None if is_of_plugin(block) => Vec::new(),
@@ -14,7 +14,7 @@ pub(crate) fn check(block: &Node, source: &str) -> Vec<Problem> {
             let parent = catalog::BLOCK_TYPES.iter().find(|it| it.children.contains(&name.as_str()));
             let help = format!("move it into the `content` of a `{}` block", parent.map_or("request", |it| it.name));
             vec![
-                Problem::error(Code::InvalidBlock, block.kind.span, format!("`{name}` is not a block of its own"))
+                Problem::error(Code::InvalidBlock, block.type_name.span, format!("`{name}` is not a block of its own"))
                     .with_help(help),
             ]
         }
@@ -30,18 +30,20 @@ pub(crate) fn check(block: &Node, source: &str) -> Vec<Problem> {
 /// A built-in plugin's stamp does not excuse a misspelling, since its types are known.
 fn is_of_plugin(block: &Node) -> bool {
     let Some(id) = block.attr("pluginId").filter(|_| block.attr("pluginVersion").is_some()) else { return false };
-    catalog::plugin(&id.value).is_none() || catalog::closest_block_type(&block.kind.value).is_none()
+    catalog::plugin(&id.value).is_none() || catalog::closest_block_type(&block.type_name.value).is_none()
 }
 
 /// A near miss is an error where the block that was meant would change what is sent or checked.
 fn unknown(block: &Node) -> Problem {
-    let (name, span) = (&block.kind.value, block.kind.span);
+    let (name, span) = (&block.type_name.value, block.type_name.span);
     let error = || Problem::error(Code::UnknownBlock, span, format!("`{name}` is not a known block type"));
     let warning = || {
         Problem::warning(Code::UnknownBlock, span, format!("`{name}` is not a known block type, so it has no effect"))
     };
     match catalog::closest_block_type(name) {
-        _ if block.is("text_body") => error().with_help("send text as an `xml_body` with a `Content-Type` header row"),
+        _ if block.is_named("text_body") => {
+            error().with_help("send text as an `xml_body` with a `Content-Type` header row")
+        }
         Some(known) if matches!(known.role, Role::Prose | Role::Record) => warning().with_respelling(span, known.name),
         Some(known) => error().with_respelling(span, known.name),
         None => warning().with_help("check its spelling; a plugin's block needs `pluginId` and `pluginVersion`"),
@@ -50,24 +52,23 @@ fn unknown(block: &Node) -> Problem {
 
 fn nested(child: &Node, parent: &Node) -> Option<Problem> {
     matches!(child.role()?, Role::Request | Role::Part | Role::Separator).then(|| {
-        let message = format!("`{}` is not read inside `{}`", child.kind.value, parent.kind.value);
-        Problem::error(Code::NestedBlock, child.kind.span, message).with_help("give it a `void` fence of its own")
+        let message = format!("`{}` is not read inside `{}`", child.type_name.value, parent.type_name.value);
+        Problem::error(Code::NestedBlock, child.type_name.span, message).with_help("give it a `void` fence of its own")
     })
 }
 
 fn misplaced(child: &Node, parent: &Node) -> Option<Problem> {
     let expected = parent.block_type?.children;
     let is_filler = child.role() == Some(Role::Prose) && child.plain_text().is_empty() && child.rows.is_empty();
-    if expected.contains(&child.kind.value.as_str()) || child.is("linkedBlock") || is_filler {
+    if expected.contains(&child.type_name.value.as_str()) || child.is(Kind::LinkedBlock) || is_filler {
         return None;
     }
     nested(child, parent).or_else(|| {
-        let message = format!("`{}` has no meaning inside `{}`", child.kind.value, parent.kind.value);
-        Some(match crate::closest(&child.kind.value, expected.iter().copied()) {
-            Some(name) => {
-                Problem::error(Code::InvalidBlock, child.kind.span, message).with_respelling(child.kind.span, name)
-            }
-            None => Problem::warning(Code::IgnoredContent, child.kind.span, message).with_help("remove it"),
+        let message = format!("`{}` has no meaning inside `{}`", child.type_name.value, parent.type_name.value);
+        Some(match crate::closest(&child.type_name.value, expected.iter().copied()) {
+            Some(name) => Problem::error(Code::InvalidBlock, child.type_name.span, message)
+                .with_respelling(child.type_name.span, name),
+            None => Problem::warning(Code::IgnoredContent, child.type_name.span, message).with_help("remove it"),
         })
     })
 }

@@ -1,8 +1,8 @@
 //! The envelope that every block and child shares: `type`, `attrs` and `content`.
 
-use crate::catalog::{self, BlockType, Role, Table};
+use crate::catalog::{BlockType, Role, Table};
 use crate::yaml::{Value, Yaml};
-use crate::{Code, Problem, Row, Shift, Span, Text, app_text, table};
+use crate::{Code, Kind, Problem, Row, Shift, Span, Text, app_text, table};
 
 /// The desktop app's stand-in for an empty paragraph, which also turns up inside values.
 const EMPTY_LINE_MARKER: &str = "%%EMPTY_LINE%%";
@@ -12,8 +12,9 @@ const KEYS: [&str; 6] = ["type", "attrs", "content", "text", "marks", "rows"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
-    /// The `type`.
-    pub kind: Text,
+    pub kind: Kind,
+    /// The `type` as it is written.
+    pub type_name: Text,
     pub block_type: Option<&'static BlockType>,
     pub span: Span,
     pub attrs: Yaml,
@@ -27,14 +28,16 @@ pub struct Node {
 impl Node {
     /// Reads as much as makes sense, and adds the rest to `problems`.
     pub(crate) fn read(yaml: &Yaml, problems: &mut Vec<Problem>) -> Option<Self> {
-        let Some(kind) = yaml.get("type").and_then(Yaml::to_text) else {
+        let Some(type_name) = yaml.get("type").and_then(Yaml::to_text) else {
             let span = yaml.entries().first().map_or(yaml.span, |(key, _)| key.span);
             problems.push(invalid(span, "this block has no `type`", "start it with a line such as `type: request`"));
             return None;
         };
+        let kind = Kind::named(&type_name.value);
         let mut node = Self {
-            block_type: catalog::block_type(&kind.value),
+            block_type: kind.block_type(),
             kind,
+            type_name,
             span: yaml.span,
             attrs: yaml
                 .get("attrs")
@@ -47,7 +50,7 @@ impl Node {
         if !node.attrs.is_null() && !node.attrs.is_map() {
             problems.push(invalid(node.attrs.span, "`attrs` is not a map", "write one `name: value` on each line"));
         }
-        if node.is("response") {
+        if node.is(Kind::Response) {
             restore_recorded(&mut node.attrs);
         }
         if let Some(content) = yaml.get("content") {
@@ -79,8 +82,9 @@ impl Node {
         match &yaml.value {
             Value::Null => None,
             Value::Scalar { .. } => Some(Self {
-                kind: Text::new("text", yaml.span),
-                block_type: catalog::block_type("text"),
+                kind: Kind::Text,
+                type_name: Text::new(Kind::Text.name(), yaml.span),
+                block_type: Kind::Text.block_type(),
                 span: yaml.span,
                 attrs: Yaml { span: yaml.span, value: Value::Null },
                 text: yaml.to_text(),
@@ -98,7 +102,7 @@ impl Node {
             if known_attrs.contains(&name) || DROPPED_ATTRS.contains(&name) {
                 let message = format!("`{name}` is only read under `attrs`");
                 Some(invalid(key.span, message, "indent it under `attrs:`"))
-            } else if name == "rows" && !self.is("table") {
+            } else if name == "rows" && !self.is(Kind::Table) {
                 Some(invalid(
                     key.span,
                     "`rows` belongs to a `table` child",
@@ -121,8 +125,13 @@ impl Node {
         in_envelope.chain(in_attrs).collect()
     }
 
-    pub fn is(&self, kind: &str) -> bool {
-        self.kind.value == kind
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kind == kind
+    }
+
+    /// Like [`Node::is`], for a type that the catalog does not have.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.type_name.value == name
     }
 
     pub fn role(&self) -> Option<Role> {
@@ -145,7 +154,7 @@ impl Node {
         self.attrs.get("uid")?.as_str().filter(|uid| !uid.is_empty())
     }
 
-    pub fn child(&self, kind: &str) -> Option<&Node> {
+    pub fn child(&self, kind: Kind) -> Option<&Node> {
         self.children.iter().find(|child| child.is(kind))
     }
 
@@ -161,12 +170,12 @@ impl Node {
 
     /// All the text at and below this node, joined and trimmed.
     pub fn plain_text(&self) -> Text {
-        joined_text(std::slice::from_ref(self), self.kind.span)
+        joined_text(std::slice::from_ref(self), self.type_name.span)
     }
 
     /// The paths of the files that are linked at and below this node.
     pub fn file_paths(&self) -> impl Iterator<Item = Text> {
-        self.descendants().filter_map(|node| match node.kind.value.as_str() {
+        self.descendants().filter_map(|node| match node.type_name.value.as_str() {
             "fileLink" => node.attr("filePath"),
             "file" => node.attr("filePath").or_else(|| node.attr("actualFile")),
             "table-file" | "tableCell" => {
@@ -178,7 +187,7 @@ impl Node {
 
     /// Every row of a table block, whatever shape it is written in.
     pub fn table_rows(&self) -> impl Iterator<Item = &Row> {
-        let tables = self.children.iter().filter(|child| child.is("table") && self.rows.is_empty());
+        let tables = self.children.iter().filter(|child| child.is(Kind::Table) && self.rows.is_empty());
         self.rows.iter().chain(tables.flat_map(|table| &table.rows))
     }
 
@@ -193,7 +202,7 @@ pub(crate) fn joined_text(nodes: &[Node], fallback: Span) -> Text {
     let mut value = String::new();
     let mut span: Option<Span> = None;
     for node in nodes.iter().flat_map(Node::descendants) {
-        if node.is("hardBreak") || (node.is("paragraph") && !value.is_empty()) {
+        if node.is_named("hardBreak") || (node.is(Kind::Paragraph) && !value.is_empty()) {
             value.push('\n');
         }
         if let Some(text) = &node.text {
@@ -226,7 +235,7 @@ pub(crate) fn invalid(span: Span, message: impl Into<String>, help: &str) -> Pro
 
 impl Shift for Node {
     fn shift(&mut self, by: isize) {
-        self.kind.shift(by);
+        self.type_name.shift(by);
         self.span.shift(by);
         self.attrs.shift(by);
         self.text.shift(by);

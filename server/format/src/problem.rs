@@ -188,6 +188,8 @@ impl fmt::Display for Problem {
 impl Shift for Problem {
     fn shift(&mut self, by: isize) {
         self.span.shift(by);
-        self.fix.iter_mut().for_each(|fix| fix.edits.shift(by));
+        if let Some(fix) = &mut self.fix {
+            fix.edits.shift(by);
+        }
     }
 }

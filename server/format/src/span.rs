@@ -109,13 +109,17 @@ impl Shift for TextEdit {
 
 impl<T: Shift> Shift for Vec<T> {
     fn shift(&mut self, by: isize) {
-        self.iter_mut().for_each(|item| item.shift(by));
+        for item in self {
+            item.shift(by);
+        }
     }
 }
 
 impl<T: Shift> Shift for Option<T> {
     fn shift(&mut self, by: isize) {
-        self.iter_mut().for_each(|item| item.shift(by));
+        if let Some(item) = self {
+            item.shift(by);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::compose::{self, NewRow};
 use crate::inherited::{InheritedTable, keeping_blocks};
 use crate::yaml::{self, Yaml};
-use crate::{Block, Document, Node, Row, Shift, Span, Text, TextEdit};
+use crate::{Block, Document, Kind, Node, Row, Shift, Span, Text, TextEdit};
 use serde_json::Value;
 
 impl Document {
@@ -87,7 +87,7 @@ impl Document {
     pub fn row_addition(
         &self,
         blocks: &[Block],
-        kind: &str,
+        kind: Kind,
         rows: &[NewRow],
         inherited: &[InheritedTable],
     ) -> Option<Vec<TextEdit>> {

@@ -2,7 +2,7 @@
 
 use crate::node::{invalid, joined_text, remove_markers};
 use crate::yaml::{Value, Yaml};
-use crate::{Code, Node, Problem, Shift, Span, Text};
+use crate::{Code, Kind, Node, Problem, Shift, Span, Text};
 
 const FLAGS: [&str; 2] = ["disabled", "omitIfUnresolved"];
 
@@ -68,9 +68,14 @@ impl Row {
     /// `place` stands for the text of a cell that has none.
     fn push_cell(&mut self, nodes: &[Node], span: Span, place: Span, problems: &mut Vec<Problem>) {
         for node in nodes.iter().flat_map(Node::descendants) {
-            self.disabled |= node.is("checkbox") && node.attrs.get("checked").and_then(Yaml::as_bool) == Some(false);
-            if node.is("linkedBlock") {
-                problems.push(invalid(node.kind.span, "a cell cannot hold a link", "link the whole table instead"));
+            self.disabled |=
+                node.is_named("checkbox") && node.attrs.get("checked").and_then(Yaml::as_bool) == Some(false);
+            if node.is(Kind::LinkedBlock) {
+                problems.push(invalid(
+                    node.type_name.span,
+                    "a cell cannot hold a link",
+                    "link the whole table instead",
+                ));
             }
         }
         let files = nodes.iter().flat_map(Node::file_paths).collect();
@@ -99,10 +104,10 @@ impl Row {
 
 pub(crate) fn read_rows(node: &Node, yaml: &Yaml, problems: &mut Vec<Problem>) -> Vec<Row> {
     let row_keys = node.table().map(|table| table.rules().row_keys).unwrap_or_default();
-    match (node.is("table"), yaml.get("rows"), node.attrs.get("rows")) {
+    match (node.is(Kind::Table), yaml.get("rows"), node.attrs.get("rows")) {
         (true, Some(rows), _) => items(rows, problems).iter().filter_map(|it| compact_row(it, problems)).collect(),
         (true, None, _) => {
-            node.children.iter().filter(|row| row.is("tableRow")).map(|row| expanded_row(row, problems)).collect()
+            node.children.iter().filter(|row| row.is_named("tableRow")).map(|row| expanded_row(row, problems)).collect()
         }
         (false, _, Some(rows)) if !row_keys.is_empty() => keyed_rows(rows, row_keys, problems),
         _ => Vec::new(),
@@ -144,7 +149,7 @@ fn expanded_row(node: &Node, problems: &mut Vec<Problem>) -> Row {
     let mut row = Row::with_flags(node.span, Some(&node.attrs), problems);
     row.is_expanded = true;
     for cell in &node.children {
-        row.push_cell(std::slice::from_ref(cell), cell.span, cell.kind.span, problems);
+        row.push_cell(std::slice::from_ref(cell), cell.span, cell.type_name.span, problems);
     }
     row
 }

@@ -3,7 +3,7 @@
 
 use crate::compose::NewRow;
 use crate::inherited::InheritedTable;
-use crate::{Block, Document, Node, Row, TextEdit};
+use crate::{Block, Document, Kind, Node, Row, TextEdit};
 
 pub const ROW_NAME: &str = "verification_status";
 pub const ATTRIBUTE: &str = "verificationStatus";
@@ -43,7 +43,7 @@ impl Status {
         let blocks = document.section_blocks_at(tool.span.start);
         let mut edits = match row_in(blocks) {
             Some(row) => vec![TextEdit::replace(row.cells[1].span, &new.cells[1])],
-            None => document.row_addition(blocks, "options-table", &[new], inherited)?,
+            None => document.row_addition(blocks, Kind::Options, &[new], inherited)?,
         };
         edits.extend(document.entry_removal(&tool.attrs, ATTRIBUTE));
         Some(edits)
@@ -55,6 +55,6 @@ pub fn is_status_row(row: &Row) -> bool {
 }
 
 fn row_in(blocks: &[Block]) -> Option<&Row> {
-    let tables = blocks.iter().filter_map(|block| block.node.as_deref()).filter(|node| node.is("options-table"));
+    let tables = blocks.iter().filter_map(|block| block.node.as_deref()).filter(|node| node.is(Kind::Options));
     tables.flat_map(Node::table_rows).find(|row| is_status_row(row) && !row.text(1).is_empty())
 }

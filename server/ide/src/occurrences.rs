@@ -3,7 +3,7 @@
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::template::{self, Reference, Source};
-use voiden_ls_format::{Block, Document, Shift, Span};
+use voiden_ls_format::{Block, Document, Kind, Shift, Span};
 
 /// The calls of a script that name a variable: whether it is a captured one, and whether they set it.
 const SCRIPT_CALLS: [(&str, bool, bool); 3] =
@@ -60,7 +60,7 @@ pub(crate) fn takes_variables(block: &Block) -> bool {
 }
 
 pub(crate) fn is_script(block: &Block) -> bool {
-    block.node.as_ref().is_some_and(|node| node.kind.value.ends_with("_script"))
+    block.node.as_ref().is_some_and(|node| matches!(node.kind, Kind::PreScript | Kind::PostScript))
 }
 
 /// The references in some lines, with spans counted from `start`. One that is broken over lines does not count.
@@ -113,7 +113,7 @@ pub(crate) fn in_text(text: &str, start: usize) -> Vec<Occurrence> {
 }
 
 fn capture_rows(document: &Document, block: &Block) -> impl Iterator<Item = Occurrence> {
-    let rows = block.node.iter().filter(|node| node.is("runtime-variables")).flat_map(|node| node.table_rows());
+    let rows = block.node.iter().filter(|node| node.is(Kind::Captures)).flat_map(|node| node.table_rows());
     rows.map(|row| row.text(0)).filter(|name| !name.is_empty()).filter_map(|name| {
         let start = name.span.start + document.slice(name.span).find(&name.value)?;
         Some(Occurrence::bare(&name.value, start, true, true))

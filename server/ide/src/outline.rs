@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_analysis::{Context, Host, Snapshot, Source, View};
-use voiden_ls_format::{Document, Shift, Span};
+use voiden_ls_format::{Document, Kind, Shift, Span};
 use voiden_ls_model::request::address::path_of;
 use voiden_ls_project::Section;
 
@@ -50,9 +50,9 @@ fn entries_of(view: &View) -> Vec<OutlineEntry> {
 pub fn request_line(section: &Section) -> Option<String> {
     let request = section.request()?;
     let text_of = |kind| request.child(kind).map(|child| child.plain_text().value).filter(|text| !text.is_empty());
-    Some(match text_of("url") {
-        Some(url) => format!("{} {}", text_of("method").as_deref().unwrap_or("GET").to_uppercase(), path_of(&url)),
-        None => request.kind.value.clone(),
+    Some(match text_of(Kind::Url) {
+        Some(url) => format!("{} {}", text_of(Kind::Method).as_deref().unwrap_or("GET").to_uppercase(), path_of(&url)),
+        None => request.type_name.value.clone(),
     })
 }
 

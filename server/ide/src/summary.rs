@@ -2,7 +2,7 @@
 
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Block, Document, Node, Row, Shift, Span};
+use voiden_ls_format::{Block, Document, Kind, Node, Row, Shift, Span};
 
 const GLIMPSE_CHARACTERS: usize = 40;
 const SUMMARY_CHARACTERS: usize = 100;
@@ -38,19 +38,19 @@ fn folds_of(document: &Document, blocks: &[Block]) -> Vec<Fold> {
 pub(crate) fn of(node: &Node) -> String {
     let attr = |name| node.attr(name).unwrap_or_default().value;
     let rows = |describe: fn(&Row) -> String| node.enabled_rows().map(describe).collect::<Vec<_>>().join(" · ");
-    let kind = node.kind.value.as_str();
-    let (name, content) = match (kind, node.role()) {
+    let type_name = node.type_name.value.as_str();
+    let (name, content) = match (node.kind, node.role()) {
         (_, Some(Role::Separator)) => ("§", attr("label")),
-        ("request" | "api", _) => ("", words(node.children.iter().map(|child| child.plain_text().value))),
-        ("auth", _) => ("auth", attr("authType")),
-        ("assertions-table", _) => ("assert", rows(|row| words((1..4).map(|column| row.text(column).value)))),
-        ("runtime-variables", _) => ("capture", rows(|row| row.text(0).value)),
-        ("response", _) => ("recorded", words(["status", "statusText", "error", "capturedAt"].map(attr))),
-        ("restFile", _) => ("file", words(node.file_paths().map(|path| path.value))),
-        ("url-table", _) => ("form", rows(pair)),
+        (Kind::Request | Kind::Api, _) => ("", words(node.children.iter().map(|child| child.plain_text().value))),
+        (Kind::Auth, _) => ("auth", attr("authType")),
+        (Kind::Assertions, _) => ("assert", rows(|row| words((1..4).map(|column| row.text(column).value)))),
+        (Kind::Captures, _) => ("capture", rows(|row| row.text(0).value)),
+        (Kind::Response, _) => ("recorded", words(["status", "statusText", "error", "capturedAt"].map(attr))),
+        (Kind::FileBody, _) => ("file", words(node.file_paths().map(|path| path.value))),
+        (Kind::Form, _) => ("form", rows(pair)),
         (_, Some(Role::Link)) => ("link", attr("originalFile")),
-        _ if kind.ends_with("-table") => (kind.trim_end_matches("-table"), rows(pair)),
-        _ => (kind.trim_end_matches("_body"), words([attr("body"), node.plain_text().value])),
+        _ if node.table().is_some() => (type_name.trim_end_matches("-table"), rows(pair)),
+        _ => (type_name.trim_end_matches("_body"), words([attr("body"), node.plain_text().value])),
     };
     shortened(&format!("{name} {content}"), SUMMARY_CHARACTERS)
 }

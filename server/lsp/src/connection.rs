@@ -46,6 +46,8 @@ impl Connection {
     /// Its unsaved text stops being the document for anyone.
     pub(crate) fn close(&self) {
         self.gone.cancel();
-        self.buffers.lock().drain().for_each(|(_, buffer)| buffer.close());
+        for (_, buffer) in self.buffers.lock().drain() {
+            buffer.close();
+        }
     }
 }

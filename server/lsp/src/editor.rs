@@ -108,10 +108,10 @@ impl Editor {
             let peer = editor.peer.clone();
             Box::pin(async move {
                 let answer = peer.apply_edit(edit).await.map_err(|error| error.message.into_owned())?;
-                answer
-                    .applied
-                    .then_some(())
-                    .ok_or_else(|| answer.failure_reason.unwrap_or_else(|| "it gave no reason".to_owned()))
+                if answer.applied {
+                    return Ok(());
+                }
+                Err(answer.failure_reason.unwrap_or_else(|| "it gave no reason".to_owned()))
             })
         })
     }

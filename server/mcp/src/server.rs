@@ -53,7 +53,9 @@ impl Server {
     async fn list(&self, context: &Context) -> Vec<Tool> {
         let mut tools: Vec<Tool> = self.tools().map(|tool| (tool.describe)()).collect();
         if self.handles_for(context).is_some() {
-            tools.iter_mut().for_each(Handles::describe_in);
+            for tool in &mut tools {
+                Handles::describe_in(tool);
+            }
         }
         if let Some(published) = &self.published {
             tools.extend(published.list().await);
@@ -91,7 +93,9 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let mut capabilities = ServerCapabilities::builder().enable_tools().enable_resources().build();
-        capabilities.tools.iter_mut().for_each(|tools| tools.list_changed = self.published.as_ref().map(|_| true));
+        if let Some(tools) = &mut capabilities.tools {
+            tools.list_changed = self.published.as_ref().map(|_| true);
+        }
         capabilities.resources.take_if(|_| !self.has_fixed_tools());
         let mut instructions = if self.has_fixed_tools() { INSTRUCTIONS } else { published::INSTRUCTIONS }.to_owned();
         if let Some(notice) = tools::unshared_notice(&self.runner.session) {
@@ -103,7 +107,9 @@ impl ServerHandler for Server {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        self.published.iter().for_each(|published| published.announce_changes_to(context.peer.clone()));
+        if let Some(published) = &self.published {
+            published.announce_changes_to(context.peer);
+        }
     }
 
     fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {

@@ -19,12 +19,16 @@ pub fn defined_names(path: &Path, text: &str) -> Vec<Text> {
         for (_, environment) in environments.entries() {
             names
                 .extend(environment.get("variables").into_iter().flat_map(Yaml::entries).map(|(name, _)| name.clone()));
-            environment.get("children").into_iter().for_each(|children| collect(children, names));
+            if let Some(children) = environment.get("children") {
+                collect(children, names);
+            }
         }
     }
     let mut names = Vec::new();
     if is_yaml(path) {
-        yaml::parse(text).iter().for_each(|tree| collect(tree, &mut names));
+        if let Ok(tree) = &yaml::parse(text) {
+            collect(tree, &mut names);
+        }
     } else {
         let entries = dotenv::lines(text).into_iter().filter_map(|(_, entry)| entry.ok());
         names.extend(entries.map(|entry| Text::new(entry.name, entry.name_span)));
@@ -78,7 +82,9 @@ impl PrivatePlace {
             new_text.insert_str(offset, &lines::like(content, &addition));
             let tree = yaml::parse(&new_text).ok()?;
             let variables = self.keys.iter().try_fold(&tree, |map, key| map.get(key))?;
-            (variables.get(name)?.as_str()? == value).then_some(())?;
+            if variables.get(name)?.as_str()? != value {
+                return None;
+            }
         } else {
             new_text += &lines::like(content, &dotenv::assignment(name, value)?);
         }

@@ -33,9 +33,9 @@ pub struct Environment {
     pub selection: Option<Selection>,
     pub variables: BTreeMap<String, Variable>,
     /// What keeps the environment from being known. No request is sent while there is one.
-    pub faults: Vec<String>,
+    pub errors: Vec<String>,
     /// Lines that may not mean what their author thinks.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
     /// The `.env` files that the caller has laid over it.
     pub named_files: Vec<PathBuf>,
     /// The project's files that hold secrets, in this environment or another.
@@ -65,8 +65,8 @@ impl Environment {
         let mut environment = Self::over(os_variables);
         match selection {
             Ok(selection) => environment.selection = selection,
-            Err(error @ SelectionError::BrokenFile(_)) => environment.faults.push(error.to_string()),
-            Err(error) => environment.faults.push(format!("the selected environment is gone: {error}")),
+            Err(error @ SelectionError::BrokenFile(_)) => environment.errors.push(error.to_string()),
+            Err(error) => environment.errors.push(format!("the selected environment is gone: {error}")),
         }
 
         for path in profiles.dotenv_files.iter().filter(|path| path.ends_with(".env")) {
@@ -74,7 +74,7 @@ impl Environment {
         }
         match environment.selection.clone() {
             Some(selection) => environment.add_selection(&selection, &profiles, project, files),
-            None => environment.doubts.extend(profiles.profiles.iter().flat_map(|profile| profile.doubts.clone())),
+            None => environment.warnings.extend(profiles.profiles.iter().flat_map(|profile| profile.warnings.clone())),
         }
         let below_root: Vec<&Path> = project.folders_up_from(folder).filter(|it| *it != project.root).collect();
         for folder in below_root.into_iter().rev() {
@@ -104,10 +104,14 @@ impl Environment {
 
     fn add_selection(&mut self, selection: &Selection, profiles: &Profiles, project: &Project, files: &dyn Files) {
         let Some(profile) = profiles.profile(&selection.profile) else { return };
-        self.doubts.extend(profile.doubts.iter().cloned());
+        self.warnings.extend(profile.warnings.iter().cloned());
         match &selection.environment {
             Some(name) if profile.is_yaml() => self.variables.extend(profile.variables_of(name)),
-            Some(name) => profiles.dotenv_chain(name).for_each(|path| self.add_dotenv_file(path, project, files)),
+            Some(name) => {
+                for path in profiles.dotenv_chain(name) {
+                    self.add_dotenv_file(path, project, files);
+                }
+            }
             None => {}
         }
     }
@@ -116,10 +120,10 @@ impl Environment {
         match files.text(path) {
             Ok(text) => {
                 let mut malformed = self.add_dotenv(&text, path, &project.name_of(path));
-                self.doubts.append(&mut malformed);
+                self.warnings.append(&mut malformed);
             }
             Err(FileError::Missing) => {}
-            Err(error) => self.faults.push(format!("`{}` {error}", project.name_of(path))),
+            Err(error) => self.errors.push(format!("`{}` {error}", project.name_of(path))),
         }
     }
 
@@ -130,7 +134,7 @@ impl Environment {
             match entry {
                 Ok(entry) => self.add_entry(&entry, path),
                 Err(error @ LineError::NoAssignment) => malformed.push(format!("`{shown_as}:{line}` {error}")),
-                Err(error) => self.faults.push(format!("`{shown_as}:{line}` {error}")),
+                Err(error) => self.errors.push(format!("`{shown_as}:{line}` {error}")),
             }
         }
         malformed

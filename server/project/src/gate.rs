@@ -84,7 +84,7 @@ impl Gate {
         let owner = block.block_type.filter(|it| it.role.affects_request()).and_then(|it| it.owner).map(|it| it.id);
         let owner = owner.or_else(|| Some(&self.owner_of(block)?.id));
         if let Some(owner) = owner.filter(|owner| self.disabled.contains(*owner)) {
-            return Some(disabled(owner, stamp.as_ref().map_or(&block.kind, |(id, _)| id)));
+            return Some(disabled(owner, stamp.as_ref().map_or(&block.type_name, |(id, _)| id)));
         }
         let (id, declared) = stamp?;
         let problem = match self.version_of(&id.value) {
@@ -135,7 +135,7 @@ impl Gate {
         };
         let message = format!(
             "this `{}` block was saved with `{id}` {}, and {relation} {version}",
-            block.kind.value, declared.value
+            block.type_name.value, declared.value
         );
         let problem = Problem::error(code, declared.span, message)
             .with_help(help)
@@ -147,7 +147,7 @@ impl Gate {
 
 fn for_desktop(block: &Node, id: &Text) -> Problem {
     let message =
-        format!("this `{}` block is from `{}`, which works only in the Voiden app", block.kind.value, id.value);
+        format!("this `{}` block is from `{}`, which works only in the Voiden app", block.type_name.value, id.value);
     Problem::warning(Code::PluginNotInstalled, id.span, message).with_help("the section runs without that plugin")
 }
 
@@ -158,7 +158,7 @@ fn disabled(id: &str, place: &Text) -> Problem {
 }
 
 fn not_installed(block: &Node, id: &Text, declared: &Text) -> Problem {
-    let (kind, plugin, version) = (&block.kind.value, &id.value, &declared.value);
+    let (kind, plugin, version) = (&block.type_name.value, &id.value, &declared.value);
     let message = format!("this `{kind}` block needs the plugin `{plugin}` {version}, which is not installed");
     Problem::error(Code::PluginNotInstalled, id.span, message).with_help(format!(
         "run `voiden-ls plugin install {plugin}`, or run without the block by `--version-gate warn`"

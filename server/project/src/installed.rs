@@ -37,12 +37,12 @@ impl InstalledPlugin {
     /// A built-in block type is never taken over.
     pub fn owns(&self, block: &Node) -> bool {
         let is_stamped = || block.attr("pluginId").is_some_and(|id| id.value == self.id);
-        catalog::block_type(&block.kind.value).is_none()
-            && (self.blocks.contains(&block.kind.value) || self.container_of(block).is_some() || is_stamped())
+        catalog::block_type(&block.type_name.value).is_none()
+            && (self.blocks.contains(&block.type_name.value) || self.container_of(block).is_some() || is_stamped())
     }
 
     pub(crate) fn container_of(&self, block: &Node) -> Option<&Container> {
-        self.containers.iter().find(|container| block.is(&container.kind))
+        self.containers.iter().find(|container| block.is_named(&container.kind))
     }
 
     /// A builder that names no container may make a request out of any of its blocks.
@@ -53,8 +53,15 @@ impl InstalledPlugin {
 
 impl Container {
     pub(crate) fn method_and_url(&self, block: &Node) -> (Text, Text) {
-        let text_of = |kind: &str| block.child(kind).map(Node::plain_text).filter(|text| !text.is_empty());
-        let here = |text: &str| Text::new(text, block.kind.span);
+        let text_of = |kind: &str| {
+            block
+                .children
+                .iter()
+                .find(|child| child.is_named(kind))
+                .map(Node::plain_text)
+                .filter(|text| !text.is_empty())
+        };
+        let here = |text: &str| Text::new(text, block.type_name.span);
         let method = self.default_method.as_deref().map(here).or_else(|| text_of(self.method_type.as_ref()?));
         let method = method.unwrap_or_else(|| here("GET"));
         (Text::new(method.value.to_uppercase(), method.span), text_of(&self.url_type).unwrap_or_else(|| here("")))

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Block, Code, Document, Node, Problem, Shift, Span, Text};
+use voiden_ls_format::{Block, Code, Document, Kind, Node, Problem, Shift, Span, Text};
 
 const MAX_DEPTH: usize = 32;
 const MAX_IMPORTED_BLOCKS: usize = 20_000;
@@ -61,9 +61,9 @@ impl<'a> Expander<'a> {
     pub(crate) fn expand(&mut self, block: Block, items: &mut Vec<Item>) {
         let mut item = Item::from(block);
         let Some(node) = item.node.take() else { return items.push(item) };
-        let expanded = if node.is("linkedFile") && item.may_hide_blocks {
+        let expanded = if node.is(Kind::LinkedFile) && item.may_hide_blocks {
             Ok(())
-        } else if node.is("linkedFile") {
+        } else if node.is(Kind::LinkedFile) {
             self.expand_file(&node, items)
         } else {
             self.expand_node(&node, &mut item.problems).map(|replacement| {
@@ -102,7 +102,7 @@ impl<'a> Expander<'a> {
 
     /// What to put in place of `node`, if it is or holds a `linkedBlock`.
     fn expand_node(&mut self, node: &Node, problems: &mut Vec<Problem>) -> Result<Option<Node>, Problem> {
-        if node.is("linkedBlock") {
+        if node.is(Kind::LinkedBlock) {
             return self.linked_node(node, problems).map(Some);
         }
         let mut copy: Option<Node> = None;
@@ -188,8 +188,9 @@ fn section_blocks<'a>(document: &'a Document, uid: &'a str) -> Option<&'a [Block
 }
 
 fn required(link: &Node, name: &str) -> Result<Text, Problem> {
-    link.attr(name)
-        .ok_or_else(|| broken(link.kind.span, format!("this link has no `{name}`")).with_help("add it under `attrs`"))
+    link.attr(name).ok_or_else(|| {
+        broken(link.type_name.span, format!("this link has no `{name}`")).with_help("add it under `attrs`")
+    })
 }
 
 fn missing_uid(what: &str, uid: &Text, file: &Text, document: &Document) -> Problem {

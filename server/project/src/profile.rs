@@ -13,9 +13,9 @@ pub struct Profile {
     pub public_file: Option<PathBuf>,
     pub private_file: Option<PathBuf>,
     /// Why one of its files cannot be used.
-    pub fault: Option<String>,
+    pub error: Option<String>,
     /// What its files hold to no effect.
-    pub(crate) doubts: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     /// By dotted path, each parent ahead of its children.
     nodes: IndexMap<String, EnvironmentNode>,
 }
@@ -43,7 +43,7 @@ impl Profile {
     }
 
     pub fn check(&self) -> Result<(), SelectionError> {
-        self.fault.clone().map_or(Ok(()), |fault| Err(SelectionError::BrokenFile(fault)))
+        self.error.clone().map_or(Ok(()), |error| Err(SelectionError::BrokenFile(error)))
     }
 
     /// The variables of an environment, each overriding those of its ancestors.
@@ -58,7 +58,9 @@ impl Profile {
     pub(crate) fn keys_to(&self, path: &str) -> Vec<String> {
         let parent = self.nodes.get(path).and_then(|node| node.parent.as_deref());
         let mut keys = parent.map(|parent| self.keys_to(parent)).unwrap_or_default();
-        keys.last_mut().into_iter().for_each(|last| *last = "children".to_owned());
+        if let Some(last) = keys.last_mut() {
+            *last = "children".to_owned();
+        }
         keys.extend([&path[parent.map_or(0, |it| it.len() + 1)..], "variables"].map(str::to_owned));
         keys
     }
@@ -67,7 +69,7 @@ impl Profile {
         let name = project.name_of(&path);
         let text = match files.text(&path) {
             Ok(text) => text,
-            Err(error) => return self.fault = Some(format!("`{name}` {error}")),
+            Err(error) => return self.error = Some(format!("`{name}` {error}")),
         };
         let content = text.trim_start_matches('\u{feff}');
         let file = YamlFile { path: &path, name: &name, text: &text, start: text.len() - content.len(), is_private };
@@ -75,7 +77,7 @@ impl Profile {
             Ok(tree) if tree.is_null() => return,
             Ok(tree) => self.merge(&tree, None, &file),
             Err(error) => {
-                self.fault = Some(format!("`{}` is not valid YAML: {}", file.place(error.span.start), error.message));
+                self.error = Some(format!("`{}` is not valid YAML: {}", file.place(error.span.start), error.message));
             }
         }
         *(if is_private { &mut self.private_file } else { &mut self.public_file }) = Some(path);
@@ -86,7 +88,7 @@ impl Profile {
         self.expect_map(environments, "environments by name", file);
         for (name, definition) in environments.entries() {
             if !definition.is_map() && !definition.is_null() {
-                self.doubt(file, name.span.start, format!("`{}` is in no environment's `variables`", name.value));
+                self.warn(file, name.span.start, format!("`{}` is in no environment's `variables`", name.value));
                 continue;
             }
             let path = parent.map_or_else(|| name.value.clone(), |parent| format!("{parent}.{}", name.value));
@@ -97,7 +99,7 @@ impl Profile {
                     "children" => self.merge(value, Some(&path), file),
                     "intermediate" => self.nodes[&path].is_intermediate = value.as_bool() == Some(true),
                     "displayName" => {}
-                    other => self.doubt(
+                    other => self.warn(
                         file,
                         key.span.start,
                         format!("`{other}` is neither under `variables` nor `children`"),
@@ -111,9 +113,9 @@ impl Profile {
         self.expect_map(variables, "`NAME: value` lines", file);
         for (name, value) in variables.entries() {
             let Some(text) = value.as_str() else {
-                let fault =
+                let error =
                     if value.is_null() { "has no value, not even `\"\"`" } else { "is a list or map, not text" };
-                self.doubt(file, name.span.start, format!("`{}` {fault}", name.value));
+                self.warn(file, name.span.start, format!("`{}` {error}", name.value));
                 continue;
             };
             let origin = Origin::File {
@@ -128,12 +130,12 @@ impl Profile {
 
     fn expect_map(&mut self, yaml: &Yaml, expected: &str, file: &YamlFile<'_>) {
         if !yaml.is_map() && !yaml.is_null() {
-            self.fault = Some(format!("`{}` should hold {expected}", file.place(yaml.span.start)));
+            self.error = Some(format!("`{}` should hold {expected}", file.place(yaml.span.start)));
         }
     }
 
-    fn doubt(&mut self, file: &YamlFile<'_>, offset: usize, what: impl fmt::Display) {
-        self.doubts.push(format!("`{}`: {what}, so it has no effect", file.place(offset)));
+    fn warn(&mut self, file: &YamlFile<'_>, offset: usize, what: impl fmt::Display) {
+        self.warnings.push(format!("`{}`: {what}, so it has no effect", file.place(offset)));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Files, Gate, LinkTally, Sources};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use voiden_ls_format::catalog::{self, Role};
-use voiden_ls_format::{Chunk, Code, Node, Problem, Row, Span, Text, verification};
+use voiden_ls_format::{Chunk, Code, Kind, Node, Problem, Row, Span, Text, verification};
 
 /// Attributes that say nothing about what is sent.
 const BOOKKEEPING: [&str; 4] = ["uid", "pluginId", "pluginVersion", "importedFrom"];
@@ -73,7 +73,7 @@ impl Section {
         self.blocks.iter().map(|block| &*block.node)
     }
 
-    pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl DoubleEndedIterator<Item = &'a SectionBlock> + Clone {
+    pub fn blocks_of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &SectionBlock> + Clone {
         self.blocks.iter().filter(move |block| block.node.is(kind))
     }
 
@@ -81,12 +81,14 @@ impl Section {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         let inputs = self.blocks.iter().filter(|block| block.node.role().is_some_and(Role::affects_request));
-        for block in inputs.filter(|block| !block.node.is("options-table")) {
+        for block in inputs.filter(|block| !block.node.is(Kind::Options)) {
             block.is_imported.hash(&mut hasher);
-            block.node.descendants().for_each(|node| hash_node(node, &mut hasher));
+            for node in block.node.descendants() {
+                hash_node(node, &mut hasher);
+            }
         }
         // Only the rows of these count, since writing a verdict may add a table, and a link to the inherited one.
-        for row in self.blocks_of("options-table").flat_map(|block| block.node.table_rows()) {
+        for row in self.blocks_of(Kind::Options).flat_map(|block| block.node.table_rows()) {
             if !verification::is_status_row(row) {
                 hash_row(row, &mut hasher);
             }
@@ -99,7 +101,7 @@ impl Section {
         self.may_hide_request |= item.may_hide_blocks;
         self.may_hide_request |= item.node.as_ref().map_or(item.problems.iter().any(Problem::is_error), |node| {
             let may_be_request = || {
-                catalog::closest_block_type(&node.kind.value)
+                catalog::closest_block_type(&node.type_name.value)
                     .is_some_and(|it| matches!(it.role, Role::Request | Role::Link))
             };
             let holds_request = node.descendants().skip(1).any(|node| node.role() == Some(Role::Request));
@@ -110,8 +112,11 @@ impl Section {
         if let Some(node) = item.node.filter(|_| !item.is_separator) {
             self.problems.extend(gate.check(&node));
             if has_no_url(&node) {
-                let problem =
-                    Problem::warning(Code::InvalidRequest, node.kind.span, "this request has no URL, so it is skipped");
+                let problem = Problem::warning(
+                    Code::InvalidRequest,
+                    node.type_name.span,
+                    "this request has no URL, so it is skipped",
+                );
                 self.problems.push(problem.with_help("give it a `url` child with the URL as its `content`"));
             }
             let is_imported = !sources.is_own(node.span) || node.attr("importedFrom").is_some();
@@ -143,15 +148,15 @@ impl Section {
 }
 
 fn is_http(node: &Node) -> bool {
-    node.is("request") || node.is("api")
+    node.is(Kind::Request) || node.is(Kind::Api)
 }
 
 fn has_no_url(node: &Node) -> bool {
-    is_http(node) && node.child("url").is_none_or(|url| url.plain_text().is_empty())
+    is_http(node) && node.child(Kind::Url).is_none_or(|url| url.plain_text().is_empty())
 }
 
 fn hash_node(node: &Node, hasher: &mut DefaultHasher) {
-    (&node.kind.value, node.text.as_ref().map(|text| &text.value)).hash(hasher);
+    (&node.type_name.value, node.text.as_ref().map(|text| &text.value)).hash(hasher);
     for (key, value) in node.attrs.entries().iter().filter(|(key, _)| !BOOKKEEPING.contains(&key.value.as_str())) {
         (&key.value, value.to_json().to_string()).hash(hasher);
     }

@@ -11,6 +11,7 @@ use tokio::sync::{Notify, Semaphore, mpsc, watch};
 use tokio::task::{AbortHandle, JoinSet, spawn_blocking};
 use tokio::time::{Instant, sleep, sleep_until};
 use voiden_ls_analysis::tools::{Tool, ToolState};
+use voiden_ls_format::Kind;
 use voiden_ls_store::{Watcher, folders_in, jobs};
 
 /// A save is often several events, and the file is whole only after the last.
@@ -119,7 +120,9 @@ impl Scheduler {
             .map(|tool| tool.fingerprint)
             .collect();
         let outdated = self.records.extract_if(|fingerprint, _| !current.contains(fingerprint));
-        outdated.filter_map(|(_, record)| record.task).for_each(|task| task.abort());
+        for task in outdated.filter_map(|(_, record)| record.task) {
+            task.abort();
+        }
     }
 
     /// Those behind each tool, and then as many others as is reasonable, since a tool may appear in any.
@@ -161,7 +164,9 @@ impl Scheduler {
 
     /// It was outdated, or has panicked. Its rows stay due.
     fn forget_task(&mut self, id: tokio::task::Id) {
-        self.records.values_mut().for_each(|record| drop(record.task.take_if(|task| task.id() == id)));
+        for record in self.records.values_mut() {
+            drop(record.task.take_if(|task| task.id() == id));
+        }
     }
 
     fn suspect(&mut self, fingerprint: u64) {
@@ -214,7 +219,7 @@ impl Record {
         let last = tool.runnable_rows().filter(|index| is_needed(index) && !rows[*index].is_auth_check()).last();
         let captures = |index: usize| {
             let mut nodes = tool.proofs[index].section().nodes();
-            nodes.any(|node| ["runtime-variables", "pre_script", "post_script"].iter().any(|kind| node.is(kind)))
+            nodes.any(|node| [Kind::Captures, Kind::PreScript, Kind::PostScript].contains(&node.kind))
         };
         let feeds = |index: usize| rows[index].is_auth_check() || (Some(index) < last && captures(index));
         tool.runnable_rows().filter(|index| is_needed(index) || feeds(*index)).collect()

@@ -49,8 +49,8 @@ impl BatchOptions {
             return Err(format!("`{shown}` is not a `.env` file; select a YAML environment by its profile and name"));
         }
         let layer = session.named_file(path, session.text(path)).layer(&session.os_variables());
-        if let Some(fault) = layer.faults.first() {
-            return Err(fault.clone());
+        if let Some(error) = layer.errors.first() {
+            return Err(error.clone());
         }
         self.overrides.add_stronger(&layer);
         Ok(())

@@ -6,7 +6,7 @@ use std::path::Path;
 use uuid::Uuid;
 use voiden_ls_analysis::references::captured_paths;
 use voiden_ls_analysis::{Captures, Destination, Reroute, View};
-use voiden_ls_format::{Span, Text, template};
+use voiden_ls_format::{Kind, Span, Text, template};
 use voiden_ls_model::{Captured, Interpolator, Outcome, Plan};
 use voiden_ls_project::{Environment, Files, Section};
 use voiden_ls_store::{Session, request_files_in};
@@ -71,7 +71,7 @@ fn reroute_to(host: &str, section: &Section, environment: &Environment) -> Rerou
 }
 
 fn pre_script(section: &Section) -> String {
-    section.blocks_of("pre_script").filter_map(|block| block.node.attr("body")).map(|body| body.value).collect()
+    section.blocks_of(Kind::PreScript).filter_map(|block| block.node.attr("body")).map(|body| body.value).collect()
 }
 
 fn digest(variables: &[String], section: &Section, environment: &Environment) -> String {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use voiden_ls_analysis::references::captured_paths;
 use voiden_ls_analysis::{Stitch, View};
+use voiden_ls_format::Kind;
 use voiden_ls_format::template;
 use voiden_ls_model::Plan;
 use voiden_ls_project::{Environment, Section};
@@ -119,13 +120,13 @@ pub(crate) fn reads_of(view: &View, section: &Section, environment: &Environment
 
 /// The names that the section's post script is written to set.
 pub(crate) fn set_by_post_script(section: &Section) -> Vec<String> {
-    let bodies = section.blocks_of("post_script").filter_map(|block| block.node.attr("body"));
+    let bodies = section.blocks_of(Kind::PostScript).filter_map(|block| block.node.attr("body"));
     bodies.flat_map(|body| script_names(&body.value, "variables.set").names).collect()
 }
 
 /// Whether the section captures one of `names`, by a row or by its post script.
 pub(crate) fn sets_any(section: &Section, names: &[String]) -> bool {
-    let rows = section.blocks_of("runtime-variables").flat_map(|block| block.node.enabled_rows());
+    let rows = section.blocks_of(Kind::Captures).flat_map(|block| block.node.enabled_rows());
     let mut set = rows.map(|row| row.text(0).value).chain(set_by_post_script(section));
     set.any(|name| names.contains(&name.to_lowercase()))
 }
@@ -135,7 +136,7 @@ fn has_plugins(view: &View) -> bool {
 }
 
 pub(crate) fn scripts(section: &Section) -> impl Iterator<Item = String> {
-    let blocks = section.blocks_of("pre_script").chain(section.blocks_of("post_script"));
+    let blocks = section.blocks_of(Kind::PreScript).chain(section.blocks_of(Kind::PostScript));
     blocks.filter_map(|block| block.node.attr("body")).map(|body| body.value)
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 use voiden_ls_analysis::{ChoiceError, Run, SectionChoice, Source, View};
-use voiden_ls_format::{Change, Document, Span, TextEdit, compose};
+use voiden_ls_format::{Change, Document, Kind, Span, TextEdit, compose};
 use voiden_ls_model::RunResult;
 use voiden_ls_store::{Buffer, ChangeError, Session, WriteError};
 
@@ -135,7 +135,7 @@ impl Change for Recording<'_> {
         let view = self.session.view_of(&self.run.file, document, Source::Buffer);
         let section = view.section_of(self.run).map(|index| &view.sections[index]);
         let section = section.filter(|section| self.run.describes(section.fingerprint())).ok_or(RecordError::Stale)?;
-        let text = format!("{HEADING}\n\n{}", compose::fence("response", &self.attrs(section.request_uid())));
+        let text = format!("{HEADING}\n\n{}", compose::fence(Kind::Response, &self.attrs(section.request_uid())));
         Ok(match view.recorded(section) {
             Some(earlier) => {
                 TextEdit::replace(with_heading(document, earlier.span), document.with_own_line_ends(&text))

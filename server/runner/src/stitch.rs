@@ -70,7 +70,9 @@ impl Batch<'_> {
         let problems: Vec<Problem> = problems.into_iter().map(|it| view.sources.bring_home(it, section.head)).collect();
         let is_refused = problems.iter().any(Problem::is_error);
         if !is_refused {
-            problems.iter().for_each(|it| observer.warn(&format!("`{}`: {it}", view.sources.describe(it.span))));
+            for it in &problems {
+                observer.warn(&format!("`{}`: {it}", view.sources.describe(it.span)));
+            }
         }
         let outcome = Outcome::of_group(stitching.group.into_inner(), problems, started.elapsed());
         let run = self.commit(view, Run::new(view, index, outcome));

@@ -94,13 +94,19 @@ impl SectionResult {
             match entry {
                 ReportEntry::Log { message, .. } => texts.push(message),
                 ReportEntry::Assertion { actual, expected, .. } => {
-                    [actual, expected].into_iter().flatten().for_each(|value| *value = mask.value(value));
+                    for value in [actual, expected].into_iter().flatten() {
+                        *value = mask.value(value);
+                    }
                 }
             }
         }
         texts.extend(self.findings.iter_mut().map(|finding| &mut finding.message));
-        texts.into_iter().chain([&mut self.title]).for_each(|text| *text = mask.text(text));
-        headers.into_iter().for_each(|(name, value)| *value = mask.header(name, value));
+        for text in texts.into_iter().chain([&mut self.title]) {
+            *text = mask.text(text);
+        }
+        for (name, value) in headers {
+            *value = mask.header(name, value);
+        }
         self.findings = self.findings.into_iter().map(|finding| finding.masked(&mask)).collect();
         self
     }

@@ -4,6 +4,7 @@ use super::sample::type_name;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use voiden_ls_format::{Code, Node, Problem, template};
+use voiden_ls_model::json_text::StringTracker;
 use voiden_ls_model::{HIDDEN, Outcome, without_lone_surrogates};
 use voiden_ls_project::Environment;
 
@@ -37,7 +38,7 @@ pub fn check_drift(recorded: &Node, environment: &Environment, outcome: &mut Out
     };
     if let Some((cause, help)) = blindness {
         let message = format!("the response cannot be compared with its record: {cause}");
-        outcome.add_problem(Problem::error(Code::ResponseDrifted, recorded.kind.span, message).with_help(help));
+        outcome.add_problem(Problem::error(Code::ResponseDrifted, recorded.type_name.span, message).with_help(help));
     }
     if differences.is_empty() {
         return;
@@ -47,7 +48,7 @@ pub fn check_drift(recorded: &Node, environment: &Environment, outcome: &mut Out
         differences.push(format!("and {unlisted} more"));
     }
     let message = format!("the response has drifted from its record:\n{}", differences.join("\n"));
-    let problem = Problem::error(Code::ResponseDrifted, recorded.kind.span, message);
+    let problem = Problem::error(Code::ResponseDrifted, recorded.type_name.span, message);
     outcome.add_problem(problem.with_help("if that is intended, run the section with `--record`"));
 }
 
@@ -71,17 +72,16 @@ fn is_cut_json(recorded: &Node) -> bool {
 /// A stored record may have a mask where a number, or a part of one, stood.
 fn with_masks_quoted(text: &str) -> String {
     let (mut quoted, mut rest) = (String::with_capacity(text.len()), text);
-    let (mut is_in_string, mut is_escaped) = (false, false);
+    let mut strings = StringTracker::default();
     while let Some(character) = rest.chars().next() {
-        if let Some(length) = mask_length(rest).filter(|_| !is_in_string) {
+        if let Some(length) = mask_length(rest).filter(|_| !strings.in_string) {
             let is_numeric = |c: char| c.is_ascii_digit() || "+-.".contains(c);
             quoted.truncate(quoted.trim_end_matches(is_numeric).len());
             quoted.extend(["\"", &rest[..length], "\""]);
             rest = rest[length..].trim_start_matches(is_numeric);
             continue;
         }
-        is_in_string ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
+        strings.pass(&rest[..character.len_utf8()]);
         quoted.push(character);
         rest = &rest[character.len_utf8()..];
     }
@@ -149,11 +149,15 @@ impl<'a> Shape<'a> {
         match value {
             Value::String(text) => self.has_mask |= is_masked_number(text, environment),
             Value::Array(items) => {
-                items.iter().for_each(|item| self.items.get_or_insert_default().add(item, environment));
+                for item in items {
+                    self.items.get_or_insert_default().add(item, environment);
+                }
             }
             Value::Object(members) => {
                 self.objects += 1;
-                members.iter().for_each(|(key, member)| self.members.entry(key).or_default().add(member, environment));
+                for (key, member) in members {
+                    self.members.entry(key).or_default().add(member, environment);
+                }
             }
             _ => {}
         }
@@ -180,7 +184,9 @@ impl<'a> Shape<'a> {
             if before.values == self.objects && now.is_none_or(|now| now.values < latest.objects) {
                 differences.push(format!("- {path}.{key}: {}", before.name()));
             }
-            now.into_iter().for_each(|now| before.compare(now, &format!("{path}.{key}"), differences));
+            if let Some(now) = now {
+                before.compare(now, &format!("{path}.{key}"), differences);
+            }
         }
         let added = latest.members.iter().filter(|(key, _)| !self.members.contains_key(*key));
         differences.extend(added.map(|(key, now)| format!("+ {path}.{key}: {}", now.name())));

@@ -64,7 +64,9 @@ impl Traits {
         let path_length = path.len();
         if let Value::Array(items) = value {
             path.push_str("[]");
-            items.iter().for_each(|item| is_new |= self.add(item, path));
+            for item in items {
+                is_new |= self.add(item, path);
+            }
         }
         if let Value::Object(members) = value {
             let constant =

@@ -25,7 +25,7 @@ pub(super) fn read(view: &View, written: &str) -> Result<Vec<Scenario>, String> 
     });
     let any =
         |found: Vec<Scenario>| if found.is_empty() { Err("has no scenario to run".to_owned()) } else { Ok(found) };
-    scenarios.and_then(any).map_err(|fault| format!("names `{written}`, which {fault}"))
+    scenarios.and_then(any).map_err(|error| format!("names `{written}`, which {error}"))
 }
 
 fn text_of(view: &View, written: &str) -> Result<String, String> {

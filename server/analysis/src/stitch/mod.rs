@@ -11,7 +11,7 @@ use crate::View;
 use serde_json::Value;
 use std::path::PathBuf;
 use std::time::Duration;
-use voiden_ls_format::{Code, Node, Problem, Span, closest};
+use voiden_ls_format::{Code, Kind, Node, Problem, Span, closest};
 use voiden_ls_project::Section;
 
 /// What a `stitch` block says.
@@ -34,7 +34,7 @@ pub struct Stitch {
 impl Stitch {
     /// The section's `stitch` block, if that is its request.
     pub fn block_of(section: &Section) -> Option<&Node> {
-        section.request().filter(|node| node.is("stitch"))
+        section.request().filter(|node| node.is(Kind::Stitch))
     }
 
     /// Absent for any other section.
@@ -47,7 +47,7 @@ impl Stitch {
         let mut scenarios = attrs.get("scenarios", |value| scenario::read_list(&json_list(value)?));
         scenarios.extend(attrs.text("dataSource", |path| data_file::read(view, &path)));
         Some(Self {
-            span: node.kind.span,
+            span: node.type_name.span,
             include,
             exclude,
             first_files: attrs.texts("fileOrder").iter().map(|it| pattern::from_root(it)).collect(),
@@ -121,7 +121,7 @@ fn misspelt_attributes(node: &Node) -> impl Iterator<Item = Problem> {
 fn idle_patterns(view: &View, node: &Node) -> Vec<Problem> {
     let mut patterns = Attributes { node, problems: Vec::new() }.texts("include");
     patterns.retain(|pattern| !view.context.inputs.has_file_matching(&view.project().root, pattern));
-    let span = node.attrs.get("include").map_or(node.kind.span, |it| it.span);
+    let span = node.attrs.get("include").map_or(node.type_name.span, |it| it.span);
     let idle = |pattern: String| Problem::warning(Code::InvalidStitch, span, format!("`{pattern}` matches no file"));
     patterns.into_iter().map(|pattern| idle(pattern).with_help("patterns start at the project root")).collect()
 }
@@ -138,8 +138,8 @@ impl Attributes<'_> {
         else {
             return T::default();
         };
-        read(scenario::as_written(yaml)).unwrap_or_else(|fault| {
-            self.problems.push(Problem::error(Code::InvalidStitch, yaml.span, format!("`{name}` {fault}")));
+        read(scenario::as_written(yaml)).unwrap_or_else(|error| {
+            self.problems.push(Problem::error(Code::InvalidStitch, yaml.span, format!("`{name}` {error}")));
             T::default()
         })
     }

@@ -5,7 +5,7 @@ use super::{Target, Tool, read, validate};
 use crate::{Context, Snapshot, View};
 use std::path::Path;
 use std::sync::Arc;
-use voiden_ls_format::{Block, Code, Document, Problem, Text, catalog, quoted_list};
+use voiden_ls_format::{Block, Code, Document, Kind, Problem, Text, catalog, quoted_list};
 use voiden_ls_project::{FileError, Section};
 
 /// Gives the view of the file at a real path.
@@ -59,7 +59,7 @@ impl File<'_> {
 /// The `tool` blocks among `blocks`, also those that are too broken to read, which must not just vanish.
 pub fn tool_blocks<'a>(document: &'a Document, blocks: &'a [Block]) -> impl Iterator<Item = &'a Block> {
     blocks.iter().filter(|block| match &block.node {
-        Some(node) => node.is("tool"),
+        Some(node) => node.is(Kind::Tool),
         None => document.slice(block.content).lines().any(|line| line.trim() == "type: tool"),
     })
 }

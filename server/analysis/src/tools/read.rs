@@ -5,7 +5,7 @@ use super::names;
 use serde_json::{Map, Value};
 use std::time::Duration;
 use voiden_ls_format::yaml::Yaml;
-use voiden_ls_format::{Code, Node, Problem, Severity, Span, Text, catalog, template};
+use voiden_ls_format::{Code, Kind, Node, Problem, Severity, Span, Text, catalog, template};
 use voiden_ls_model::plan::parse_duration;
 
 const TYPES: &[&str] = &["string", "number", "integer", "boolean", "object", "array"];
@@ -22,16 +22,16 @@ const MAX_NAME_LENGTH: usize = 64;
 pub(crate) fn definition(block: &Node, problems: &mut Vec<Problem>) -> Definition {
     let mut reader = ToolReader { problems };
     let value_of = |name| block.attr(name).map(|text| text.value);
-    let name = block.attr("name").map(|name| name.trimmed()).unwrap_or_else(|| Text::new("", block.kind.span));
+    let name = block.attr("name").map(|name| name.trimmed()).unwrap_or_else(|| Text::new("", block.type_name.span));
     reader.check_name(&name);
     reader.check_keys(&block.attrs, block.block_type.map(|it| it.attrs).unwrap_or_default());
     reader.check_children(block);
 
-    let parameters = reader.rows(block.child("toolparams"));
+    let parameters = reader.rows(block.child(Kind::ToolParams));
     let mut params: Vec<Parameter> = parameters.iter().map(|row| reader.parameter(row)).collect();
     reader.check_repeats(&params);
     names::name_arguments(&mut params);
-    let verifies = block.child("toolverifies");
+    let verifies = block.child(Kind::ToolVerifies);
     let policy = verifies.and_then(|it| reader.policy(&it.attrs)).or_else(|| reader.policy(&block.attrs));
     let label = block.attrs.get("requestSectionLabel").and_then(Yaml::to_text);
     Definition {
@@ -89,11 +89,11 @@ impl ToolReader<'_> {
     fn check_children(&mut self, block: &Node) {
         let known = block.block_type.map(|it| it.children).unwrap_or_default();
         for child in block.children.iter().filter(|child| child.role() != Some(catalog::Role::Prose)) {
-            let Text { value: kind, span } = &child.kind;
+            let Text { value: kind, span } = &child.type_name;
             if !known.contains(&kind.as_str()) {
                 let problem = invalid(*span, format!("`{kind}` has no meaning inside `tool`"));
-                self.problems.push(problem.with_choices(&child.kind, known.iter().copied()));
-            } else if block.child(kind).is_some_and(|first| first.span != child.span) {
+                self.problems.push(problem.with_choices(&child.type_name, known.iter().copied()));
+            } else if block.child(child.kind).is_some_and(|first| first.span != child.span) {
                 self.problems.push(invalid(*span, format!("a tool has one `{kind}`")).with_help("join their rows"));
             }
         }
@@ -114,10 +114,10 @@ impl ToolReader<'_> {
         let written = child.attrs.get("rows");
         let rows = written.and_then(Yaml::as_list).filter(|rows| rows.iter().all(|row| row.is_map() || row.is_null()));
         if rows.is_none() && (written.is_some() || child.table_rows().next().is_some()) {
-            let problem = invalid(child.kind.span, "these rows cannot be read");
+            let problem = invalid(child.type_name.span, "these rows cannot be read");
             self.problems.push(problem.with_help("write them under `attrs`, as `rows` with one map for each"));
         }
-        let is_filled = |row: &&Yaml| match child.is("toolparams") {
+        let is_filled = |row: &&Yaml| match child.is(Kind::ToolParams) {
             true => text(row, "name").or_else(|| text(row, "binds")).is_some(),
             false => !row.entries().is_empty(),
         };

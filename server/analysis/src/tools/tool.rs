@@ -114,7 +114,7 @@ impl Tool {
         }
         for target in self.targets() {
             let (section, environment) = (target.section(), target.view.environment());
-            (section.fingerprint(), section.problems.iter().any(Problem::is_error), &environment.faults)
+            (section.fingerprint(), section.problems.iter().any(Problem::is_error), &environment.errors)
                 .hash(&mut hasher);
             let variables = environment.variables.iter().filter(|(_, it)| it.origin != Origin::OperatingSystem);
             for (name, variable) in variables {

@@ -5,7 +5,7 @@ use super::read::invalid;
 use super::{Target, Tool};
 use std::collections::HashSet;
 use voiden_ls_format::template::{Source, captured_name};
-use voiden_ls_format::{Code, Problem, Severity, Span, quoted_list};
+use voiden_ls_format::{Code, Kind, Problem, Severity, Span, quoted_list};
 use voiden_ls_model::arguments::{self, Use};
 use voiden_ls_model::{Captured, Interpolator, Plan};
 
@@ -53,9 +53,9 @@ pub fn distinct_names(tools: &mut [Tool], elsewhere: &[(String, String)]) {
 /// What stops the request whatever its arguments. In the tool's own file it stays where it is.
 fn unsendable(tool: &Tool, target: &Target, plan: &Plan) -> Vec<Problem> {
     let (section, sources) = (target.section(), &target.view.sources);
-    let faults =
-        target.view.environment().faults.iter().map(|it| Problem::error(Code::InvalidEnvironment, section.head, it));
-    let errors = section.problems.iter().chain(&plan.problems).filter(|it| it.is_error()).cloned().chain(faults);
+    let errors =
+        target.view.environment().errors.iter().map(|it| Problem::error(Code::InvalidEnvironment, section.head, it));
+    let errors = section.problems.iter().chain(&plan.problems).filter(|it| it.is_error()).cloned().chain(errors);
     let placed = |problem: Problem| match sources.path() == tool.home.view.path() {
         true => sources.bring_home(problem, section.head),
         false => Problem {
@@ -113,7 +113,7 @@ fn unresolved(tool: &Tool, target: &Target, uses: &[Use<'_>], scope: &mut Interp
 
 /// Verification would pass, and then every call fail.
 fn captured_only_to_verify(tool: &Tool, uses: &[Use<'_>]) -> Option<Problem> {
-    let unpublished = tool.proofs.iter().map(Target::section).filter(|it| it.blocks_of("tool").next().is_none());
+    let unpublished = tool.proofs.iter().map(Target::section).filter(|it| it.blocks_of(Kind::Tool).next().is_none());
     let is_needed = |name: &str| {
         uses.iter().any(|it| {
             it.needs_value && matches!(it.reference.source(), Source::Captured(path) if captured_name(path) == name)
@@ -146,5 +146,5 @@ fn read_only(tool: &Tool, plan: &Plan) -> Option<Problem> {
 /// The requests that it runs are chosen only then, so they cannot be checked here.
 fn stitch(tool: &Tool, target: &Target) -> Option<Problem> {
     let problem = invalid(tool.head, "a `stitch` cannot be published").with_help("give each of its requests a tool");
-    target.section().request().is_some_and(|request| request.is("stitch")).then_some(problem)
+    target.section().request().is_some_and(|request| request.is(Kind::Stitch)).then_some(problem)
 }

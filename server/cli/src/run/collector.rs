@@ -33,7 +33,7 @@ struct State {
     warnings: HashSet<String>,
     refused: usize,
     unrecorded: usize,
-    fault: Option<io::Error>,
+    error: Option<io::Error>,
 }
 
 pub(super) struct Collected {
@@ -61,7 +61,7 @@ impl<'a> Collector<'a> {
             warnings: HashSet::new(),
             refused: 0,
             unrecorded: 0,
-            fault: None,
+            error: None,
         };
         let keeps_entries = flags.json || is_mailed || !flags.exports.is_empty();
         Self { flags, session, started: Instant::now(), progress, keeps_entries, state: Mutex::new(state) }
@@ -70,7 +70,7 @@ impl<'a> Collector<'a> {
     /// Counts a result and adds it to the history. What comes back is for [`Collector::show`].
     pub(super) fn count(&self, step: Step<'_>) -> SectionResult {
         let Step { view, index, run, .. } = step;
-        view.environment().doubts.iter().for_each(|doubt| self.warn(doubt));
+        view.environment().warnings.iter().for_each(|warning| self.warn(warning));
         let super::Run { details, show_secrets, dry_run, compare, .. } = *self.flags;
         let is_whole = self.keeps_entries || show_secrets || dry_run || details.is_any();
         let whole = Presentation { reveal_secrets: show_secrets, body_limit: None };
@@ -110,12 +110,12 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn show(&self, entry: &SectionResult) {
-        let State { summary, text, spool, fault, .. } = &mut *self.state.lock();
+        let State { summary, text, spool, error, .. } = &mut *self.state.lock();
         if !self.flags.json {
             self.progress.suspend(|| output::line(text.render(summary, entry)));
         }
-        if self.keeps_entries && fault.is_none() {
-            *fault = spool.push(entry).err();
+        if self.keeps_entries && error.is_none() {
+            *error = spool.push(entry).err();
         }
     }
 
@@ -125,9 +125,9 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(super) fn keep_fault(&self, result: io::Result<()>) {
+    pub(super) fn keep_error(&self, result: io::Result<()>) {
         let mut state = self.state.lock();
-        state.fault = state.fault.take().or(result.err());
+        state.error = state.error.take().or(result.err());
     }
 
     pub(super) fn file_done(&self) {
@@ -140,7 +140,7 @@ impl<'a> Collector<'a> {
 
     pub(super) fn finish(self, stop: Option<Stop>) -> anyhow::Result<Collected> {
         self.progress.finish_and_clear();
-        let State { mut summary, spool, history, refused, unrecorded, fault, .. } = self.state.into_inner();
+        let State { mut summary, spool, history, refused, unrecorded, error, .. } = self.state.into_inner();
         (summary.duration, summary.stop) = (self.started.elapsed(), stop);
         summary.active_plugins.get_or_insert_default();
         history.into_iter().flat_map(|history| history.save(&self.session.store.state)).for_each(output::warning);
@@ -150,7 +150,7 @@ impl<'a> Collector<'a> {
                 counted(unrecorded, "response")
             ));
         }
-        fault.map_or(Ok(()), Err).context("the results cannot be kept in the temporary folder")?;
+        error.map_or(Ok(()), Err).context("the results cannot be kept in the temporary folder")?;
         Ok(Collected { summary, spool, refused })
     }
 }

@@ -22,7 +22,7 @@ impl<'a> Lane<'a> {
 
     fn pass_on(&self, entry: &SectionResult) {
         match &self.held {
-            Some(spool) => self.collector.keep_fault(spool.lock().push(entry)),
+            Some(spool) => self.collector.keep_error(spool.lock().push(entry)),
             None => self.collector.show(entry),
         }
     }
@@ -55,6 +55,6 @@ impl Drop for Lane<'_> {
     fn drop(&mut self) {
         let Some(spool) = self.held.as_mut().map(Mutex::get_mut) else { return };
         let show = |entry: std::io::Result<SectionResult>| entry.map(|entry| self.collector.show(&entry));
-        self.collector.keep_fault(spool.entries().and_then(|mut entries| entries.try_for_each(show)));
+        self.collector.keep_error(spool.entries().and_then(|mut entries| entries.try_for_each(show)));
     }
 }

@@ -144,7 +144,7 @@ impl Run {
         })?;
         let selection = Selection::new(self, session, files)?;
         let collector = Collector::new(self, session, selection.targets.len(), mail.is_some());
-        options.overrides.doubts.iter().chain(&selection.warnings).for_each(|doubt| collector.warn(doubt));
+        options.overrides.warnings.iter().chain(&selection.warnings).for_each(|warning| collector.warn(warning));
         let suite = Suite::new(self, runner, &selection, &collector, options);
         let unstored = |error| collector.warn(&format!("what was captured lasts only for this run: {error}"));
         let interruption = session.batching_captures(interrupt::unless_signalled(suite.run()), unstored).await.err();
@@ -178,8 +178,8 @@ impl Run {
 /// An environment that is unknown or broken has to stop the run before it sends anything.
 fn check_environments(session: &Session, files: &[PathBuf]) -> anyhow::Result<()> {
     for folder in paths::folders_of(files) {
-        if let Some(fault) = session.environment_in(&session.project_in(&folder), &folder).faults.pop() {
-            bail!(fault);
+        if let Some(error) = session.environment_in(&session.project_in(&folder), &folder).errors.pop() {
+            bail!(error);
         }
     }
     Ok(())

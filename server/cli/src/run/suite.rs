@@ -84,7 +84,7 @@ impl<'a> Suite<'a> {
     }
 
     async fn run_file(&self, target: &Target, view: &View, batch: &mut Batch<'_>, lane: &Lane<'_>) {
-        view.environment().doubts.iter().for_each(|doubt| lane.warn(doubt));
+        view.environment().warnings.iter().for_each(|warning| lane.warn(warning));
         for index in target.sections_in(view) {
             if lane.wants_more() {
                 batch.run_observed(view, index, lane).await;

@@ -70,7 +70,7 @@ pub(crate) fn check_setup(project: &Project) -> anyhow::Result<()> {
     let is_disabled = !session.store.state.plugins()?.is_enabled(id);
     ensure!(!is_disabled, "the plugin `{id}` is disabled; run `voiden-ls plugin enable {id}`");
     let main = session.main_project().unwrap_or_else(|_| session.project_in(project.root()));
-    session.environment_in(&main, &main.root).faults.first().map_or(Ok(()), |fault| bail!("{fault}"))
+    session.environment_in(&main, &main.root).errors.first().map_or(Ok(()), |error| bail!("{error}"))
 }
 
 impl Selection {
@@ -93,7 +93,9 @@ impl Selection {
         }
         let (mut tools, unreadable) = project.tools_in(&files);
         tools.retain(|tool| paths.iter().any(|path| tool.definition.file_path.starts_with(path)));
-        unreadable.iter().for_each(output::warning);
+        for warning in &unreadable {
+            output::warning(warning);
+        }
         Ok((project, tools, unreadable.is_empty()))
     }
 
@@ -185,10 +187,14 @@ async fn verify_all(project: &Project, tools: Vec<Found>, cadence: Option<&str>)
 pub(crate) fn check(project: &Project) -> anyhow::Result<Verdict> {
     check_setup(project)?;
     let (tools, unreadable) = project.tools().map_err(anyhow::Error::msg)?;
-    unreadable.iter().for_each(output::warning);
+    for warning in &unreadable {
+        output::warning(warning);
+    }
     output::line(format!("{} in {}", counted(tools.len(), "/tool block"), inert(project.root().display())));
     let mut entries = block_on(async { Ok(verify_all(project, tools, None).await) })?;
     entries.sort_by_key(|entry| entry.decision != Decision::Excluded);
-    entries.iter().for_each(|entry| output::line(inert(decision_lines(entry))));
+    for entry in &entries {
+        output::line(inert(decision_lines(entry)));
+    }
     Ok(Verdict::passed_if(unreadable.is_empty() && !entries.iter().any(Entry::is_faulty)))
 }

@@ -29,7 +29,9 @@ pub(crate) fn decision_lines(entry: &Entry) -> String {
 pub(super) fn text_report(entries: &[Entry]) {
     let (excluded, valid): (Vec<&Entry>, Vec<&Entry>) =
         entries.iter().partition(|it| it.decision == Decision::Excluded);
-    excluded.iter().for_each(|entry| output::line(inert(decision_lines(entry).trim_start())));
+    for entry in &excluded {
+        output::line(inert(decision_lines(entry).trim_start()));
+    }
     for entry in &valid {
         let style = match entry.state() {
             ToolState::Verified => GOOD,
@@ -43,10 +45,9 @@ pub(super) fn text_report(entries: &[Entry]) {
             styled(style, entry.state().name()),
             inert(note)
         ));
-        entry
-            .verification
-            .rows(&entry.tool)
-            .for_each(|(row, outcome)| output::line(format!("  {}", inert(row_line(row, outcome)))));
+        for (row, outcome) in entry.verification.rows(&entry.tool) {
+            output::line(format!("  {}", inert(row_line(row, outcome))));
+        }
     }
     let counts = [ToolState::Verified, ToolState::Unverified, ToolState::Failing]
         .map(|state| format!("{} {}", valid.iter().filter(|entry| entry.state() == state).count(), state.name()));
@@ -64,7 +65,9 @@ pub(super) fn json_report(entries: &[Entry]) -> Value {
     let report = |entry: &Entry| {
         let results: Value = entry.verification.rows(&entry.tool).map(result).collect();
         let mut report = json!({ "tool": entry.tool.definition, "state": entry.state(), "results": results });
-        entry.note().into_iter().for_each(|note| report["note"] = note.into());
+        if let Some(note) = entry.note() {
+            report["note"] = note.into();
+        }
         report
     };
     let issues = entries.iter().flat_map(|Entry { tool, .. }| {

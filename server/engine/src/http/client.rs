@@ -2,7 +2,7 @@
 
 use super::failure::{self, Cause, Route};
 use super::outgoing::Outgoing;
-use super::pool::{Kind, Pool, Settings};
+use super::pool::{Pool, PoolKind, Settings};
 use super::send_error::SendError;
 use super::tls::ClientCertificate;
 use super::{Failure, address};
@@ -25,7 +25,7 @@ pub(super) struct Client {
     settings: Settings,
     /// The settings that have no effect, and why.
     pub(super) warnings: Vec<Failure>,
-    pools: Mutex<HashMap<Kind, Arc<Pool>>>,
+    pools: Mutex<HashMap<PoolKind, Arc<Pool>>>,
     /// The local ports of connections that have carried a response. Neither library says which ones it has kept.
     proven_ports: Mutex<HashSet<u16>>,
     /// The addresses of servers that have demanded it.
@@ -51,7 +51,7 @@ impl Client {
         let mut sends = 0;
         loop {
             let version = self.version_for(outgoing, route);
-            let pool = self.pool(Kind::of(outgoing, version, self.settings.proxy.as_ref()))?;
+            let pool = self.pool(PoolKind::of(outgoing, version, self.settings.proxy.as_ref()))?;
             let (result, certificate) = ClientCertificate::during(pool.send(outgoing)).await;
             sends += 1;
             let error = match result {
@@ -97,7 +97,7 @@ impl Client {
         }
     }
 
-    fn pool(&self, kind: Kind) -> Result<Arc<Pool>, Failure> {
+    fn pool(&self, kind: PoolKind) -> Result<Arc<Pool>, Failure> {
         let mut pools = self.pools.lock();
         if let Some(pool) = pools.get(&kind) {
             return Ok(Arc::clone(pool));

@@ -37,32 +37,32 @@ impl Identity {
             IdentityFiles::Pkcs12(file) => (file.archive(&self.passphrase)?, file),
         };
         let key = provider.key_provider.load_private_key(key).map_err(|_| {
-            key_file.fault("holds a key that cannot be used", "use RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519")
+            key_file.error("holds a key that cannot be used", "use RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519")
         })?;
         // rustls' own check refuses version 1 certificates, which `openssl x509 -req` makes and servers accept.
         let leaf = chain.first().and_then(|leaf| x509_parser::parse_x509_certificate(leaf).ok());
         if leaf.map(|(_, leaf)| leaf.tbs_certificate.subject_pki.raw) != key.public_key().as_deref() {
             let help = "use the key that the certificate was made for, and put that certificate first in its file";
-            return Err(key_file.fault("holds a key that does not match the certificate", help));
+            return Err(key_file.error("holds a key that does not match the certificate", help));
         }
         Ok(CertifiedKey::new(chain, key))
     }
 }
 
 impl CredentialFile {
-    fn fault(&self, what: &str, help: &str) -> Failure {
+    fn error(&self, what: &str, help: &str) -> Failure {
         Failure::new(format!("`{}` {what}", self.name), help)
     }
 
     fn locked(&self, passphrase: &str) -> Failure {
         match passphrase {
-            "" => self.fault("needs a passphrase", "add `passphrase` to its profile"),
-            _ => self.fault("does not open with this passphrase", "check the `passphrase` of its profile"),
+            "" => self.error("needs a passphrase", "add `passphrase` to its profile"),
+            _ => self.error("does not open with this passphrase", "check the `passphrase` of its profile"),
         }
     }
 
     fn sections(&self) -> Result<Vec<pem::Pem>, Failure> {
-        pem::parse_many(&self.bytes).map_err(|error| self.fault(&format!("is damaged: {error}"), "export it again"))
+        pem::parse_many(&self.bytes).map_err(|error| self.error(&format!("is damaged: {error}"), "export it again"))
     }
 
     pub(super) fn certificates(&self) -> Result<Chain, Failure> {
@@ -73,7 +73,7 @@ impl CredentialFile {
         }
         if chain.iter().any(|certificate| x509_parser::parse_x509_certificate(certificate).is_err()) {
             return Err(
-                self.fault("holds no certificate that can be read", "it should start `-----BEGIN CERTIFICATE-----`")
+                self.error("holds no certificate that can be read", "it should start `-----BEGIN CERTIFICATE-----`")
             );
         }
         Ok(chain)
@@ -83,19 +83,19 @@ impl CredentialFile {
         let der = match self.sections()?.into_iter().find(|section| section.tag().ends_with("PRIVATE KEY")) {
             Some(section) if section.headers().get("DEK-Info").is_some() => {
                 let help = format!("convert it with `openssl pkcs8 -topk8 -in {}`", self.name);
-                return Err(self.fault("is encrypted in OpenSSL's old format", &help));
+                return Err(self.error("is encrypted in OpenSSL's old format", &help));
             }
             Some(section) if section.tag() == "ENCRYPTED PRIVATE KEY" => {
                 let encrypted = pkcs8::EncryptedPrivateKeyInfoRef::try_from(section.contents()).map_err(|_| {
                     let help = format!("convert it with `openssl pkcs8 -topk8 -v2 aes-256-cbc -in {}`", self.name);
-                    self.fault("is encrypted with a cipher that is not supported", &help)
+                    self.error("is encrypted with a cipher that is not supported", &help)
                 })?;
                 encrypted.decrypt(passphrase).map_err(|_| self.locked(passphrase))?.as_bytes().to_vec()
             }
             Some(section) => section.into_contents(),
             None => self.bytes.clone(),
         };
-        der.try_into().map_err(|_| self.fault("holds no private key", "it should have a `BEGIN PRIVATE KEY` line"))
+        der.try_into().map_err(|_| self.error("holds no private key", "it should have a `BEGIN PRIVATE KEY` line"))
     }
 
     fn archive(&self, passphrase: &str) -> Result<(Chain, PrivateKeyDer<'static>), Failure> {
@@ -105,13 +105,13 @@ impl CredentialFile {
                 |error| match error {
                     Error::MacError(_) | Error::UnpadError => self.locked(passphrase),
                     other => {
-                        self.fault(&format!("cannot be read as PKCS#12: {other}"), "name PEM files as `cert` and `key`")
+                        self.error(&format!("cannot be read as PKCS#12: {other}"), "name PEM files as `cert` and `key`")
                     }
                 },
             )?;
         let (_, entry) = store
             .private_key_chain()
-            .ok_or_else(|| self.fault("holds no key with its certificate", "export it again, with the private key"))?;
+            .ok_or_else(|| self.error("holds no key with its certificate", "export it again, with the private key"))?;
         let chain = entry.certs().iter().map(|certificate| certificate.as_der().to_vec().into()).collect();
         Ok((chain, PrivateKeyDer::Pkcs8(entry.key().as_der().to_vec().into())))
     }

@@ -37,7 +37,7 @@ pub(super) struct Settings {
 
 /// What else two requests must agree on to share a connection.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Kind {
+pub(super) struct PoolKind {
     version: HttpVersion,
     needs_hyper: bool,
     /// The proxy reads the request and passes it on. Otherwise it is asked for a tunnel.
@@ -50,7 +50,7 @@ pub(super) enum Pool {
     Hyper { client: Box<legacy::Client<Connector, Body>>, proxy_credentials: Option<HeaderValue> },
 }
 
-impl Kind {
+impl PoolKind {
     pub(super) fn of(outgoing: &Outgoing<'_>, version: HttpVersion, proxy: Option<&Proxy>) -> Self {
         let (is_plain, is_http2) = (outgoing.url.scheme() == "http", version == HttpVersion::Http2);
         // A proxy forwards neither HTTP/2 nor an upgrade, and reqwest asks for a tunnel only for `https`.
@@ -64,7 +64,7 @@ impl Kind {
 }
 
 impl Pool {
-    pub(super) fn new(settings: &Settings, kind: Kind) -> Result<Self, BoxError> {
+    pub(super) fn new(settings: &Settings, kind: PoolKind) -> Result<Self, BoxError> {
         let mut tls = ClientConfig::clone(&settings.tls);
         tls.alpn_protocols = match kind.version {
             HttpVersion::Negotiated => vec!["h2".into(), "http/1.1".into()],
@@ -74,7 +74,7 @@ impl Pool {
         if kind.needs_hyper { Self::of_hyper(settings, kind, tls) } else { Self::of_reqwest(settings, kind, tls) }
     }
 
-    fn of_reqwest(settings: &Settings, kind: Kind, tls: ClientConfig) -> Result<Self, BoxError> {
+    fn of_reqwest(settings: &Settings, kind: PoolKind, tls: ClientConfig) -> Result<Self, BoxError> {
         // The hub's own environment is not the client's, so reqwest must not look there for a proxy.
         let mut builder = reqwest::Client::builder()
             .no_proxy()
@@ -104,7 +104,7 @@ impl Pool {
         Ok(Self::Reqwest(builder.build()?))
     }
 
-    fn of_hyper(settings: &Settings, kind: Kind, tls: ClientConfig) -> Result<Self, BoxError> {
+    fn of_hyper(settings: &Settings, kind: PoolKind, tls: ClientConfig) -> Result<Self, BoxError> {
         let proxy = settings.proxy.as_ref().map(Proxy::for_hyper).transpose()?;
         let proxy_credentials = proxy.as_ref().filter(|_| kind.is_forwarded).and_then(|it| it.basic_auth().cloned());
         let client = legacy::Client::builder(TokioExecutor::new())

@@ -54,6 +54,7 @@ impl Role {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct BlockType {
+    pub kind: Kind,
     pub name: &'static str,
     pub role: Role,
     pub owner: Option<&'static Plugin>,
@@ -69,17 +70,23 @@ pub struct BlockType {
     pub snippet: Option<&'static str>,
 }
 
-const fn block(name: &'static str, role: Role, help: &'static str) -> BlockType {
-    BlockType { name, role, owner: None, attrs: &[], children: &[], table: None, columns: &[], help, snippet: None }
+const fn block(role: Role, help: &'static str) -> BlockType {
+    BlockType {
+        kind: Kind::Other,
+        name: "",
+        role,
+        owner: None,
+        attrs: &[],
+        children: &[],
+        table: None,
+        columns: &[],
+        help,
+        snippet: None,
+    }
 }
 
 const fn table(table: Table, help: &'static str) -> BlockType {
-    BlockType {
-        table: Some(table),
-        columns: table.rules().columns,
-        children: &["table"],
-        ..block(table.block(), Part, help)
-    }
+    BlockType { table: Some(table), columns: table.rules().columns, children: &["table"], ..block(Part, help) }
 }
 
 impl BlockType {
@@ -109,74 +116,104 @@ macro_rules! one_row {
 const BODY: &[&str] = &["body"];
 const SCRIPT: &[&str] = &["body", "language"];
 
-#[rustfmt::skip]
-pub static BLOCK_TYPES: &[BlockType] = &[
-    block("request-separator", Separator, "Starts a section. One section is one request.").attrs(&["label", "colorIndex"])
+/// Makes [`Kind`] and [`BLOCK_TYPES`] of one list, so that neither can lack an entry of the other.
+macro_rules! block_types {
+    ($($kind:ident = $name:literal: $facts:expr,)*) => {
+        /// The `type` of a block or of one of its children.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Kind {
+            $($kind,)*
+            /// A type that the catalog does not have, such as a plugin's.
+            Other,
+        }
+
+        impl Kind {
+            pub fn named(name: &str) -> Self {
+                match name {
+                    $($name => Self::$kind,)*
+                    _ => Self::Other,
+                }
+            }
+
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name,)*
+                    Self::Other => "",
+                }
+            }
+        }
+
+        pub static BLOCK_TYPES: &[BlockType] = &[$(BlockType { kind: Kind::$kind, name: $name, ..$facts },)*];
+    };
+}
+
+block_types! {
+    Separator = "request-separator": block(Separator, "Starts a section. One section is one request.").attrs(&["label", "colorIndex"])
         .snippet("  label: \"«Name»\""),
-    block("request", Request, "An HTTP request: its method and URL.").of(&REST).children(&["method", "url"])
+    Request = "request": block(Request, "An HTTP request: its method and URL.").of(&REST).children(&["method", "url"])
         .snippet("content:\n  - type: method\n    content: «GET»\n  - type: url\n    content: \"«https://example.com»\""),
-    block("api", Request, "An older name of `request`.").of(&REST).children(&["method", "url"]),
-    block("method", Child, "The HTTP method. Its `content` counts, not `attrs.method`.").of(&REST).children(&["text"]),
-    block("url", Child, "The URL. Without a scheme it is `http://`.").of(&REST).children(&["text"]),
-    table(Table::Headers, "Request headers.").of(&REST)
+    Api = "api": block(Request, "An older name of `request`.").of(&REST).children(&["method", "url"]),
+    Method = "method": block(Child, "The HTTP method. Its `content` counts, not `attrs.method`.").of(&REST).children(&["text"]),
+    Url = "url": block(Child, "The URL. Without a scheme it is `http://`.").of(&REST).children(&["text"]),
+    Headers = "headers-table": table(Table::Headers, "Request headers.").of(&REST)
         .snippet(one_row!(r#""«Accept»", "«application/json»""#)),
-    table(Table::Query, "Query parameters, encoded and added to the URL.").of(&REST)
+    Query = "query-table": table(Table::Query, "Query parameters, encoded and added to the URL.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    table(Table::Path, "Values for `{name}` and `:name` in the URL.").of(&REST)
+    Path = "path-table": table(Table::Path, "Values for `{name}` and `:name` in the URL.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    table(Table::Cookies, "Cookies to send.").of(&REST)
+    Cookies = "cookies-table": table(Table::Cookies, "Cookies to send.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    table(Table::Options, "How the request is sent: timeout, redirects, TLS.").of(&REST)
+    Options = "options-table": table(Table::Options, "How the request is sent: timeout, redirects, TLS.").of(&REST)
         .snippet(one_row!(r#"«timeout», "«30s»""#)),
-    table(Table::Form, "A URL-encoded form as the body.").of(&REST)
+    Form = "url-table": table(Table::Form, "A URL-encoded form as the body.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    table(Table::Multipart, "A multipart form as the body, with text and files.").of(&REST)
+    Multipart = "multipart-table": table(Table::Multipart, "A multipart form as the body, with text and files.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    block("json_body", Part, "A JSON body. Comments are removed.").of(&REST).attrs(BODY)
+    JsonBody = "json_body": block(Part, "A JSON body. Comments are removed.").of(&REST).attrs(BODY)
         .snippet("  body: |-\n    { «\"name\": \"value\"» }"),
-    block("xml_body", Part, "An XML body. With a `Content-Type` row, any text.").of(&REST).attrs(BODY)
+    XmlBody = "xml_body": block(Part, "An XML body. With a `Content-Type` row, any text.").of(&REST).attrs(BODY)
         .snippet("  body: |-\n    «<name>value</name>»"),
-    block("yml_body", Part, "A YAML body.").of(&REST).attrs(BODY)
+    YamlBody = "yml_body": block(Part, "A YAML body.").of(&REST).attrs(BODY)
         .snippet("  body: |-\n    «name: value»"),
-    block("restFile", Part, "A file as the body, sent byte for byte.").children(&["fileLink", "file"])
+    FileBody = "restFile": block(Part, "A file as the body, sent byte for byte.").children(&["fileLink", "file"])
         .snippet("content:\n  - type: fileLink\n    attrs:\n      filePath: \"«»\""),
-    table(Table::Auth, "How the request is authenticated.").of(&AUTH).attrs(&["authType", "oauth2Config"])
+    Auth = "auth": table(Table::Auth, "How the request is authenticated.").of(&AUTH).attrs(&["authType", "oauth2Config"])
         .snippet(concat!("  authType: «bearer»\n", one_row!(r#"«token», "«{{API_TOKEN}}»""#))),
-    table(Table::Assertions, "Checks on the response. One that fails, fails the section.").of(&ASSERTIONS)
+    Assertions = "assertions-table": table(Table::Assertions, "Checks on the response. One that fails, fails the section.").of(&ASSERTIONS)
         .snippet(one_row!(r#""", "«status»", «equals», "«200»""#)),
-    table(Table::Captures, "Captures values of the response, for use as `{{process.name}}`.")
+    Captures = "runtime-variables": table(Table::Captures, "Captures values of the response, for use as `{{process.name}}`.")
         .snippet(one_row!(r#"«id», "{{$res.«body.id»}}""#)),
-    block("pre_script", Part, "A script that runs before the request is sent.").of(&SCRIPTING).attrs(SCRIPT)
+    PreScript = "pre_script": block(Part, "A script that runs before the request is sent.").of(&SCRIPTING).attrs(SCRIPT)
         .snippet("  language: javascript\n  body: |-\n    «voiden.log(voiden.request.url);»"),
-    block("post_script", Part, "A script that runs after the response has arrived.").of(&SCRIPTING).attrs(SCRIPT)
+    PostScript = "post_script": block(Part, "A script that runs after the response has arrived.").of(&SCRIPTING).attrs(SCRIPT)
         .snippet("  language: javascript\n  body: |-\n    «voiden.log(voiden.response.status);»"),
-    block("pre_request_block", Part, "An older script block; `pre_script` replaces it.").attrs(&["body"]),
-    block("post_request_block", Part, "An older script block; `post_script` replaces it.").attrs(&["body"]),
-    block("linkedBlock", Link, "Stands for the block with `blockUid` in another file.").attrs(&["blockUid", "originalFile"])
+    OldPreScript = "pre_request_block": block(Part, "An older script block; `pre_script` replaces it.").attrs(&["body"]),
+    OldPostScript = "post_request_block": block(Part, "An older script block; `post_script` replaces it.").attrs(&["body"]),
+    LinkedBlock = "linkedBlock": block(Link, "Stands for the block with `blockUid` in another file.").attrs(&["blockUid", "originalFile"])
         .snippet("  originalFile: \"«»\"\n  blockUid: \"«»\""),
-    block("linkedFile", Link, "Stands for another file, or for its section with `sectionUid`.").attrs(&["originalFile", "sectionUid"])
+    LinkedFile = "linkedFile": block(Link, "Stands for another file, or for its section with `sectionUid`.").attrs(&["originalFile", "sectionUid"])
         .snippet("  originalFile: \"«»\""),
 
-    block("gqlquery", Request, "A GraphQL operation.").of(&GRAPHQL).attrs(&["body", "endpoint"]).children(&["gqlurl", "gqlbody"])
+    GraphQl = "gqlquery": block(Request, "A GraphQL operation.").of(&GRAPHQL).attrs(&["body", "endpoint"]).children(&["gqlurl", "gqlbody"])
         .snippet("content:\n  - type: gqlurl\n    content: \"«https://example.com/graphql»\"\n  - type: gqlbody\n    attrs:\n      body: |-\n        «query { __typename }»"),
-    block("gqlurl", Child, "The GraphQL endpoint.").children(&["text"]),
-    block("gqlbody", Child, "The GraphQL document.").attrs(&["body"]),
-    block("gqlvariables", Part, "The variables of a GraphQL operation, as JSON.").of(&GRAPHQL).attrs(&["body"])
+    GraphQlUrl = "gqlurl": block(Child, "The GraphQL endpoint.").children(&["text"]),
+    GraphQlBody = "gqlbody": block(Child, "The GraphQL document.").attrs(&["body"]),
+    GraphQlVariables = "gqlvariables": block(Part, "The variables of a GraphQL operation, as JSON.").of(&GRAPHQL).attrs(&["body"])
         .snippet("  body: |-\n    { «\"name\": \"value\"» }"),
-    block("socket-request", Request, "A WebSocket connection or a gRPC call.").of(&SOCKETS).children(&["smethod", "surl", "proto"])
+    Socket = "socket-request": block(Request, "A WebSocket connection or a gRPC call.").of(&SOCKETS).children(&["smethod", "surl", "proto"])
         .snippet("content:\n  - type: smethod\n    content: «WSS»\n  - type: surl\n    content: \"«wss://example.com»\""),
-    block("smethod", Child, "`WS`, `WSS`, `GRPC` or `GRPCS`.").of(&SOCKETS).children(&["text"]),
-    block("surl", Child, "The address of the socket.").of(&SOCKETS).children(&["text"]),
-    block("proto", Child, "The proto file, service and method of a gRPC call.").of(&SOCKETS)
+    SocketMethod = "smethod": block(Child, "`WS`, `WSS`, `GRPC` or `GRPCS`.").of(&SOCKETS).children(&["text"]),
+    SocketUrl = "surl": block(Child, "The address of the socket.").of(&SOCKETS).children(&["text"]),
+    Proto = "proto": block(Child, "The proto file, service and method of a gRPC call.").of(&SOCKETS)
         .attrs(&["filePath", "fileName", "packageName", "selectedService", "selectedMethod", "callType"]),
-    block("mcp-connection", Request, "A call to an MCP server.").of(&MCP_CLIENT).children(&["mcpurl", "mcpoperation"])
+    Mcp = "mcp-connection": block(Request, "A call to an MCP server.").of(&MCP_CLIENT).children(&["mcpurl", "mcpoperation"])
         .snippet("content:\n  - type: mcpurl\n    content: \"«https://example.com/mcp»\"\n  - type: mcpoperation\n    attrs:\n      capabilityType: «tool»\n      toolName: \"«name»\"\n      args: |-\n        { «\"name\": \"value\"» }"),
-    block("mcpurl", Child, "The address of the MCP server.").children(&["text"]),
-    block("mcpoperation", Child, "The tool, resource or prompt to ask for. Without a name, it lists them.").of(&MCP_CLIENT)
+    McpUrl = "mcpurl": block(Child, "The address of the MCP server.").children(&["text"]),
+    McpOperation = "mcpoperation": block(Child, "The tool, resource or prompt to ask for. Without a name, it lists them.").of(&MCP_CLIENT)
         .attrs(&["capabilityType", "toolName", "resourceUri", "promptName", "args"]),
-    block("stitch", Request, "Runs a set of files.").of(&STITCH)
+    Stitch = "stitch": block(Request, "Runs a set of files.").of(&STITCH)
         .attrs(&["include", "exclude", "fileOrder", "stopOnFailure", "delayBetweenFiles", "isolateFiles", "environment", "scenarios", "dataSource", "parallel"]),
-    block("tool", Tool, "Publishes a request as an MCP tool.").of(&MCP_TOOL).children(&["toolparams", "toolverifies"])
+    Tool = "tool": block(Tool, "Publishes a request as an MCP tool.").of(&MCP_TOOL).children(&["toolparams", "toolverifies"])
         .attrs(&["name", "title", "description", "annotations", "enabled", "requestUid", "requestSectionLabel", "requestFilePath", "onFailure", "verificationStatus"])
         .snippet(concat!(
             "  name: «get_order»\n  description: \"«What it does, for an agent.»\"\ncontent:\n",
@@ -184,44 +221,56 @@ pub static BLOCK_TYPES: &[BlockType] = &[
             "        - { name: «id», binds: «order_id», type: «string», required: true, testValue: \"«41»\" }\n",
             "  - type: toolverifies\n    attrs:\n      rows:\n        - { sectionLabel: \"«»\", role: happy-path, cadence: «hourly» }",
         )),
-    block("toolparams", Child, "The arguments of a published tool.").of(&MCP_TOOL),
-    block("toolverifies", Child, "The requests that show that a published tool works.").of(&MCP_TOOL),
+    ToolParams = "toolparams": block(Child, "The arguments of a published tool.").of(&MCP_TOOL),
+    ToolVerifies = "toolverifies": block(Child, "The requests that show that a published tool works.").of(&MCP_TOOL),
 
-    block("response", Record, "A recorded response. It has no effect on later runs.").of(&REST),
-    block("response-status", Record, "Part of the desktop app's response view.").of(&REST),
-    block("response-headers", Record, "Part of the desktop app's response view.").of(&REST),
-    block("response-body", Record, "Part of the desktop app's response view.").of(&REST),
-    block("assertion-results", Record, "Part of the desktop app's response view."),
-    block("messages-node", Record, "Part of the desktop app's response view.").of(&SOCKETS),
-    block("grpc-messages-node", Record, "Part of the desktop app's response view.").of(&SOCKETS),
-    block("gqlsubscriptionevents", Record, "Part of the desktop app's response view."),
-    block("mcp-response", Record, "Part of the desktop app's response view.").of(&MCP_CLIENT),
+    Response = "response": block(Record, "A recorded response. It has no effect on later runs.").of(&REST),
+    ResponseStatus = "response-status": block(Record, "Part of the desktop app's response view.").of(&REST),
+    ResponseHeaders = "response-headers": block(Record, "Part of the desktop app's response view.").of(&REST),
+    ResponseBody = "response-body": block(Record, "Part of the desktop app's response view.").of(&REST),
+    AssertionResults = "assertion-results": block(Record, "Part of the desktop app's response view."),
+    SocketMessages = "messages-node": block(Record, "Part of the desktop app's response view.").of(&SOCKETS),
+    GrpcMessages = "grpc-messages-node": block(Record, "Part of the desktop app's response view.").of(&SOCKETS),
+    GraphQlEvents = "gqlsubscriptionevents": block(Record, "Part of the desktop app's response view."),
+    McpResponse = "mcp-response": block(Record, "Part of the desktop app's response view.").of(&MCP_CLIENT),
 
-    block("paragraph", Prose, "Prose, kept as a block so that it can be linked."),
-    block("heading", Prose, "A heading, kept as a block so that it can be linked."),
-    block("blockquote", Prose, "A quotation, kept as a block so that it can be linked."),
-    block("codeBlock", Prose, "A code sample. It is never run."),
-    block("table", Prose, "Rows of cells. On its own it is prose."),
-    block("text", Prose, "A run of text."),
-    block("openapispecLink", Prose, "The OpenAPI description that the Voiden app checks responses against. It has no effect here.")
+    Paragraph = "paragraph": block(Prose, "Prose, kept as a block so that it can be linked."),
+    Heading = "heading": block(Prose, "A heading, kept as a block so that it can be linked."),
+    Blockquote = "blockquote": block(Prose, "A quotation, kept as a block so that it can be linked."),
+    CodeBlock = "codeBlock": block(Prose, "A code sample. It is never run."),
+    Table = "table": block(Prose, "Rows of cells. On its own it is prose."),
+    Text = "text": block(Prose, "A run of text."),
+    OpenApiLink = "openapispecLink": block(Prose, "The OpenAPI description that the Voiden app checks responses against. It has no effect here.")
         .attrs(&["filePath", "filename", "isExternal"]),
-    block("fileLink", Prose, "A file, by its path from the project root.").attrs(&["filePath", "filename"]),
-];
+    FileLink = "fileLink": block(Prose, "A file, by its path from the project root.").attrs(&["filePath", "filename"]),
+}
+
+impl Kind {
+    pub fn block_type(self) -> Option<&'static BlockType> {
+        BLOCK_TYPES.get(self as usize)
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
 
 /// `socket-request` has two uses, and its own snippet is for the other.
 #[rustfmt::skip]
-pub static GRPC_REQUEST: BlockType = block("socket-request", Request, "A gRPC call. A `json_body` is its message.")
+pub static GRPC_REQUEST: BlockType = BlockType { kind: Kind::Socket, name: Kind::Socket.name(), ..block(Request, "A gRPC call. A `json_body` is its message.") }
     .snippet(concat!(
         "content:\n  - type: smethod\n    content: «GRPCS»\n  - type: surl\n    content: \"«grpcs://example.com»\"\n",
         "  - type: proto\n    attrs:\n      filePath: \"«»\"\n      selectedService: «Service»\n      selectedMethod: «Method»",
     ));
 
 /// What the blocks of an installed plugin count as, once a section is resolved.
-pub static PLUGIN_REQUEST: BlockType = block("plugin request", Request, "A request that an installed plugin builds.");
-pub static PLUGIN_PART: BlockType = block("plugin block", Part, "A block that an installed plugin reads.");
+pub static PLUGIN_REQUEST: BlockType = block(Request, "A request that an installed plugin builds.");
+pub static PLUGIN_PART: BlockType = block(Part, "A block that an installed plugin reads.");
 
 pub fn block_type(name: &str) -> Option<&'static BlockType> {
-    BLOCK_TYPES.iter().find(|it| it.name == name)
+    Kind::named(name).block_type()
 }
 
 /// The block type that `name` most likely misspells, or is short for.

@@ -1,5 +1,6 @@
 //! The blocks that hold a table, and all that differs between them in how their rows are read.
 
+use super::Kind;
 use crate::Row;
 
 /// A block type that holds a table. Code that treats tables differently matches on this.
@@ -21,7 +22,7 @@ pub enum Table {
 /// The facts about one kind of table.
 pub struct TableRules {
     /// The `type` of its block.
-    pub block: &'static str,
+    pub block: Kind,
     pub columns: &'static [&'static str],
     /// The keys of a row, where rows may also be written as maps under `attrs.rows`.
     pub row_keys: &'static [&'static str],
@@ -38,7 +39,7 @@ enum Identity {
     Condition,
 }
 
-const fn pairs(block: &'static str) -> TableRules {
+const fn pairs(block: Kind) -> TableRules {
     TableRules { block, columns: &["name", "value"], row_keys: &[], takes_files: false, identity: Identity::Name }
 }
 
@@ -50,31 +51,29 @@ impl Table {
 
     pub const fn rules(self) -> TableRules {
         match self {
-            Self::Headers => TableRules { identity: Identity::NameInAnyCase, ..pairs("headers-table") },
-            Self::Query => pairs("query-table"),
-            Self::Path => pairs("path-table"),
-            Self::Cookies => pairs("cookies-table"),
-            Self::Options => TableRules { columns: &["option", "value"], ..pairs("options-table") },
-            Self::Form => pairs("url-table"),
-            Self::Multipart => TableRules { takes_files: true, ..pairs("multipart-table") },
-            Self::Auth => pairs("auth"),
+            Self::Headers => TableRules { identity: Identity::NameInAnyCase, ..pairs(Kind::Headers) },
+            Self::Query => pairs(Kind::Query),
+            Self::Path => pairs(Kind::Path),
+            Self::Cookies => pairs(Kind::Cookies),
+            Self::Options => TableRules { columns: &["option", "value"], ..pairs(Kind::Options) },
+            Self::Form => pairs(Kind::Form),
+            Self::Multipart => TableRules { takes_files: true, ..pairs(Kind::Multipart) },
+            Self::Auth => pairs(Kind::Auth),
             Self::Assertions => TableRules {
-                block: "assertions-table",
+                block: Kind::Assertions,
                 columns: &["description", "field", "operator", "expected"],
                 row_keys: &["description", "field", "operator", "expectedValue"],
                 takes_files: false,
                 identity: Identity::Condition,
             },
-            Self::Captures => TableRules {
-                columns: &["name", "expression"],
-                row_keys: &["key", "value"],
-                ..pairs("runtime-variables")
-            },
+            Self::Captures => {
+                TableRules { columns: &["name", "expression"], row_keys: &["key", "value"], ..pairs(Kind::Captures) }
+            }
         }
     }
 
     /// The `type` of its block.
-    pub const fn block(self) -> &'static str {
+    pub const fn block(self) -> Kind {
         self.rules().block
     }
 

@@ -3,6 +3,7 @@
 use crate::facts::{self, Fact};
 use voiden_ls_analysis::View;
 use voiden_ls_format::Fix;
+use voiden_ls_format::Kind;
 use voiden_ls_format::compose::NewRow;
 use voiden_ls_model::write;
 use voiden_ls_model::{Outcome, Plan};
@@ -24,11 +25,11 @@ pub(super) fn additions(view: &View, section: &Section, outcome: &Outcome) -> Ve
 
     let unasserted = || facts.iter().filter(|fact| plan.assertions.iter().all(|it| it.field.value != fact.field));
     let status = unasserted().find(|fact| fact.field == "status").map(Fact::assertion).and_then(|cells| {
-        add(format!("Add assertion: {}", cells.join(" ")), "assertions-table", vec![write::assertion_row(&cells)])
+        add(format!("Add assertion: {}", cells.join(" ")), Kind::Assertions, vec![write::assertion_row(&cells)])
     });
     let fields =
         unasserted().filter(is_in_body).take(MAX_ASSERTED_FIELDS).map(|it| write::assertion_row(&it.assertion()));
-    let body = add("Add assertions for the body of the last response".to_owned(), "assertions-table", fields.collect());
+    let body = add("Add assertions for the body of the last response".to_owned(), Kind::Assertions, fields.collect());
 
     let is_new = |fact: &&Fact| {
         plan.captures.iter().all(|it| it.value.value != fact.expression() && it.key.value != fact.name())
@@ -38,7 +39,7 @@ pub(super) fn additions(view: &View, section: &Section, outcome: &Outcome) -> Ve
     candidates.sort_by_key(|fact| !has_secret_name(&fact.field) && !fact.field.to_lowercase().ends_with("id"));
     let captures = candidates.into_iter().take(MAX_CAPTURES).filter_map(|fact| {
         let row = NewRow::of([fact.name(), fact.expression()]);
-        add(format!("Capture {} as process.{}", fact.field, fact.name()), "runtime-variables", vec![row])
+        add(format!("Capture {} as process.{}", fact.field, fact.name()), Kind::Captures, vec![row])
     });
     status.into_iter().chain(body).chain(captures).collect()
 }

@@ -7,13 +7,15 @@ pub use edit::{EditError, Replacement, Rewrite};
 use crate::diagnostics::{credentials, records};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use voiden_ls_analysis::Snapshot;
-use voiden_ls_format::{Document, Span, TextEdit};
+use voiden_ls_format::{Document, Kind, Span, TextEdit};
 use voiden_ls_model::{CredentialPlace, Secrets, credential_places, find_secrets};
 
 /// Changes with the text, and not with its line ends or where it is held.
 pub fn version(document: &Document) -> String {
     let mut hasher = DefaultHasher::new();
-    document.text().trim_start_matches('\u{feff}').lines().for_each(|line| line.hash(&mut hasher));
+    for line in document.text().trim_start_matches('\u{feff}').lines() {
+        line.hash(&mut hasher);
+    }
     format!("{:012x}", hasher.finish() >> 16)
 }
 
@@ -112,7 +114,9 @@ fn spelt_out_in(document: &Document) -> Vec<String> {
     let mut secrets = Vec::new();
     for block in document.blocks() {
         match block.node.as_deref() {
-            Some(node) if node.is("response") => secrets.extend(records::secrets_in(node).values().map(str::to_owned)),
+            Some(node) if node.is(Kind::Response) => {
+                secrets.extend(records::secrets_in(node).values().map(str::to_owned));
+            }
             Some(node) => {
                 let places = credential_places(node).into_iter().filter(CredentialPlace::is_literal);
                 secrets.extend(places.map(|place| place.value().to_owned()));

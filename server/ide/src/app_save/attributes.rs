@@ -4,18 +4,18 @@ use super::{Place, damage};
 use voiden_ls_format::compose::{self, NewRow};
 use voiden_ls_format::verification::{self, Status};
 use voiden_ls_format::yaml::Yaml;
-use voiden_ls_format::{Node, Problem, TextEdit, app_text};
+use voiden_ls_format::{Kind, Node, Problem, TextEdit, app_text};
 use voiden_ls_model::plan::Body;
 
 pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
     let node = place.node;
-    match node.kind.value.as_str() {
-        "gqlquery" => {
-            let holders = [node].into_iter().chain(node.child("gqlbody"));
+    match node.kind {
+        Kind::GraphQl => {
+            let holders = [node].into_iter().chain(node.child(Kind::GraphQlBody));
             problems.extend(holders.filter_map(|holder| operation_name(place, holder)));
         }
-        "json_body" | "xml_body" | "yml_body" => problems.extend(content_type(place)),
-        "tool" => {
+        Kind::JsonBody | Kind::XmlBody | Kind::YamlBody => problems.extend(content_type(place)),
+        Kind::Tool => {
             problems.extend(verification_status(place));
             problems.extend(failure_policy(place));
         }
@@ -29,7 +29,7 @@ fn dropped(holder: &Node, name: &str, remedy: &str, edits: Option<Vec<TextEdit>>
 }
 
 /// Takes the attribute `name` out, and adds `row` to the section's table of this kind.
-fn moved_to_row(place: &Place<'_>, holder: &Node, name: &str, kind: &str, row: NewRow) -> Option<Vec<TextEdit>> {
+fn moved_to_row(place: &Place<'_>, holder: &Node, name: &str, kind: Kind, row: NewRow) -> Option<Vec<TextEdit>> {
     let blocks = place.view.own_blocks(place.section);
     let mut edits = place.sound(vec![place.document.entry_removal(&holder.attrs, name)?])?;
     edits.extend(place.document.row_addition(blocks, kind, &[row], &place.tables_to_keep())?);
@@ -38,7 +38,7 @@ fn moved_to_row(place: &Place<'_>, holder: &Node, name: &str, kind: &str, row: N
 
 fn operation_name(place: &Place<'_>, holder: &Node) -> Option<Problem> {
     let row = NewRow::of(["operation_name", &holder.attr("operationName")?.value]);
-    let edits = moved_to_row(place, holder, "operationName", "options-table", row);
+    let edits = moved_to_row(place, holder, "operationName", Kind::Options, row);
     dropped(holder, "operationName", "Write it as the option `operation_name`", edits)
 }
 
@@ -52,16 +52,16 @@ fn content_type(place: &Place<'_>) -> Option<Problem> {
     let row = NewRow::of(["Content-Type", &content_type]);
     let mut edits = match place.plan.header("content-type").is_some_and(|it| it.value.value == content_type) {
         true => place.document.entry_removal(&node.attrs, "contentType").map(|edit| vec![edit]),
-        false => moved_to_row(place, node, "contentType", "headers-table", row),
+        false => moved_to_row(place, node, "contentType", Kind::Headers, row),
     };
     let body = node.attr("body").unwrap_or_default().value;
     let looks_like_json = app_text::has_comment(&body) || body.trim_start().starts_with(['{', '[']);
     if let Some(edits) = &mut edits
-        && node.is("json_body")
+        && node.is(Kind::JsonBody)
         && !content_type.contains("json")
         && looks_like_json
     {
-        edits.push(TextEdit::replace(node.kind.span, "xml_body"));
+        edits.push(TextEdit::replace(node.type_name.span, "xml_body"));
     }
     dropped(node, "contentType", "Write it as a `Content-Type` header row", edits)
 }
@@ -77,7 +77,7 @@ fn verification_status(place: &Place<'_>) -> Option<Problem> {
 fn failure_policy(place: &Place<'_>) -> Option<Problem> {
     const NAME: &str = "onFailure";
     let Place { document, node, .. } = place;
-    let verifies = node.child("toolverifies")?;
+    let verifies = node.child(Kind::ToolVerifies)?;
     let (holder, policy) = [verifies, node].into_iter().find_map(|it| Some((it, it.attr(NAME)?)))?;
     let rows = verifies.attrs.get("rows").and_then(Yaml::as_list)?;
     let relying: Vec<&Yaml> = rows.iter().filter(|row| !row.entries().is_empty() && row.get(NAME).is_none()).collect();

@@ -2,25 +2,25 @@
 
 use super::{Place, damage};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Node, Problem, Span, TextEdit, closest, compose};
+use voiden_ls_format::{Kind, Node, Problem, Span, TextEdit, closest, compose};
 
 /// Nodes of the app that have no entry in our catalog.
 const INLINE_NODES: [&str; 3] = ["file", "table-file", "hardBreak"];
 
 /// The children that a block has to have, in this order.
 struct Rule {
-    required: &'static [&'static str],
-    optional: &'static [&'static str],
+    required: &'static [Kind],
+    optional: &'static [Kind],
     may_be_empty: bool,
 }
 
-fn rule_of(kind: &str) -> Option<Rule> {
-    let (required, optional, may_be_empty): (&[&str], &[&str], bool) = match kind {
-        "request" => (&["method", "url"], &[], false),
-        "socket-request" => (&["smethod", "surl"], &["proto"], false),
-        "gqlquery" => (&["gqlurl", "gqlbody"], &[], true),
-        "mcp-connection" => (&["mcpurl", "mcpoperation"], &[], true),
-        "tool" => (&["toolparams", "toolverifies"], &[], true),
+fn rule_of(kind: Kind) -> Option<Rule> {
+    let (required, optional, may_be_empty): (&[Kind], &[Kind], bool) = match kind {
+        Kind::Request => (&[Kind::Method, Kind::Url], &[], false),
+        Kind::Socket => (&[Kind::SocketMethod, Kind::SocketUrl], &[Kind::Proto], false),
+        Kind::GraphQl => (&[Kind::GraphQlUrl, Kind::GraphQlBody], &[], true),
+        Kind::Mcp => (&[Kind::McpUrl, Kind::McpOperation], &[], true),
+        Kind::Tool => (&[Kind::ToolParams, Kind::ToolVerifies], &[], true),
         _ => return None,
     };
     Some(Rule { required, optional, may_be_empty })
@@ -40,16 +40,16 @@ pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
         problems.extend(unknown.map(|child| unknown_child(place, parent, child)));
     }
     if problems.len() == earlier {
-        problems.extend(rule_of(&node.kind.value).and_then(|rule| broken_rule(place, &rule)));
+        problems.extend(rule_of(node.kind).and_then(|rule| broken_rule(place, &rule)));
     }
 }
 
 fn is_unknown(node: &Node) -> bool {
-    node.block_type.is_none() && !INLINE_NODES.contains(&node.kind.value.as_str())
+    node.block_type.is_none() && !INLINE_NODES.contains(&node.type_name.value.as_str())
 }
 
 fn unknown_child(place: &Place<'_>, parent: &Node, child: &Node) -> Problem {
-    let (name, span) = (&child.kind.value, child.kind.span);
+    let (name, span) = (&child.type_name.value, child.type_name.span);
     let message = format!("the Voiden app does not know the child `{name}`, and its save would empty this file");
     let expected = parent.block_type.map(|it| it.children).unwrap_or_default();
     if let Some(meant) = closest(name, expected.iter().copied()) {
@@ -62,7 +62,7 @@ fn unknown_child(place: &Place<'_>, parent: &Node, child: &Node) -> Problem {
 
 fn broken_rule(place: &Place<'_>, rule: &Rule) -> Option<Problem> {
     let node = place.node;
-    let kinds = || node.children.iter().map(|child| child.kind.value.as_str());
+    let kinds = || node.children.iter().map(|child| child.kind);
     let required = || rule.required.iter().copied();
     let fits = kinds().eq(required()) || kinds().eq(required().chain(rule.optional.iter().copied()));
     if fits || (rule.may_be_empty && node.children.is_empty()) {
@@ -71,47 +71,49 @@ fn broken_rule(place: &Place<'_>, rule: &Rule) -> Option<Problem> {
     // This one has the targets of its links in their place.
     let resolved = place.section.nodes().find(|it| it.span == node.span)?;
     let mut texts = Vec::new();
-    for kind in rule.required.iter().chain(rule.optional) {
+    for &kind in rule.required.iter().chain(rule.optional) {
         match resolved.child(kind) {
             Some(child) if place.view.sources.is_own(child.span) => {
                 texts.push(place.document.slice(child.span).to_owned());
             }
             Some(linked) => texts.push(copy_of(linked)),
-            None if rule.required.contains(kind) => texts.push(default_child(place, kind)),
+            None if rule.required.contains(&kind) => texts.push(default_child(place, kind)),
             None => {}
         }
     }
     let wanted = rule.required.iter().map(|kind| format!("`{kind}`")).collect::<Vec<_>>().join(" and then ");
     let message = format!(
         "the Voiden app needs {wanted} in a `{}`; it would open this whole file as text, and its save would spoil every block",
-        node.kind.value
+        node.type_name.value
     );
     let remedy = format!("Write {wanted}");
-    Some(damage(node.kind.span, message, &remedy, with_children(place, node, &texts)))
+    Some(damage(node.type_name.span, message, &remedy, with_children(place, node, &texts)))
 }
 
 /// A child that says what the block means without it.
-fn default_child(place: &Place<'_>, kind: &str) -> String {
+fn default_child(place: &Place<'_>, kind: Kind) -> String {
     let Place { node, plan, .. } = place;
     let rest = match kind {
-        "method" => "content: GET".to_owned(),
-        "smethod" => {
+        Kind::Method => "content: GET".to_owned(),
+        Kind::SocketMethod => {
             let is_kind = |word: &String| ["WS", "WSS", "GRPC", "GRPCS"].contains(&word.as_str());
             let scheme = plan.url.value.split_once("://").map(|(scheme, _)| scheme.to_uppercase()).filter(is_kind);
-            let default = if node.child("proto").is_some() { "GRPC" } else { "WS" };
+            let default = if node.child(Kind::Proto).is_some() { "GRPC" } else { "WS" };
             format!("content: {}", scheme.as_deref().unwrap_or(default))
         }
-        "gqlurl" => format!("content: {}", compose::quoted(&node.attr("endpoint").unwrap_or_default().value)),
-        "gqlbody" => format!("attrs: {{ body: {} }}", compose::quoted(&node.attr("body").unwrap_or_default().value)),
-        "mcpoperation" => "attrs: { capabilityType: tool }".to_owned(),
-        "toolparams" | "toolverifies" => "attrs: { rows: [] }".to_owned(),
+        Kind::GraphQlUrl => format!("content: {}", compose::quoted(&node.attr("endpoint").unwrap_or_default().value)),
+        Kind::GraphQlBody => {
+            format!("attrs: {{ body: {} }}", compose::quoted(&node.attr("body").unwrap_or_default().value))
+        }
+        Kind::McpOperation => "attrs: { capabilityType: tool }".to_owned(),
+        Kind::ToolParams | Kind::ToolVerifies => "attrs: { rows: [] }".to_owned(),
         _ => "content: \"\"".to_owned(),
     };
     format!("{{ type: {kind}, {rest} }}")
 }
 
 fn copy_of(node: &Node) -> String {
-    let mut parts = vec![format!("type: {}", node.kind.value)];
+    let mut parts = vec![format!("type: {}", node.type_name.value)];
     if let serde_json::Value::Object(mut attrs) = node.attrs.to_json() {
         attrs.remove("uid");
         parts.push(format!("attrs: {}", serde_json::Value::Object(attrs)));

@@ -5,7 +5,7 @@ use voiden_ls_analysis::View;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::compose::{self, NewRow};
 use voiden_ls_format::inherited::InheritedTable;
-use voiden_ls_format::{Code, Problem, Row, TextEdit, quoted_list};
+use voiden_ls_format::{Code, Kind, Problem, Row, TextEdit, quoted_list};
 use voiden_ls_project::{Section, SectionBlock};
 
 pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
@@ -13,7 +13,7 @@ pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
         return;
     }
     problems.extend(keyed_rows(place));
-    for table in place.node.children.iter().filter(|child| child.is("table")) {
+    for table in place.node.children.iter().filter(|child| child.is(Kind::Table)) {
         for cell in table.rows.iter().flat_map(|row| &row.cells).filter(|cell| cell.is_map) {
             let message = "the Voiden app cannot read a map in a cell, and its save would empty this file";
             let edit = TextEdit::replace(cell.span, compose::quoted(place.document.slice(cell.span)));
@@ -47,7 +47,7 @@ fn keyed_rows(place: &Place<'_>) -> Option<Problem> {
     };
     let mut attrs = node.attrs.to_json();
     attrs.as_object_mut()?.remove("rows");
-    let table = compose::table(&node.kind.value, attrs, &node.rows.iter().map(new_row).collect::<Vec<_>>());
+    let table = compose::table(node.kind, attrs, &node.rows.iter().map(new_row).collect::<Vec<_>>());
     let edit = TextEdit::replace(place.block.span, document.with_own_line_ends(&table));
     Some(damage(key.span, "the Voiden app drops rows under `attrs`", "Write them as a `table` child", Some(vec![edit])))
 }
@@ -68,7 +68,8 @@ pub(super) fn hidden_rows(view: &View, section: &Section, inherited: &InheritedT
     if missing.is_empty() {
         return None;
     }
-    let names = quoted_list(missing.iter().map(|row| row.text(usize::from(kind == "assertions-table")).value));
+    let name_column = if kind == Kind::Assertions { 1 } else { 0 };
+    let names = quoted_list(missing.iter().map(|row| row.text(name_column).value));
     let message = format!("this table hides the one in `{}`, and so its rows {names}", &inherited.file[1..]);
     let (title, help) = match inherited.uid {
         Some(_) => ("Link the inherited table", "link that table to keep them"),
@@ -76,7 +77,7 @@ pub(super) fn hidden_rows(view: &View, section: &Section, inherited: &InheritedT
     };
     let document = view.document();
     let edit = document.addition(document.block_at(own.node.span.start)?.span.end, &inherited.keeping_block(&rows)?);
-    let problem = Problem::warning(Code::HiddenInheritedRows, own.node.kind.span, message);
+    let problem = Problem::warning(Code::HiddenInheritedRows, own.node.type_name.span, message);
     Some(
         problem
             .with_help(format!("{help}; to leave one out, repeat it here as a disabled row"))

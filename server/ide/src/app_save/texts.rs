@@ -4,13 +4,13 @@ use super::{Place, damage};
 use voiden_ls_format::app_text::{self, EMPTY_REFERENCE};
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::yaml::Yaml;
-use voiden_ls_format::{Problem, Span, Text, TextEdit, compose};
+use voiden_ls_format::{Kind, Problem, Span, Text, TextEdit, compose};
 use voiden_ls_model::plan::Body;
 
 pub(super) fn check(place: &Place<'_>, problems: &mut Vec<Problem>) {
     problems.extend(cut_text(place));
     // The app writes a `codeBlock` as plain Markdown.
-    if !place.document.slice(place.block.content).contains("```") || place.node.is("codeBlock") {
+    if !place.document.slice(place.block.content).contains("```") || place.node.is(Kind::CodeBlock) {
         return;
     }
     let mut texts = Vec::new();
@@ -33,8 +33,9 @@ fn collect_texts(yaml: &Yaml, texts: &mut Vec<Text>) {
 
 fn moved_fence(place: &Place<'_>, text: &Text) -> Problem {
     let Place { document, node, .. } = place;
-    let is_filled_in = node.role().is_some_and(Role::affects_request) && !node.kind.value.ends_with("_script");
-    let respelt = |text: &str| match node.is("response") {
+    let is_filled_in =
+        node.role().is_some_and(Role::affects_request) && !matches!(node.kind, Kind::PreScript | Kind::PostScript);
+    let respelt = |text: &str| match node.is(Kind::Response) {
         true => app_text::as_recorded(text),
         false => app_text::with_split_fences(text, if is_filled_in { EMPTY_REFERENCE } else { " " }),
     };
@@ -54,13 +55,13 @@ fn moved_fence(place: &Place<'_>, text: &Text) -> Problem {
 /// Text that is not JSON, which we send whole. With a `contentType`, that attribute's fix comes first.
 fn cut_text(place: &Place<'_>) -> Option<Problem> {
     let node = place.node;
-    let is_text = node.is("json_body")
+    let is_text = node.is(Kind::JsonBody)
         && node.attrs.get("body")?.as_str().is_some_and(app_text::has_comment)
         && Body::keeps_comments(place.section, node);
     if !is_text || super::attributes::has_dropped_type(place) {
         return None;
     }
     let message = "the Voiden app would cut `//` and `/* */` from this text as comments";
-    let edit = TextEdit::replace(node.kind.span, "xml_body");
-    Some(damage(node.kind.span, message, "Make it an `xml_body`, which holds any text", Some(vec![edit])))
+    let edit = TextEdit::replace(node.type_name.span, "xml_body");
+    Some(damage(node.type_name.span, message, "Make it an `xml_body`, which holds any text", Some(vec![edit])))
 }

@@ -4,12 +4,12 @@ use super::{Completion, CompletionKind, Piece, Site, Snippet};
 use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::{self, BlockType};
 use voiden_ls_format::inherited::{InheritedTable, keeping_blocks};
-use voiden_ls_format::{Document, Span, compose};
+use voiden_ls_format::{Document, Kind, Span, compose};
 use voiden_ls_model::request::address::path_of;
 
-const WITHOUT_BODY: &[&str] = &["request-separator", "request", "assertions-table"];
-const WITH_BODY: &[&str] = &["request-separator", "request", "headers-table", "json_body", "assertions-table"];
-const SECTIONS: [(&str, &[&str]); 5] =
+const WITHOUT_BODY: &[Kind] = &[Kind::Separator, Kind::Request, Kind::Assertions];
+const WITH_BODY: &[Kind] = &[Kind::Separator, Kind::Request, Kind::Headers, Kind::JsonBody, Kind::Assertions];
+const SECTIONS: [(&str, &[Kind]); 5] =
     [("get", WITHOUT_BODY), ("post", WITH_BODY), ("put", WITH_BODY), ("patch", WITH_BODY), ("delete", WITHOUT_BODY)];
 
 /// On a line that holds one word at most. As in Voiden's app, it may start with a slash.
@@ -26,7 +26,7 @@ pub(super) fn in_prose(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
     let (for_new_section, for_this_section) =
         (view.sources.inherited_tables(view.files()), tables_to_keep(view, offset));
     let sections = SECTIONS.iter().map(|(method, kinds)| {
-        let blocks: Vec<String> = kinds.iter().filter_map(|kind| catalog::block_type(kind).and_then(fence)).collect();
+        let blocks: Vec<String> = kinds.iter().filter_map(|kind| kind.block_type().and_then(fence)).collect();
         let text = blocks.join("\n").replace("«GET»", &method.to_uppercase());
         let text = url.iter().fold(text, |text, url| text.replace("«https://example.com»", url));
         let parts = if *kinds == WITH_BODY { "a header, a JSON body and an assertion" } else { "an assertion" };
@@ -103,7 +103,8 @@ fn offer(document: &Document, label: &str, detail: &str, span: Span, template: &
 /// A new request most likely goes where the one above it does, or else to the environment's URL.
 fn url_template(snapshot: &Snapshot, offset: usize) -> Option<String> {
     let above = snapshot.sections().rev().filter(|section| section.extent.start < offset);
-    let url = above.filter_map(|section| Some(section.resolved().request()?.child("url")?.plain_text().value)).next();
+    let url =
+        above.filter_map(|section| Some(section.resolved().request()?.child(Kind::Url)?.plain_text().value)).next();
     let of_request =
         url.and_then(|url| url.rfind(path_of(&url)).filter(|end| *end > 0).map(|end| url[..end].to_owned()));
     let of_environment = || {

@@ -1,22 +1,23 @@
 //! What a cell can hold, by its table, its column and the cells before it.
 
 use super::{Choice, Site, http};
+use voiden_ls_format::Kind;
 use voiden_ls_model::assertions::{OPERATORS, operator};
 use voiden_ls_model::auth::AUTH_TYPES;
 use voiden_ls_model::plan::OPTIONS;
 
 pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<Choice> {
     let is_named = |name: &str| earlier.first().is_some_and(|first| first.eq_ignore_ascii_case(name));
-    match (site.cursor.block_type(), column) {
-        ("headers-table", 0) => http::HEADERS.iter().map(|(name, _)| Choice::new(*name, "")).collect(),
-        ("headers-table", 1) => {
+    match (site.cursor.block_kind(), column) {
+        (Kind::Headers, 0) => http::HEADERS.iter().map(|(name, _)| Choice::new(*name, "")).collect(),
+        (Kind::Headers, 1) => {
             http::HEADERS.iter().filter(|(name, _)| is_named(name)).flat_map(|(_, it)| Choice::bare(it)).collect()
         }
-        ("options-table", 0) => OPTIONS.iter().map(|option| Choice::new(option.name, option.help)).collect(),
-        ("options-table", 1) => {
+        (Kind::Options, 0) => OPTIONS.iter().map(|option| Choice::new(option.name, option.help)).collect(),
+        (Kind::Options, 1) => {
             OPTIONS.iter().filter(|option| is_named(option.name)).flat_map(|it| Choice::bare(it.examples)).collect()
         }
-        ("auth", 0) => {
+        (Kind::Auth, 0) => {
             let name = site.cursor.value_of("authType").unwrap_or_default();
             AUTH_TYPES
                 .iter()
@@ -24,13 +25,11 @@ pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<C
                 .flat_map(|it| Choice::bare(it.rows))
                 .collect()
         }
-        ("path-table", 0) => path_parameters(site),
-        ("runtime-variables", 1) => {
-            site.facts().iter().map(|fact| Choice::new(fact.expression(), fact.glimpse())).collect()
-        }
-        ("assertions-table", 1) => site.facts().iter().map(|fact| Choice::new(&fact.field, fact.glimpse())).collect(),
-        ("assertions-table", 2) => OPERATORS.iter().map(|it| Choice::new(it.name, it.help)).collect(),
-        ("assertions-table", 3) => {
+        (Kind::Path, 0) => path_parameters(site),
+        (Kind::Captures, 1) => site.facts().iter().map(|fact| Choice::new(fact.expression(), fact.glimpse())).collect(),
+        (Kind::Assertions, 1) => site.facts().iter().map(|fact| Choice::new(&fact.field, fact.glimpse())).collect(),
+        (Kind::Assertions, 2) => OPERATORS.iter().map(|it| Choice::new(it.name, it.help)).collect(),
+        (Kind::Assertions, 3) => {
             let is_type = earlier.get(2).and_then(|name| operator(name)).is_some_and(|it| it.name == "type-is");
             let fact = site.facts().into_iter().find(|fact| earlier.get(1) == Some(&fact.field.as_str()));
             match is_type {
@@ -46,7 +45,7 @@ pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<C
 
 /// The `{name}` and `:name` segments of the section's URL.
 fn path_parameters(site: &Site<'_>) -> Vec<Choice> {
-    let urls = site.view.sections_at(site.cursor.offset).filter_map(|(_, it)| it.request()?.child("url"));
+    let urls = site.view.sections_at(site.cursor.offset).filter_map(|(_, it)| it.request()?.child(Kind::Url));
     let url = urls.map(|url| url.plain_text().value).next().unwrap_or_default();
     let names =
         url.split(['/', '?']).filter_map(|it| it.strip_prefix(':').or_else(|| it.strip_prefix('{')?.strip_suffix('}')));

@@ -15,7 +15,7 @@ use crate::cursor::{Cursor, Place, Scalar};
 use crate::facts::{self, Fact};
 use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::{self, Role};
-use voiden_ls_format::{Span, TextEdit, compose, verification};
+use voiden_ls_format::{Kind, Span, TextEdit, compose, verification};
 use voiden_ls_model::auth::{AUTH_TYPES, WITHOUT_ROWS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl Site<'_> {
     fn values(&self, key: &str) -> Vec<Choice> {
         match key {
             "type" => self.types(),
-            "content" | "method" if self.cursor.node_type() == "method" => Choice::bare(&http::METHODS),
+            "content" | "method" if self.cursor.node_kind() == Kind::Method => Choice::bare(&http::METHODS),
             "authType" => {
                 let types = AUTH_TYPES.iter().map(|it| Choice::new(it.name, it.help));
                 types.chain(Choice::bare(&WITHOUT_ROWS)).collect()
@@ -121,7 +121,7 @@ impl Site<'_> {
     }
 
     fn types(&self) -> Vec<Choice> {
-        let children = catalog::block_type(self.cursor.block_type()).map(|it| it.children).unwrap_or_default();
+        let children = self.cursor.block_kind().block_type().map(|it| it.children).unwrap_or_default();
         let is_in_child = self.cursor.is_in_child();
         let fitting = catalog::BLOCK_TYPES.iter().filter(|it| match is_in_child {
             true => children.contains(&it.name),
@@ -131,7 +131,7 @@ impl Site<'_> {
     }
 
     fn attributes(&self, span: Span) -> Vec<Completion> {
-        let known = catalog::block_type(self.cursor.node_type()).map(|it| it.attrs).unwrap_or_default();
+        let known = self.cursor.node_kind().block_type().map(|it| it.attrs).unwrap_or_default();
         let is_kept_by_app = |name: &&&str| !["onFailure", verification::ATTRIBUTE].contains(name);
         let missing =
             ["uid"].iter().chain(known).filter(is_kept_by_app).filter(|name| self.cursor.value_of(name).is_none());

@@ -1,7 +1,7 @@
 //! Whole table rows.
 
 use super::{Choice, Completion, CompletionKind, Piece, Site, Snippet, cells};
-use voiden_ls_format::{Row, Span, TextEdit, catalog, compose};
+use voiden_ls_format::{Kind, Row, Span, TextEdit, catalog, compose};
 use voiden_ls_model::write;
 
 /// A cell of a row that is offered.
@@ -17,7 +17,7 @@ enum Cell {
 type RowChoice = (String, String, Vec<Cell>);
 
 pub(super) fn complete(site: &Site<'_>, typed: Span) -> Vec<Completion> {
-    let Some(table) = catalog::block_type(site.cursor.block_type()).filter(|it| !it.columns.is_empty()) else {
+    let Some(table) = site.cursor.block_kind().block_type().filter(|it| !it.columns.is_empty()) else {
         return Vec::new();
     };
     // What has been typed is no YAML yet, so the other rows are read with blanks in its place.
@@ -45,14 +45,14 @@ pub(super) fn complete(site: &Site<'_>, typed: Span) -> Vec<Completion> {
 fn offers(site: &Site<'_>, table: &catalog::BlockType) -> Vec<RowChoice> {
     let blank = table.columns.iter().map(|column| Cell::Quoted((*column).to_owned())).collect();
     let mut offers = vec![("row".to_owned(), table.columns.join(", "), blank)];
-    match table.name {
-        "assertions-table" => {
+    match table.kind {
+        Kind::Assertions => {
             for fact in site.facts() {
                 let cells = write::assertion_row(&fact.assertion()).cells.into_iter().map(Cell::Fixed).collect();
                 offers.push((fact.field.clone(), fact.glimpse(), cells));
             }
         }
-        "runtime-variables" => {
+        Kind::Captures => {
             for fact in site.facts() {
                 let (name, expression) = (compose::scalar(&fact.name()), compose::quoted(&fact.expression()));
                 offers.push((fact.field.clone(), fact.glimpse(), vec![Cell::Open(name), Cell::Fixed(expression)]));

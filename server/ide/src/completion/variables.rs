@@ -5,7 +5,7 @@ use crate::cursor::Cursor;
 use crate::outline::has_in_order;
 use crate::{occurrences, summary};
 use std::collections::BTreeSet;
-use voiden_ls_format::{Span, TextEdit};
+use voiden_ls_format::{Kind, Span, TextEdit};
 use voiden_ls_project::Origin;
 
 /// A list this long may lack some, and the editor asks again after the next letter.
@@ -30,7 +30,7 @@ pub(super) fn complete(site: &Site<'_>) -> Option<Vec<Completion>> {
 
     let is_wanted = |name: &str| has_in_order(name, typed);
     let mut found = Vec::new();
-    if cursor.block_type() == "runtime-variables" {
+    if cursor.block_kind() == Kind::Captures {
         found.extend(
             site.facts()
                 .into_iter()

@@ -88,7 +88,9 @@ impl<'a> Line<'a> {
             at = start + length + comma + 1;
             let closed = self.text[start + length..at].matches([']', '}']).count();
             brackets.truncate(brackets.len().saturating_sub(closed));
-            brackets.last_mut().and_then(|it| it.index.as_mut()).into_iter().for_each(|index| *index += 1);
+            if let Some(index) = brackets.last_mut().and_then(|it| it.index.as_mut()) {
+                *index += 1;
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ mod line;
 pub(crate) use line::Scalar;
 
 use line::Line;
-use voiden_ls_format::{Document, Span};
+use voiden_ls_format::{Document, Kind, Span};
 
 pub(crate) struct Cursor<'a> {
     pub(crate) document: &'a Document,
@@ -116,15 +116,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// The block's own `type`.
-    pub(crate) fn block_type(&self) -> &'a str {
+    pub(crate) fn block_kind(&self) -> Kind {
         let lines = self.block_text().lines().map(Line::new).filter(|line| !line.is_item());
-        lines.filter_map(|line| value_in(line, "type")).next().unwrap_or_default()
+        Kind::named(lines.filter_map(|line| value_in(line, "type")).next().unwrap_or_default())
     }
 
     /// The `type` of the innermost node, which may be the block.
-    pub(crate) fn node_type(&self) -> &'a str {
+    pub(crate) fn node_kind(&self) -> Kind {
         let mut lines = [Line::new(self.before())].into_iter().chain(self.lines_above());
-        lines.find_map(|line| value_in(line, "type")).unwrap_or_default()
+        Kind::named(lines.find_map(|line| value_in(line, "type")).unwrap_or_default())
     }
 
     /// Whether the line belongs to a child, and not to the block itself.

@@ -3,7 +3,7 @@
 use crate::{cursor, occurrences};
 use voiden_ls_analysis::{Context, Exposure};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Block, Code, Document, Problem, Span};
+use voiden_ls_format::{Block, Code, Document, Kind, Problem, Span};
 use voiden_ls_model::auth::AUTH_TYPES;
 use voiden_ls_model::{CredentialPlace, Secrets, credential_places};
 use voiden_ls_project::has_secret_name;
@@ -49,7 +49,7 @@ pub(crate) fn literals(document: &Document, blocks: &[Block]) -> Vec<Literal> {
             continue;
         };
         let places = credential_places(node).into_iter().filter(|place| place.is_literal() && !place.is_placeholder());
-        literals.extend(places.map(|place| Literal::new(place, node.is("auth"), document)));
+        literals.extend(places.map(|place| Literal::new(place, node.is(Kind::Auth), document)));
     }
     literals
 }

@@ -15,7 +15,7 @@ pub(crate) fn with_block_fix(snapshot: &Snapshot, problem: Problem) -> Problem {
     let document = &snapshot.document;
     let Some(block) = document.block_at(problem.span.start).filter(|_| problem.fix.is_none()) else { return problem };
     let Some(node) = block.node.as_deref() else { return problem };
-    let is_about_block = node.kind.span == problem.span;
+    let is_about_block = node.type_name.span == problem.span;
     let fix = match problem.code {
         Code::MissingUid => with_uid(document, node).map(|edit| ("Add a uid", vec![edit])),
         Code::NestedBlock => {
@@ -81,16 +81,17 @@ fn with_uid(document: &Document, node: &Node) -> Option<TextEdit> {
             (Span::empty(attrs.span.start), format!("uid: {uid}\n{}", indentation(document, attrs.span.start)))
         }
         None if is_flow(node.span) || has_empty_attrs => return None,
-        None => {
-            (Span::empty(document.line_at(node.kind.span.end).end), format!("\n{indent}attrs:\n{indent}  uid: {uid}"))
-        }
+        None => (
+            Span::empty(document.line_at(node.type_name.span.end).end),
+            format!("\n{indent}attrs:\n{indent}  uid: {uid}"),
+        ),
     };
     Some(TextEdit::replace(span, document.with_own_line_ends(&text)))
 }
 
 /// Lifts the list item whose `type` is at `kind` out of its block, into a new one below.
 fn own_fence(document: &Document, block: &Block, node: &Node, kind: Span) -> Option<Vec<TextEdit>> {
-    let child = node.descendants().skip(1).find(|child| child.kind.span == kind)?;
+    let child = node.descendants().skip(1).find(|child| child.type_name.span == kind)?;
     let (first, last) = (document.line_at(child.span.start), document.line_at(child.span.end));
     if document.slice(Span::new(first.start, child.span.start)).trim() != "-" || !block.is_closed {
         return None;

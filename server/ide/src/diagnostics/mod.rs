@@ -53,7 +53,7 @@ pub fn with_run_findings(mut problems: Vec<Problem>, snapshot: &Snapshot) -> Vec
 fn other_files(snapshot: &Snapshot) -> Vec<Problem> {
     let Some(first) = snapshot.runnable().next() else { return Vec::new() };
     let environment = &snapshot.context.environment;
-    let errors = environment.faults.iter().map(|it| Problem::error(Code::InvalidEnvironment, first.head, it));
-    let warnings = environment.doubts.iter().map(|it| Problem::warning(Code::InvalidEnvironment, first.head, it));
+    let errors = environment.errors.iter().map(|it| Problem::error(Code::InvalidEnvironment, first.head, it));
+    let warnings = environment.warnings.iter().map(|it| Problem::warning(Code::InvalidEnvironment, first.head, it));
     errors.chain(warnings).chain(credentials::exposed_files(&snapshot.context, first.head)).collect()
 }

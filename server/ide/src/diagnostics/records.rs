@@ -3,7 +3,7 @@
 use serde_json::Value;
 use std::sync::Arc;
 use voiden_ls_analysis::{ChunkAnalysis, Snapshot, Values};
-use voiden_ls_format::{Block, Code, Document, Node, Problem, TextEdit, compose};
+use voiden_ls_format::{Block, Code, Document, Kind, Node, Problem, TextEdit, compose};
 use voiden_ls_model::{Mask, Secrets};
 
 const TEXTS: [&str; 4] = ["body", "requestBody", "error", "url"];
@@ -23,15 +23,15 @@ pub(super) fn recorded_secrets(snapshot: &Snapshot, chunk: ChunkAnalysis<'_>) ->
 fn in_blocks(document: &Document, blocks: &[Block], known: &Secrets) -> Vec<Problem> {
     let (mask, mut problems) = (known.mask(), Vec::new());
     for block in blocks {
-        let Some(node) = block.node.as_deref().filter(|node| node.is("response")) else { continue };
+        let Some(node) = block.node.as_deref().filter(|node| node.is(Kind::Response)) else { continue };
         let attrs = node.attrs.to_json();
         if masked(&attrs, &mask) == attrs {
             continue;
         }
         // What one part shows to be secret is hidden in the others too.
         let clean = masked(&attrs, &with_own_secrets(&attrs, known.clone()).mask());
-        let edit = TextEdit::replace(block.span, document.with_own_line_ends(&compose::fence("response", &clean)));
-        let problem = Problem::warning(Code::RecordedSecret, node.kind.span, "this record holds a secret");
+        let edit = TextEdit::replace(block.span, document.with_own_line_ends(&compose::fence(Kind::Response, &clean)));
+        let problem = Problem::warning(Code::RecordedSecret, node.type_name.span, "this record holds a secret");
         let problem = problem.with_help("mask it, and replace the secret if the file has been shared");
         problems.push(problem.with_fix("Mask the secrets in this record", vec![edit]));
     }

@@ -4,7 +4,7 @@ use super::credentials;
 use super::variables::{Promises, VariableCheck};
 use voiden_ls_analysis::{ChunkAnalysis, Stitch, View};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Chunk, Code, Problem, Severity, Text, template};
+use voiden_ls_format::{Chunk, Code, Kind, Problem, Severity, Text, template};
 use voiden_ls_model::Plan;
 use voiden_ls_project::Section;
 
@@ -50,7 +50,7 @@ fn as_limitation(problem: Problem) -> Problem {
 
 fn missing_uid(view: &View, section: &Section) -> Option<Problem> {
     let request = section.request().filter(|request| request.uid().is_none() && view.sources.is_own(request.span))?;
-    let problem = Problem::warning(Code::MissingUid, request.kind.span, "this request has no `uid`");
+    let problem = Problem::warning(Code::MissingUid, request.type_name.span, "this request has no `uid`");
     Some(problem.with_severity(Severity::Hint).with_help("links, and Voiden's own tools, find a request by it"))
 }
 
@@ -63,7 +63,7 @@ fn missing_file(view: &View, path: &Text) -> Option<Problem> {
 fn broken_mentions(view: &View, chunk: &Chunk) -> Vec<Problem> {
     let mut paths = chunk.file_mentions().to_vec();
     for block in chunk.blocks().iter().filter(|block| block.role() == Some(Role::Prose)) {
-        for link in block.node.iter().flat_map(|node| node.descendants()).filter(|node| node.is("fileLink")) {
+        for link in block.node.iter().flat_map(|node| node.descendants()).filter(|node| node.is(Kind::FileLink)) {
             if link.attrs.get("isExternal").and_then(|it| it.as_bool()) != Some(true) {
                 paths.extend(link.attr("filePath"));
             }

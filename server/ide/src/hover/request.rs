@@ -3,6 +3,7 @@
 use super::Hover;
 use crate::markdown::{code, fenced};
 use voiden_ls_analysis::{Snapshot, View};
+use voiden_ls_format::Kind;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_model::{Outcome, Presentation};
 
@@ -20,7 +21,7 @@ pub(super) fn hover(snapshot: &Snapshot, offset: usize, preview: &dyn Fn(&View, 
     let result = preview(snapshot.view(), place.index).report(presentation);
     let mut parts = vec![fenced("http", &result.request_text())];
     parts.extend(result.error.map(|error| format!("It cannot be sent:\n{}", fenced("text", &error))));
-    parts.extend(section.blocks_of("pre_script").next().map(|_| "Its `pre_script` may still change it.".to_owned()));
+    parts.extend(section.blocks_of(Kind::PreScript).next().map(|_| "Its `pre_script` may still change it.".to_owned()));
 
     let imported = section
         .nodes()
@@ -28,7 +29,7 @@ pub(super) fn hover(snapshot: &Snapshot, offset: usize, preview: &dyn Fn(&View, 
     let origins: Vec<String> = imported
         .map(|node| {
             let how = if view.sources.own_span(node.span).is_some() { "linked" } else { "inherited" };
-            format!("- {} is {how} from {}", code(&node.kind.value), code(&view.sources.describe(node.span)))
+            format!("- {} is {how} from {}", code(&node.type_name.value), code(&view.sources.describe(node.span)))
         })
         .collect();
     parts.extend((!origins.is_empty()).then(|| origins.join("\n")));

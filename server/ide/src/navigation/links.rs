@@ -49,7 +49,7 @@ pub(super) fn target_at(view: &View, offset: usize) -> Option<Target> {
     let uid = link.attr("blockUid").or_else(|| link.attr("sectionUid"));
     let find = |uid: Text| {
         let mut nodes = document.nodes_with_uid(&uid.value).map(|(_, node)| node);
-        nodes.find(|node| node.role() != Some(Role::Link)).map(|node| node.kind.span)
+        nodes.find(|node| node.role() != Some(Role::Link)).map(|node| node.type_name.span)
     };
     let span = uid.and_then(find).unwrap_or_default();
     Some(Target { path, document, span })

@@ -65,9 +65,9 @@ pub fn rename(snapshot: &Snapshot, offset: usize, new_name: &str) -> Result<Vec<
     if !is_name {
         return Err(format!("`{new_name}` cannot be a variable's name; use letters, digits, `_` and `-`"));
     }
-    let search::Search { found, faults } = search::everywhere(view);
-    if let Some(fault) = faults.first() {
-        return Err(format!("{fault}, so a use there would be missed; mend that first"));
+    let search::Search { found, errors } = search::everywhere(view);
+    if let Some(error) = errors.first() {
+        return Err(format!("{error}, so a use there would be missed; mend that first"));
     }
     let new = Symbol { name: new_name.to_owned(), ..old };
     if let Some((Target { path, document, span }, _)) =

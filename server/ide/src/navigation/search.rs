@@ -13,14 +13,14 @@ use voiden_ls_project::{FileError, Profiles, env_file};
 pub(super) struct Search {
     pub(super) found: Vec<(Target, Occurrence)>,
     /// What could not be searched.
-    pub(super) faults: Vec<String>,
+    pub(super) errors: Vec<String>,
 }
 
 pub(super) fn everywhere(view: &View) -> Search {
     // No later version needs these files, so they are asked of the host and not kept.
     let (project, host) = (view.project(), view.context.host());
     let mut search = Search::default();
-    let listed = host.void_files(&project.root, true).map_err(|error| search.faults.push(error));
+    let listed = host.void_files(&project.root, true).map_err(|error| search.errors.push(error));
     let mut files: BTreeSet<PathBuf> = listed.unwrap_or_default().into_iter().collect();
     let folders: BTreeSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(Path::to_owned).collect();
     // A project inside this one has variables of its own.
@@ -29,7 +29,7 @@ pub(super) fn everywhere(view: &View) -> Search {
     files.extend(view.sources.paths().map(Path::to_owned));
 
     let profiles = Profiles::load(project, host);
-    search.faults.extend(profiles.profiles.iter().filter_map(|profile| profile.fault.clone()));
+    search.errors.extend(profiles.profiles.iter().filter_map(|profile| profile.error.clone()));
     let of_profiles = profiles.profiles.into_iter().flat_map(|it| [it.public_file, it.private_file]).flatten();
     let of_folders = files.iter().flat_map(|file| project.folders_up_from(file).skip(1)).map(|it| it.join(".env"));
     let env_files: BTreeSet<PathBuf> = of_profiles.chain(profiles.dotenv_files).chain(of_folders).collect();
@@ -62,7 +62,7 @@ impl Search {
                 (Target { path: path.to_owned(), document: Arc::clone(&document), span: occurrence.span }, occurrence)
             })),
             Err(FileError::Missing) => {}
-            Err(error) => self.faults.push(format!("`{}` {error}", view.project().name_of(path))),
+            Err(error) => self.errors.push(format!("`{}` {error}", view.project().name_of(path))),
         }
     }
 }

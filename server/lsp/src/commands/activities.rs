@@ -83,7 +83,9 @@ struct Finish<'a> {
 
 impl Drop for Finish<'_> {
     fn drop(&mut self) {
-        self.connection.activities.0.lock().extract_if(.., |it| it.token == self.token).for_each(|it| it.stop.cancel());
+        for it in self.connection.activities.0.lock().extract_if(.., |it| it.token == self.token) {
+            it.stop.cancel();
+        }
         self.connection.editor.refresh_views();
     }
 }

@@ -59,7 +59,9 @@ pub async fn serve_published(
         (Server::of_published(publisher, listing), transport::answering_everything(input, output));
     let service = if is_resumed {
         let service = rmcp::service::serve_directly(server, transport, None);
-        service.service().published.iter().for_each(|it| it.announce_changes_to(service.peer().clone()));
+        if let Some(it) = &service.service().published {
+            it.announce_changes_to(service.peer().clone());
+        }
         service
     } else {
         server.serve(transport).await.map_err(|error| format!("the client left without a session: {error}"))?

@@ -77,7 +77,7 @@ impl Auth {
                 Some(name) => deciding.push((block, name)),
                 None if block.node.enabled_rows().next().is_none() => {}
                 None => problems.push(
-                    invalid(&block.node.kind, "this block has rows but no `authType`")
+                    invalid(&block.node.type_name, "this block has rows but no `authType`")
                         .with_help("add one under `attrs`"),
                 ),
             }
@@ -86,7 +86,7 @@ impl Auth {
         let Some(((block, name), others)) = deciding.split_first() else { return AuthChoice::Unsaid };
         for (other, _) in others.iter().filter(|(other, _)| !other.is_imported) {
             let message = "only the first `auth` block applies";
-            let problem = Problem::warning(Code::SurplusBlock, other.node.kind.span, message);
+            let problem = Problem::warning(Code::SurplusBlock, other.node.type_name.span, message);
             problems.push(problem.with_help("remove one of them"));
         }
         if says(&block.node, "none") {

@@ -6,14 +6,14 @@ use crate::request::payload::file_name;
 use crate::rows::{self, Pair, has_references, unplaced};
 use serde_json::Value;
 use voiden_ls_format::catalog::Table;
-use voiden_ls_format::{Code, Node, Problem, Text, template};
+use voiden_ls_format::{Code, Kind, Node, Problem, Text, template};
 use voiden_ls_project::{Section, SectionBlock};
 
 /// Each text block, and the content types that pick it. The first is its default.
-pub(crate) const TEXT_BLOCKS: [(&str, &[&str]); 3] = [
-    ("json_body", &["application/json", "application/hal+json", "text/json"]),
-    ("xml_body", &["application/xml", "text/xml"]),
-    ("yml_body", &["application/x-yaml", "application/yaml", "text/yaml", "text/x-yaml"]),
+pub(crate) const TEXT_BLOCKS: [(Kind, &[&str]); 3] = [
+    (Kind::JsonBody, &["application/json", "application/hal+json", "text/json"]),
+    (Kind::XmlBody, &["application/xml", "text/xml"]),
+    (Kind::YamlBody, &["application/x-yaml", "application/yaml", "text/yaml", "text/x-yaml"]),
 ];
 
 /// The body of a request, as a template.
@@ -48,19 +48,20 @@ impl Body {
         let declared_type = declared_type(headers);
         let candidates: Vec<&SectionBlock> = section.blocks.iter().filter(|block| holds_body(&block.node)).collect();
         let chosen = winner(&candidates, declared_type);
-        let kind = chosen.map_or("", |block| &block.node.kind.value);
-        let mut used: Vec<&SectionBlock> = candidates.iter().copied().filter(|block| block.node.is(kind)).collect();
+        let kind = chosen.map(|block| block.node.kind);
+        let mut used: Vec<&SectionBlock> =
+            candidates.iter().copied().filter(|block| Some(block.node.kind) == kind).collect();
 
-        let body = match (kind, chosen) {
-            (_, None) => Self::None,
-            ("restFile", _) => files(used.iter().flat_map(|block| block.node.file_paths()).collect()),
-            ("url-table", _) => Self::Form(rows::pooled(section, Table::Form, problems)),
-            ("multipart-table", _) => Self::Multipart(rows::pooled(section, Table::Multipart, problems)),
-            (_, Some(block)) => {
+        let body = match chosen.map(|block| (block.node.kind, block)) {
+            None => Self::None,
+            Some((Kind::FileBody, _)) => files(used.iter().flat_map(|block| block.node.file_paths()).collect()),
+            Some((Kind::Form, _)) => Self::Form(rows::pooled(section, Table::Form, problems)),
+            Some((Kind::Multipart, _)) => Self::Multipart(rows::pooled(section, Table::Multipart, problems)),
+            Some((kind, block)) => {
                 let first = |is_imported| used.iter().copied().find(|block| block.is_imported == is_imported);
                 used = match first(true).zip(first(false)) {
-                    Some((imported, local)) if kind == "json_body" => vec![imported, local],
-                    None if kind == "json_body" => vec![used[0]],
+                    Some((imported, local)) if kind == Kind::JsonBody => vec![imported, local],
+                    None if kind == Kind::JsonBody => vec![used[0]],
                     _ => vec![block],
                 };
                 text_body(&used, declared_type, problems)
@@ -164,8 +165,8 @@ fn frame_type<'a>(block: &Node, declared: Option<&'a Text>) -> Option<&'a Text> 
     let body = block.attr("body").unwrap_or_default().value;
     let body = body.trim_start();
     let has_own_type = default_content_type(block) != type_of_block(block)
-        || (block.is("json_body") && (body.is_empty() || body.starts_with(['{', '[', '"'])))
-        || (block.is("xml_body") && body.starts_with('<'));
+        || (block.is(Kind::JsonBody) && (body.is_empty() || body.starts_with(['{', '[', '"'])))
+        || (block.is(Kind::XmlBody) && body.starts_with('<'));
     declared.filter(|it| !has_own_type && place_for(&it.value) != Place::Json)
 }
 
@@ -174,22 +175,22 @@ fn type_from_row(section: &Section, block: &Node) -> Option<Option<Text>> {
     let headers = rows::pooled(section, Table::Headers, &mut Vec::new());
     let declared = declared_type(&headers);
     match section.request() {
-        Some(request) if request.is("socket-request") && request.child("proto").is_none() => {
+        Some(request) if request.is(Kind::Socket) && request.child(Kind::Proto).is_none() => {
             Some(frame_type(block, declared).cloned())
         }
-        Some(request) if !request.is("request") && !request.is("api") => None,
+        Some(request) if !request.is(Kind::Request) && !request.is(Kind::Api) => None,
         _ => Some(declared.cloned()),
     }
 }
 
 fn is_text_block(node: &Node) -> bool {
-    TEXT_BLOCKS.iter().any(|(kind, _)| node.is(kind))
+    TEXT_BLOCKS.iter().any(|(kind, _)| node.is(*kind))
 }
 
 fn holds_body(node: &Node) -> bool {
-    match node.kind.value.as_str() {
-        "restFile" => node.file_paths().next().is_some(),
-        "url-table" | "multipart-table" => node.enabled_rows().next().is_some(),
+    match node.kind {
+        Kind::FileBody => node.file_paths().next().is_some(),
+        Kind::Form | Kind::Multipart => node.enabled_rows().next().is_some(),
         _ => is_text_block(node) && node.attrs.get("body").is_some_and(|body| body.as_str() != Some("")),
     }
 }
@@ -198,25 +199,29 @@ fn winner<'a>(candidates: &[&'a SectionBlock], declared_type: Option<&Text>) -> 
     let latest_first = || candidates.iter().rev().copied();
     let declared = declared_type.map(|it| essence(&it.value)).unwrap_or_default();
     let family = TEXT_BLOCKS.iter().find(|(_, types)| types.contains(&declared.as_str()));
-    latest_first().find(|block| block.node.is("restFile")).or_else(|| match family {
-        Some((kind, _)) => (latest_first().filter(|block| block.node.is(kind)).min_by_key(|block| block.is_imported))
+    latest_first().find(|block| block.node.is(Kind::FileBody)).or_else(|| match family {
+        Some((kind, _)) => (latest_first().filter(|block| block.node.is(*kind)).min_by_key(|block| block.is_imported))
             .or_else(|| latest_first().find(|block| is_text_block(&block.node))),
         None => latest_first().next(),
     })
 }
 
-fn surplus(block: &Node, sent: &str) -> Problem {
+fn surplus(block: &Node, sent: Option<Kind>) -> Problem {
     let (reason, help) = match sent {
-        "" => ("the `Content-Type` row asks for a text body".to_owned(), "remove or disable that row"),
-        "json_body" if block.is(sent) => ("only the first one is".to_owned(), "remove one of them"),
-        _ => (format!("a request has one body, and here it is a `{sent}`"), "remove one of them"),
+        None => ("the `Content-Type` row asks for a text body".to_owned(), "remove or disable that row"),
+        Some(Kind::JsonBody) if block.is(Kind::JsonBody) => ("only the first one is".to_owned(), "remove one of them"),
+        Some(sent) => (format!("a request has one body, and here it is a `{sent}`"), "remove one of them"),
     };
     not_sent(block, &reason).with_help(help)
 }
 
 fn not_sent(block: &Node, reason: &str) -> Problem {
-    Problem::warning(Code::SurplusBlock, block.kind.span, format!("this `{}` is not sent: {reason}", block.kind.value))
-        .with_help("remove it")
+    Problem::warning(
+        Code::SurplusBlock,
+        block.type_name.span,
+        format!("this `{}` is not sent: {reason}", block.type_name.value),
+    )
+    .with_help("remove it")
 }
 
 /// Several files go out as a multipart form, each under its own name.
@@ -238,7 +243,7 @@ fn text_body(blocks: &[&SectionBlock], declared_type: Option<&Text>, problems: &
     let mut text = body_text(&block.node, problems);
     // A content type that comes from a variable is taken to suit the block.
     let effective_type = declared_type.filter(|it| !has_references(it)).map_or(&content_type, |it| &it.value);
-    if block.node.is("json_body") && place_for(effective_type) == Place::Json {
+    if block.node.is(Kind::JsonBody) && place_for(effective_type) == Place::Json {
         text.value = json_text::without_comments(&text.value);
         if let Some(imported) = imported.first() {
             let base = json_text::without_comments(&body_text(&imported.node, problems).value);
@@ -247,7 +252,7 @@ fn text_body(blocks: &[&SectionBlock], declared_type: Option<&Text>, problems: &
                 None => problems.push(
                     Problem::warning(
                         Code::SurplusBlock,
-                        imported.node.kind.span,
+                        imported.node.type_name.span,
                         "this body is not merged into the local one",
                     )
                     .with_help("both must be valid JSON before variables are filled in"),
@@ -260,7 +265,7 @@ fn text_body(blocks: &[&SectionBlock], declared_type: Option<&Text>, problems: &
 }
 
 fn type_of_block(block: &Node) -> &'static str {
-    TEXT_BLOCKS.iter().find(|(kind, _)| block.is(kind)).map_or("text/plain", |(_, types)| types[0])
+    TEXT_BLOCKS.iter().find(|(kind, _)| block.is(*kind)).map_or("text/plain", |(_, types)| types[0])
 }
 
 fn default_content_type(block: &Node) -> String {
@@ -277,7 +282,7 @@ fn body_text(block: &Node, problems: &mut Vec<Problem>) -> Text {
     let Some(body) = block.attrs.get("body").filter(|body| body.as_str().is_none()) else {
         return block.attr("body").unwrap_or_default();
     };
-    if !block.is("json_body") {
+    if !block.is(Kind::JsonBody) {
         problems.push(
             Problem::error(Code::InvalidBlock, body.span, "`body` is not text").with_help("write `body: |-` above it"),
         );
@@ -298,6 +303,7 @@ fn not_json(text: &Text, block: &Node) -> Option<Problem> {
     // A number can stand wherever a reference does.
     let stand_in = template::with_stand_ins(&text.value, "1");
     let error = serde_json::from_str::<serde::de::IgnoredAny>(&stand_in).err()?;
-    let problem = Problem::warning(Code::InvalidJson, block.kind.span, format!("this body is not valid JSON: {error}"));
+    let problem =
+        Problem::warning(Code::InvalidJson, block.type_name.span, format!("this body is not valid JSON: {error}"));
     Some(problem.with_help("it is sent as it is; for plain text, use an `xml_body` with a `Content-Type` header row"))
 }

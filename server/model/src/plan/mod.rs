@@ -22,12 +22,12 @@ use crate::request::address;
 use crate::rows::{self, unplaced};
 use voiden_ls_format::catalog::{Role, Table};
 use voiden_ls_format::template::{self, Source};
-use voiden_ls_format::{Code, Node, Problem, Span, Text};
+use voiden_ls_format::{Code, Kind, Node, Problem, Span, Text};
 use voiden_ls_project::Section;
 
 /// Blocks that would change what is sent or checked, and that the engine cannot honour.
-const UNSUPPORTED: [(&str, &str); 2] =
-    [("pre_request_block", "rewrite it as a `pre_script`"), ("post_request_block", "rewrite it as a `post_script`")];
+const UNSUPPORTED: [(Kind, &str); 2] =
+    [(Kind::OldPreScript, "rewrite it as a `pre_script`"), (Kind::OldPostScript, "rewrite it as a `post_script`")];
 
 /// The request of one section, with its checks, captures and scripts. Its texts are still templates.
 #[derive(Clone, Debug, Default)]
@@ -78,8 +78,8 @@ impl Plan {
             AuthChoice::Use(auth) => plan.auth = Some(auth),
         }
         plan.assertions = Assertion::read_all(section, &mut problems);
-        plan.pre_script = ScriptBlock::choose(section, "pre_script", &mut problems);
-        plan.post_script = ScriptBlock::choose(section, "post_script", &mut problems);
+        plan.pre_script = ScriptBlock::choose(section, Kind::PreScript, &mut problems);
+        plan.post_script = ScriptBlock::choose(section, Kind::PostScript, &mut problems);
         // An empty `Content-Type` row has no say in which body is chosen, so those go first.
         plan.leave_out_empty_rows();
         plan.protocol = Protocol::read(section, &mut plan);
@@ -190,25 +190,27 @@ fn method_and_url_of(section: &Section) -> (Text, Text) {
 }
 
 fn method_and_url(request: &Node) -> (Text, Text) {
-    let text_of = |kinds: &[&str]| {
-        kinds.iter().find_map(|kind| request.child(kind)).map(Node::plain_text).filter(|it| !it.is_empty())
+    let text_of = |kinds: &[Kind]| {
+        kinds.iter().find_map(|kind| request.child(*kind)).map(Node::plain_text).filter(|it| !it.is_empty())
     };
-    let fixed_method = match request.kind.value.as_str() {
-        "gqlquery" => "POST",
-        "mcp-connection" => "MCP",
+    let fixed_method = match request.kind {
+        Kind::GraphQl => "POST",
+        Kind::Mcp => "MCP",
         _ => "GET",
     };
-    let method = text_of(&["method", "smethod"]).unwrap_or_else(|| Text::new(fixed_method, request.kind.span));
-    let url = text_of(&["url", "gqlurl", "surl", "mcpurl"]).or_else(|| request.attr("endpoint"));
-    (Text::new(method.value.to_uppercase(), method.span), url.unwrap_or_else(|| Text::new("", request.kind.span)))
+    let method =
+        text_of(&[Kind::Method, Kind::SocketMethod]).unwrap_or_else(|| Text::new(fixed_method, request.type_name.span));
+    let url =
+        text_of(&[Kind::Url, Kind::GraphQlUrl, Kind::SocketUrl, Kind::McpUrl]).or_else(|| request.attr("endpoint"));
+    (Text::new(method.value.to_uppercase(), method.span), url.unwrap_or_else(|| Text::new("", request.type_name.span)))
 }
 
 fn unusable_blocks(section: &Section, url: &Text) -> impl Iterator<Item = Problem> {
     // An older GraphQL query takes its URL from a `request`.
-    let gives_url = |node: &Node| node.child("url").is_some_and(|child| child.plain_text() == *url);
+    let gives_url = |node: &Node| node.child(Kind::Url).is_some_and(|child| child.plain_text() == *url);
     section.nodes().filter_map(move |node| {
-        let Text { value: kind, span } = &node.kind;
-        if let Some((_, help)) = UNSUPPORTED.iter().find(|(name, _)| name == kind) {
+        let Text { value: kind, span } = &node.type_name;
+        if let Some((_, help)) = UNSUPPORTED.iter().find(|(kind, _)| node.is(*kind)) {
             let message = format!("voiden-ls cannot run `{kind}` blocks");
             return Some(Problem::error(Code::UnsupportedBlock, *span, message).with_help(*help));
         }

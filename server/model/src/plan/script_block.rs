@@ -1,7 +1,7 @@
 //! Which script block runs, and where its lines are in the file.
 
 use crate::script::{Language, Script};
-use voiden_ls_format::{Code, Problem, Span, Text};
+use voiden_ls_format::{Code, Kind, Problem, Span, Text};
 use voiden_ls_project::{Section, Sources};
 
 /// The `pre_script` or `post_script` that runs.
@@ -19,7 +19,7 @@ impl ScriptBlock {
     }
 
     /// Takes the last block of the kind that is not blank, as Voiden does.
-    pub fn choose(section: &Section, kind: &str, problems: &mut Vec<Problem>) -> Option<Self> {
+    pub fn choose(section: &Section, kind: Kind, problems: &mut Vec<Problem>) -> Option<Self> {
         let mut chosen = None;
         for block in section.blocks_of(kind).rev() {
             if let Some(body) = block.node.attrs.get("body").filter(|body| body.as_str().is_none()) {
@@ -35,8 +35,12 @@ impl ScriptBlock {
                 None => chosen = Some(Self { script, span: body.span }),
                 Some(_) if block.is_imported => {}
                 Some(_) => problems.push(
-                    Problem::warning(Code::SurplusBlock, block.node.kind.span, format!("only the last `{kind}` runs"))
-                        .with_help("join them"),
+                    Problem::warning(
+                        Code::SurplusBlock,
+                        block.node.type_name.span,
+                        format!("only the last `{kind}` runs"),
+                    )
+                    .with_help("join them"),
                 ),
             }
         }

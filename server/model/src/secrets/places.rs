@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use voiden_ls_format::catalog::Table;
 use voiden_ls_format::template::{self, Source};
-use voiden_ls_format::{Node, Row, Text};
+use voiden_ls_format::{Kind, Node, Row, Text};
 use voiden_ls_project::{Environment, Secrecy, dotenv, has_secret_name, looks_random};
 
 /// A place in a block that holds a credential.
@@ -62,7 +62,7 @@ pub fn credential_places(block: &Node) -> Vec<CredentialPlace> {
     }
     for text in free_texts(block) {
         let mut found = in_text(&text.value);
-        if block.is("yml_body") {
+        if block.is(Kind::YamlBody) {
             let is_new = |range: &Range<usize>| found.iter().all(|(known, _)| !range.contains(&known.start));
             let phrases: Vec<_> = yaml_phrases(&text.value).into_iter().filter(|(range, _)| is_new(range)).collect();
             found.extend(phrases);
@@ -81,7 +81,7 @@ pub fn searched_texts(block: &Node) -> Vec<Text> {
 fn free_texts(block: &Node) -> Vec<Text> {
     let mut texts = Vec::new();
     for node in block.descendants() {
-        let is_address = ["url", "gqlurl", "surl", "mcpurl"].contains(&node.kind.value.as_str());
+        let is_address = [Kind::Url, Kind::GraphQlUrl, Kind::SocketUrl, Kind::McpUrl].contains(&node.kind);
         texts.extend(["body", "args", "oauth2Config"].into_iter().filter_map(|name| attribute(node, name)));
         texts.extend(is_address.then(|| node.plain_text()));
     }

@@ -5,6 +5,7 @@ use crate::place::{Place, place_for};
 use crate::plan::{Body, Plan, Protocol, TEXT_BLOCKS};
 use crate::rows::has_references;
 use serde_json::json;
+use voiden_ls_format::Kind;
 use voiden_ls_format::app_text;
 use voiden_ls_format::compose::{self, new_uid, sent_text};
 
@@ -15,10 +16,12 @@ pub(super) fn blocks(plan: &Plan) -> Vec<String> {
         }
         (Protocol::Http, Body::File(path)) => {
             let content = format!("content:\n  - {}\n", compose::file_link(&path.value));
-            vec![compose::fence_with("restFile", &json!({ "uid": new_uid() }), &content)]
+            vec![compose::fence_with(Kind::FileBody, &json!({ "uid": new_uid() }), &content)]
         }
         (Protocol::Http, Body::None | Body::Form(_) | Body::Multipart(_)) => Vec::new(),
-        (Protocol::GraphQl(_), body) => Vec::from_iter(body.text().map(|it| text_block("gqlvariables", &it.value))),
+        (Protocol::GraphQl(_), body) => {
+            Vec::from_iter(body.text().map(|it| text_block(Kind::GraphQlVariables, &it.value)))
+        }
         (Protocol::Grpc(_), body) => Vec::from_iter(frame(plan, body)),
         (Protocol::WebSocket(socket), first) => {
             [first].into_iter().chain(&socket.later_frames).filter_map(|body| frame(plan, body)).collect()
@@ -49,19 +52,19 @@ fn sent_type<'a>(plan: &'a Plan, own: &'a str) -> &'a str {
 }
 
 /// The block type for a text. Comments are cut from a `json_body`, and an `xml_body` holds any text as it is.
-fn kind_for(text: &str, content_type: &str) -> &'static str {
+fn kind_for(text: &str, content_type: &str) -> Kind {
     match place_for(content_type) {
-        Place::Json if !app_text::has_comment(text) && json_text::without_comments(text) == text => "json_body",
-        Place::Yaml => "yml_body",
-        _ => "xml_body",
+        Place::Json if !app_text::has_comment(text) && json_text::without_comments(text) == text => Kind::JsonBody,
+        Place::Yaml => Kind::YamlBody,
+        _ => Kind::XmlBody,
     }
 }
 
-fn own_type_of(kind: &str) -> &'static str {
+fn own_type_of(kind: Kind) -> &'static str {
     TEXT_BLOCKS.iter().find(|(name, _)| *name == kind).map_or("", |(_, types)| types[0])
 }
 
-fn text_block(kind: &str, text: &str) -> String {
+fn text_block(kind: Kind, text: &str) -> String {
     compose::fence(kind, &json!({ "uid": new_uid(), "body": sent_text(text) }))
 }
 

@@ -8,6 +8,7 @@ mod tables;
 
 use crate::plan::{Plan, ScriptBlock};
 use serde_json::json;
+use voiden_ls_format::Kind;
 use voiden_ls_format::catalog::Table;
 use voiden_ls_format::compose::{self, NewRow, new_uid};
 use voiden_ls_format::inherited::{InheritedTable, keeping_blocks};
@@ -30,15 +31,15 @@ impl NewSection {
         let mut blocks = vec![compose::separator(&self.label), requests::block(plan)];
         blocks.extend(inputs.into_iter().filter_map(table));
         blocks.extend(bodies::blocks(plan));
-        blocks.extend(plan.pre_script.as_ref().map(|script| script_block("pre_script", script)));
+        blocks.extend(plan.pre_script.as_ref().map(|script| script_block(Kind::PreScript, script)));
         blocks.extend(checks.into_iter().filter_map(table));
-        blocks.extend(plan.post_script.as_ref().map(|script| script_block("post_script", script)));
+        blocks.extend(plan.post_script.as_ref().map(|script| script_block(Kind::PostScript, script)));
         blocks.extend(keeping_blocks(&blocks.join("\n\n"), inherited));
         blocks.join("\n\n")
     }
 }
 
-fn script_block(kind: &str, ScriptBlock { script, .. }: &ScriptBlock) -> String {
+fn script_block(kind: Kind, ScriptBlock { script, .. }: &ScriptBlock) -> String {
     compose::fence(kind, &json!({ "uid": new_uid(), "language": script.language.name(), "body": script.source }))
 }
 

@@ -3,27 +3,28 @@
 use crate::plan::protocol::{Grpc, Mcp};
 use crate::plan::{Plan, Protocol};
 use serde_json::{Map, Value, json};
+use voiden_ls_format::Kind;
 use voiden_ls_format::compose::{self, new_uid, quoted, scalar, sent_text};
 
 pub(super) fn block(plan: &Plan) -> String {
     let url = |kind| text_child(kind, &quoted(&plan.url.value));
-    let socket_method = |is_secure| text_child("smethod", &plan.protocol.name(is_secure).to_uppercase());
+    let socket_method = |is_secure| text_child(Kind::SocketMethod, &plan.protocol.name(is_secure).to_uppercase());
     // The app opens a file as raw text if a block lacks a child that it expects, so even an empty one is written.
     let (kind, children) = match &plan.protocol {
-        Protocol::Http => ("request", text_child("method", &scalar(&plan.method.value)) + &url("url")),
+        Protocol::Http => (Kind::Request, text_child(Kind::Method, &scalar(&plan.method.value)) + &url(Kind::Url)),
         Protocol::GraphQl(call) => {
             let body = json!({ "body": sent_text(&call.query.value) });
-            ("gqlquery", url("gqlurl") + &compose::child("gqlbody", &body))
+            (Kind::GraphQl, url(Kind::GraphQlUrl) + &compose::child(Kind::GraphQlBody, &body))
         }
-        Protocol::WebSocket(socket) => ("socket-request", socket_method(socket.is_secure) + &url("surl")),
-        Protocol::Grpc(call) => ("socket-request", socket_method(call.is_secure) + &url("surl") + &proto(call)),
-        Protocol::Mcp(call) => ("mcp-connection", url("mcpurl") + &mcp_operation(call, plan)),
+        Protocol::WebSocket(socket) => (Kind::Socket, socket_method(socket.is_secure) + &url(Kind::SocketUrl)),
+        Protocol::Grpc(call) => (Kind::Socket, socket_method(call.is_secure) + &url(Kind::SocketUrl) + &proto(call)),
+        Protocol::Mcp(call) => (Kind::Mcp, url(Kind::McpUrl) + &mcp_operation(call, plan)),
     };
     compose::fence_with(kind, &json!({ "uid": new_uid() }), &format!("content:\n{children}"))
 }
 
 /// A child whose `content` is this YAML scalar.
-fn text_child(kind: &str, content: &str) -> String {
+fn text_child(kind: Kind, content: &str) -> String {
     format!("  - type: {kind}\n    content: {content}\n")
 }
 
@@ -41,7 +42,7 @@ fn proto(call: &Grpc) -> String {
             attrs.insert(name.to_owned(), text.value.as_str().into());
         }
     }
-    if attrs.is_empty() { String::new() } else { compose::child("proto", &Value::Object(attrs)) }
+    if attrs.is_empty() { String::new() } else { compose::child(Kind::Proto, &Value::Object(attrs)) }
 }
 
 fn mcp_operation(call: &Mcp, plan: &Plan) -> String {
@@ -52,5 +53,5 @@ fn mcp_operation(call: &Mcp, plan: &Plan) -> String {
     if let Some(arguments) = plan.body.text() {
         attrs["args"] = sent_text(&arguments.value).into();
     }
-    compose::child("mcpoperation", &attrs)
+    compose::child(Kind::McpOperation, &attrs)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Cell, Node, Row};
+use voiden_ls_format::{Cell, Kind, Node, Row};
 use voiden_ls_project::Section;
 
 pub(super) fn of(section: &Section) -> Value {
@@ -10,13 +10,13 @@ pub(super) fn of(section: &Section) -> Value {
 }
 
 fn block(node: &Node) -> Value {
-    let mut value = json!({ "type": node.kind.value });
+    let mut value = json!({ "type": node.type_name.value });
     if node.attrs.is_map() {
         value["attrs"] = node.attrs.to_json();
     }
     if let Some(text) = &node.text {
-        value[if node.is("text") { "text" } else { "content" }] = text.value.as_str().into();
-    } else if node.is("table") {
+        value[if node.is(Kind::Text) { "text" } else { "content" }] = text.value.as_str().into();
+    } else if node.is(Kind::Table) {
         value["content"] = node.rows.iter().map(expanded_row).collect();
         // Runners written for 2.2 and earlier read these.
         value["rows"] = node.rows.iter().map(compact_row).collect();

@@ -59,7 +59,7 @@ impl Hosts {
     /// Lends a section a process. One is reused only for the same code, so an update takes effect at the next request.
     pub async fn lend(&self, config: &HostConfig<'_>, section: &Section) -> Result<Box<dyn PluginHost>, Problem> {
         let place_of = |plugin: &&InstalledPlugin| {
-            Some((plugin.id.clone(), section.nodes().find(|node| plugin.owns(node))?.kind.span))
+            Some((plugin.id.clone(), section.nodes().find(|node| plugin.owns(node))?.type_name.span))
         };
         let mut loan = Loan {
             hosts: self.clone(),

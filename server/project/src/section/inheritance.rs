@@ -7,13 +7,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::inherited::InheritedTable;
-use voiden_ls_format::{Block, Document, Node, Text};
+use voiden_ls_format::{Block, Document, Kind, Node, Text};
 
 impl Section {
     /// Inheritance is by whole block type: a section that has a type takes nothing of it from above.
     pub(super) fn inherit(&mut self, inherited: &[Block], sources: &Sources, gate: &Gate) {
         for block in inherited {
-            let is_overridden = |node: &Arc<Node>| self.blocks_of(&node.kind.value).any(|own| !defers(&own.node));
+            let is_overridden =
+                |node: &Arc<Node>| self.nodes().any(|own| own.is_named(&node.type_name.value) && !defers(own));
             if !block.node.as_ref().is_some_and(is_overridden) {
                 self.push(Item { is_separator: false, ..Item::from(block.clone()) }, sources, gate);
             }
@@ -39,7 +40,7 @@ impl Sources {
         for path in inherited_paths(self) {
             let Ok(document) = files.document(&path) else { continue };
             for node in document.blocks().iter().filter_map(|block| block.node.as_ref()) {
-                let is_pooled = node.block_type.is_some_and(|it| !it.columns.is_empty()) && !node.is("auth");
+                let is_pooled = node.block_type.is_some_and(|it| !it.columns.is_empty()) && !node.is(Kind::Auth);
                 if is_pooled && !tables.iter().any(|table| node.is(table.kind())) {
                     let file = format!("/{}", self.project.name_of(&path));
                     tables.push(InheritedTable { file, node: Arc::clone(node), uid: unique_uid(&document, node) });
@@ -85,5 +86,5 @@ fn unique_uid(document: &Document, block: &Node) -> Option<String> {
 /// An `auth` block that leaves the choice to a linked or inherited one.
 fn defers(node: &Node) -> bool {
     let says_inherit = |auth_type: Text| auth_type.value.eq_ignore_ascii_case("inherit");
-    node.is("auth") && node.attr("authType").map_or(node.enabled_rows().next().is_none(), says_inherit)
+    node.is(Kind::Auth) && node.attr("authType").map_or(node.enabled_rows().next().is_none(), says_inherit)
 }

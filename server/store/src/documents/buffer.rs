@@ -210,6 +210,8 @@ pub(super) fn is_same_text(a: &str, b: &str) -> bool {
 
 fn digest(text: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
-    comparable_lines(text).for_each(|line| line.hash(&mut hasher));
+    for line in comparable_lines(text) {
+        line.hash(&mut hasher);
+    }
     hasher.finish()
 }

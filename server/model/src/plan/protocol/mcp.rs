@@ -1,7 +1,7 @@
 //! The `mcp-connection` block.
 
 use crate::plan::{Body, Plan};
-use voiden_ls_format::{Code, Node, Problem, Text};
+use voiden_ls_format::{Code, Kind, Node, Problem, Text};
 use voiden_ls_project::Section;
 
 /// A kind of thing that an MCP server offers.
@@ -29,7 +29,7 @@ pub struct Mcp {
 
 impl Mcp {
     pub(super) fn read(section: &Section, block: &Node, plan: &mut Plan) -> Self {
-        let operation = block.child("mcpoperation");
+        let operation = block.child(Kind::McpOperation);
         let mut capability = &CAPABILITIES[0];
         if let Some(written) = operation.and_then(|it| it.attr("capabilityType")) {
             match CAPABILITIES.iter().find(|it| it.name.eq_ignore_ascii_case(&written.value)) {

@@ -12,6 +12,7 @@ pub use socket::{Grpc, WebSocket};
 
 use super::{Body, Plan};
 use url::Url;
+use voiden_ls_format::Kind;
 use voiden_ls_format::Text;
 use voiden_ls_project::Section;
 
@@ -31,10 +32,10 @@ impl Protocol {
     pub(super) fn read(section: &Section, plan: &mut Plan) -> Self {
         // An inherited file has no request, and its body still has to be checked.
         let Some(block) = section.request().or_else(|| section.nodes().next()) else { return Self::Http };
-        match block.kind.value.as_str() {
-            "gqlquery" => Self::GraphQl(GraphQl::read(section, block, plan)),
-            "mcp-connection" => Self::Mcp(Mcp::read(section, block, plan)),
-            "socket-request" => socket::read(section, block, plan),
+        match block.kind {
+            Kind::GraphQl => Self::GraphQl(GraphQl::read(section, block, plan)),
+            Kind::Mcp => Self::Mcp(Mcp::read(section, block, plan)),
+            Kind::Socket => socket::read(section, block, plan),
             _ => {
                 plan.body = Body::choose(section, &plan.headers, &mut plan.problems);
                 Self::Http

@@ -3,7 +3,7 @@
 use super::Protocol;
 use crate::plan::{Body, Plan};
 use crate::request::invalid;
-use voiden_ls_format::{Code, Node, Problem, Span, Text};
+use voiden_ls_format::{Code, Kind, Node, Problem, Span, Text};
 use voiden_ls_project::Section;
 
 /// A WebSocket conversation.
@@ -45,18 +45,22 @@ fn read_websocket(section: &Section, kind: &str, plan: &mut Plan) -> WebSocket {
 
 fn read_grpc(section: &Section, block: &Node, kind: &str, plan: &mut Plan) -> Grpc {
     plan.method.value = "GRPC".to_owned();
-    let attr = |names: &[&str]| names.iter().find_map(|name| block.child("proto")?.attr(name));
+    let attr = |names: &[&str]| names.iter().find_map(|name| block.child(Kind::Proto)?.attr(name));
     let file = attr(&["filePath", "protoFilePath", "fileName"]);
     let (service, method) = (attr(&["selectedService", "service"]), attr(&["selectedMethod", "method"]));
     plan.body = Body::choose(section, &[], &mut plan.problems);
     if !matches!(plan.body, Body::None | Body::Text { .. }) {
-        plan.problems.push(invalid(block.kind.span, "a gRPC message is not a form or a file", "use a `json_body`"));
+        plan.problems.push(invalid(
+            block.type_name.span,
+            "a gRPC message is not a form or a file",
+            "use a `json_body`",
+        ));
     }
     let is_call = file.is_some() || service.is_some() || method.is_some() || plan.body.text().is_some();
     let service_and_method = service.zip(method);
     if is_call && service_and_method.is_none() {
         let help = "give its `proto` child a `selectedService` and a `selectedMethod`";
-        plan.problems.push(invalid(block.kind.span, "this gRPC call names no method", help));
+        plan.problems.push(invalid(block.type_name.span, "this gRPC call names no method", help));
     }
     let (package, message_span) = (attr(&["packageName", "package"]), plan.body_span());
     Grpc { is_secure: kind == "grpcs", file, service_and_method, package, message_span }
@@ -66,15 +70,15 @@ fn read_grpc(section: &Section, block: &Node, kind: &str, plan: &mut Plan) -> Gr
 fn socket_kind(block: &Node, plan: &Plan) -> String {
     let is_kind = |word: &String| ["ws", "wss", "grpc", "grpcs"].contains(&word.as_str());
     let in_url = plan.url.value.split_once("://").map(|(scheme, _)| scheme.to_owned());
-    let in_attr = block.child("smethod").and_then(|it| it.attr("method")).map(|it| it.value);
+    let in_attr = block.child(Kind::SocketMethod).and_then(|it| it.attr("method")).map(|it| it.value);
     let words = in_url.into_iter().chain([plan.method.value.clone()]).chain(in_attr);
-    let fallback = if block.child("proto").is_some() { "grpc" } else { "ws" };
+    let fallback = if block.child(Kind::Proto).is_some() { "grpc" } else { "ws" };
     words.map(|word| word.trim().to_ascii_lowercase()).find(is_kind).unwrap_or_else(|| fallback.to_owned())
 }
 
 /// Warns where the block asks for TLS, and its URL, which decides, does not.
 fn lost_encryption(block: &Node, kind: &str) -> Option<Problem> {
-    let method = block.child("smethod")?;
+    let method = block.child(Kind::SocketMethod)?;
     let written = Some(method.plain_text()).filter(|it| !it.is_empty()).or_else(|| method.attr("method"))?;
     written.value.eq_ignore_ascii_case(&format!("{kind}s")).then(|| {
         let message =
