@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use voiden_ls_analysis::{Snapshot, Source};
 use voiden_ls_format::{Span, TextEdit};
 use voiden_ls_ide as ide;
@@ -144,6 +145,7 @@ proptest! {
         for (version, step) in (1..).zip(steps) {
             let document = buffer.current().1;
             let length = document.text().len();
+            let mut is_searching = false;
             let edit = match step {
                 Step::Blocks { at, removed, block } => {
                     let starts: Vec<usize> = document.blocks().iter().map(|it| it.span.start).chain([length]).collect();
@@ -161,16 +163,23 @@ proptest! {
                     // Only a search of the whole project relies on the watcher.
                     if name == "tools.void" {
                         editor.store.note(&Event::Path(root.join(name)));
+                        is_searching = true;
                     }
                     TextEdit::insert(0, "")
                 }
             };
             buffer.change(version, Arc::new(document.edited(&edit)));
-            let cached = editor.snapshot(&buffer, &buffer.current().1);
+            let mut cached = editor.snapshot(&buffer, &buffer.current().1);
 
             let newcomer = session();
             let anew = open(&newcomer, cached.document.text().to_owned());
             let fresh = Snapshot::new(newcomer.context_in(&root.join("api")), anew.path(), &anew.current().1, Source::Buffer);
+            // That search runs beside the editor, which shows what it has found a moment later.
+            let deadline = Instant::now() + Duration::from_secs(30);
+            while is_searching && shown(&cached) != shown(&fresh) && Instant::now() < deadline {
+                std::thread::sleep(Duration::from_millis(2));
+                cached = editor.snapshot(&buffer, &buffer.current().1);
+            }
             prop_assert_eq!(shown(&cached), shown(&fresh));
 
             // A run resolves the whole file at once, and has to find the same sections.

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::borrow::Cow;
+use std::sync::Arc;
 use voiden_ls_model::Captured;
 
 /// The captured variables of one scope.
@@ -52,7 +53,7 @@ impl Capture {
     }
 }
 
-pub type Captures = IndexMap<String, Capture>;
+pub type Captures = IndexMap<String, Arc<Capture>>;
 
 /// Where a request went. What it left behind counts only while it would still go there.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use voiden_ls_model::OsEnvironment;
 use voiden_ls_project::{Environment, FileError, Files, Profiles, Project, Selection, SelectionError};
 
+/// The variable that names the environment to use while none is chosen.
+pub const DEFAULT_ENVIRONMENT: &str = "VOIDEN_ENVIRONMENT";
+
 /// What a client has chosen for one project.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
@@ -11,6 +14,8 @@ pub struct Choices {
     /// The names that it was started with. They count until it selects something.
     pub profile: Option<String>,
     pub environment: Option<String>,
+    /// The `VOIDEN_ENVIRONMENT` of its process.
+    pub default_environment: Option<String>,
     /// A file to lay over every environment.
     pub env_file: Option<NamedFile>,
     /// The operating system's variables that `{{NAME}}` finds.
@@ -45,8 +50,17 @@ impl NamedFile {
 
 impl Choices {
     pub fn selection(&self, project: &Project, files: &dyn Files) -> Result<Option<Selection>, SelectionError> {
-        if self.selected.is_some() || (self.profile.is_none() && self.environment.is_none()) {
+        if self.selected.is_some() {
             return Ok(self.selected.clone());
+        }
+        if self.environment.is_none()
+            && let Some(name) = self.default_environment.clone().or_else(|| default_in_dotenv(project, files))
+        {
+            let selection = Profiles::load(project, files).select(self.profile.as_deref(), Some(&name));
+            return selection.map(Some).map_err(|error| SelectionError::OfDefault(Box::new(error)));
+        }
+        if self.profile.is_none() && self.environment.is_none() {
+            return Ok(None);
         }
         Profiles::load(project, files).select(self.profile.as_deref(), self.environment.as_deref()).map(Some)
     }
@@ -69,4 +83,15 @@ impl Choices {
         environment.errors.extend(selection.err().map(|error| error.to_string()));
         environment
     }
+}
+
+fn default_in_dotenv(project: &Project, files: &dyn Files) -> Option<String> {
+    if !files.settings_in(&project.root).iter().any(|name| name == ".env") {
+        return None;
+    }
+    let path = project.root.join(".env");
+    let text = files.text(&path).ok().filter(|text| text.contains(DEFAULT_ENVIRONMENT))?;
+    let mut variables = Environment::default();
+    variables.add_dotenv(&text, &path, ".env");
+    Some(variables.variables.remove(DEFAULT_ENVIRONMENT)?.value).filter(|name| !name.is_empty())
 }

@@ -8,6 +8,7 @@ mod captures;
 mod choice;
 mod chunk;
 mod context;
+mod data;
 mod environment;
 mod host;
 mod inputs;
@@ -27,14 +28,15 @@ pub use captures::{Capture, CaptureSet, Captures, Destination, Reroute};
 pub use choice::{ChoiceError, SectionChoice};
 pub use chunk::{Cached, ChunkAnalysis, Heading};
 pub use context::Context;
-pub use environment::{Choices, NamedFile};
+pub use data::{DataRow, data_rows};
+pub use environment::{Choices, DEFAULT_ENVIRONMENT, NamedFile};
 pub use host::{Exposure, Host, Plugins, ToolPlace};
 pub use inputs::Inputs;
 pub use run::{Run, SectionId};
 pub use scope::Scope;
 pub use snapshot::{SectionPlace, Snapshot};
-pub use stitch::{Pattern, Scenario, Stitch};
-pub use values::{Values, add_secret_captures, names_in_question};
+pub use stitch::{Pattern, Stitch};
+pub use values::{Values, add_secret_captures, may_hold_token, names_in_question};
 pub use view::{Source, View};
 
 /// An agent gets at most this many characters of a body, and a recorded block holds as many.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use voiden_ls_format::template::{self, Source};
+use voiden_ls_model::Plan;
 use voiden_ls_project::{Environment, dotenv};
 
 /// The `PATH` of each `{{process.PATH}}` that `text` holds, or comes to hold when it is filled in.
@@ -29,4 +30,29 @@ pub fn variable_of(reference: &str) -> String {
         Some(path) => format!("process.{}", template::captured_name(path).to_lowercase()),
         None => reference.to_owned(),
     }
+}
+
+/// The `PATH` of each `{{process.PATH}}` that an earlier section has to capture for this one.
+pub fn needed_paths(plan: &Plan, environment: &Environment) -> Vec<String> {
+    let is_among = |path: &str, names: &[String]| names.iter().any(|name| is_named_by(path, name));
+    let mut own: Vec<String> = plan.auth.iter().flat_map(|auth| auth.token_variables()).collect();
+    let mut needed: Vec<&str> =
+        plan.required_templates().flat_map(|text| captured_paths(&text.value, environment)).collect();
+    needed.retain(|path| !is_among(path, &own));
+    // Assertions are checked after the section's own captures.
+    own.extend(plan.captures.iter().map(|row| row.key.value.clone()));
+    for text in plan.assertions.iter().flat_map(|it| [&it.field, &it.expected]) {
+        needed.extend(captured_paths(&text.value, environment).into_iter().filter(|path| !is_among(path, &own)));
+    }
+    // A script may set any variable that it mentions.
+    if let Some(script) = plan.pre_script.as_ref().map(|block| block.source()).filter(|it| it.contains("variables.set"))
+    {
+        needed.retain(|path| !script.contains(template::captured_name(path)));
+    }
+    needed.into_iter().map(str::to_owned).collect()
+}
+
+/// Whether `{{process.PATH}}` reads the captured variable `name`. Letter case does not matter, and a name may hold dots.
+pub fn is_named_by(path: &str, name: &str) -> bool {
+    path.eq_ignore_ascii_case(name) || template::captured_name(path).eq_ignore_ascii_case(name)
 }

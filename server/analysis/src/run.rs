@@ -4,7 +4,9 @@ use crate::View;
 use jiff::Timestamp;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 use voiden_ls_format::{Code, Document, Problem, Shift, compose};
+use voiden_ls_model::response::milliseconds;
 use voiden_ls_model::{Outcome, Presentation, RunResult};
 
 /// What tells a section from the others of its file, also after edits.
@@ -27,6 +29,10 @@ pub struct Run {
     pub outcome: Outcome,
     /// How many attempts failed before this one.
     pub retries: u32,
+    /// The time of all attempts, with the pauses between them.
+    pub elapsed: Duration,
+    /// The name of the row of data that it ran with, masked.
+    pub row: Option<String>,
     /// The key of the environment that it ran in.
     pub environment: String,
     fingerprint: u64,
@@ -54,8 +60,10 @@ impl Run {
             section: Arc::new(SectionId { label, request_uid, twin_number: view.twin_number(index) }),
             title: section.title(),
             finished_at: Timestamp::now(),
+            elapsed: outcome.duration,
             outcome,
             retries: 0,
+            row: None,
             environment: view.environment().key(),
             fingerprint: section.fingerprint(),
             findings,
@@ -64,16 +72,29 @@ impl Run {
     }
 
     pub fn report(&self, presentation: Presentation) -> RunResult {
+        let was_retried = self.retries > 0;
         RunResult {
             run_id: (!self.outcome.is_dry_run).then(|| self.id.clone()),
             request_uid: self.section.request_uid.clone(),
+            row: self.row.clone(),
+            attempts: was_retried.then_some(self.retries + 1),
+            total_duration_ms: was_retried.then(|| milliseconds(self.elapsed)),
             ..self.outcome.report(presentation)
         }
     }
 
     /// The outcome in a few words. Lenses ask for it after each keystroke.
     pub fn summary(&self) -> &str {
-        self.summary.get_or_init(|| self.outcome.summary())
+        self.summary.get_or_init(|| {
+            let mut summary = self.outcome.summary();
+            if self.retries > 0 {
+                summary += &format!(" · {} attempts in {:.1} s", self.retries + 1, self.elapsed.as_secs_f64());
+            }
+            if let Some(row) = &self.row {
+                summary += &format!(" · [{row}]");
+            }
+            summary
+        })
     }
 
     /// Whether a section with this fingerprint still sends and checks what it did for this run.

@@ -117,7 +117,8 @@ pub fn names_in_question(known: &Credentials, environment: &Environment, capture
     names
 }
 
-fn may_hold_token(value: &Value) -> bool {
+/// Whether a captured value could be a token, or hold one.
+pub fn may_hold_token(value: &Value) -> bool {
     match value {
         Value::String(text) => text.len() >= SHORTEST_TOKEN && !text.contains(' ') && !text.contains("://"),
         Value::Array(items) => items.iter().any(may_hold_token),

@@ -83,7 +83,7 @@ fn replay(
     for file in stored.history_files() {
         StateDir::read_run(&file, |entry| {
             summary.count(&entry);
-            summary.duration += Duration::try_from_secs_f64(entry.result.duration_ms / 1000.0).unwrap_or_default();
+            summary.duration += Duration::try_from_secs_f64(entry.result.whole_time_ms() / 1000.0).unwrap_or_default();
             each(&summary, &entry)
         })?;
     }

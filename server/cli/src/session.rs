@@ -5,6 +5,7 @@ use crate::output::{self, FAINT, STRONG, counted, inert, styled};
 use crate::run::binary_body;
 use crate::stored::{Stored, StoredFlags};
 use clap::{Args, Subcommand};
+use std::sync::Arc;
 use voiden_ls_analysis::{Capture, Scope};
 use voiden_ls_store::{StateDir, StateError};
 
@@ -61,7 +62,8 @@ fn variable_sets(stored: &Stored, reveal_secrets: bool) -> anyhow::Result<Vec<(S
                 continue;
             }
             let unnamed = if Scope::split_key(&key).0.is_empty() { "no environment" } else { "" };
-            sets.push((format!("{} · {unnamed}{key}", project.root.display()), captures.into_iter().collect()));
+            let variables = captures.into_iter().map(|(name, capture)| (name, Arc::unwrap_or_clone(capture)));
+            sets.push((format!("{} · {unnamed}{key}", project.root.display()), variables.collect()));
         }
     }
     Ok(sets)

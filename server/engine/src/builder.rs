@@ -36,7 +36,8 @@ pub(crate) fn build(
     let mut builder = Builder { interpolator, context, problems: Vec::new() };
     let url = Text::new(builder.interpolator.fill(&plan.url, Place::Url, &mut builder.problems), plan.url.span);
     let [headers, query, path, cookies, option_rows] =
-        [&plan.headers, &plan.query, &plan.path, &plan.cookies, &plan.options].map(|rows| builder.fill_pairs(rows));
+        [&plan.headers, &plan.query, &plan.path, &plan.cookies, &Vec::from_iter(plan.sending_options().cloned())]
+            .map(|rows| builder.fill_pairs(rows));
     let content_type = headers
         .iter()
         .rfind(|(key, _)| key.value.eq_ignore_ascii_case("content-type"))

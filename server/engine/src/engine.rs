@@ -56,6 +56,11 @@ impl Engine {
         Outcome { is_dry_run: true, ..run.finish(section) }
     }
 
+    /// The outcome of a section that is not even built. It has the section's own problems, and no others.
+    pub fn unsent(section: &Section, context: Context<'_>) -> Outcome {
+        SectionRun::start(section, context).finish(section)
+    }
+
     async fn exchange(&self, run: &mut SectionRun<'_>, section: &Section) -> Result<(), Vec<Problem>> {
         plugins::start(run, section).await?;
         scripts::run_before(run).await.map_err(|problem| vec![problem])?;

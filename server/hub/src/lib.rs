@@ -27,11 +27,14 @@ use std::io;
 use std::sync::Arc;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use voiden_ls_runner::Workspace;
-use voiden_ls_store::{Client, StateDir};
+use voiden_ls_store::{Client, StateDir, real_path};
 
 /// Serves this process's own stdio, sharing nothing in memory with any other.
 pub fn standalone(kind: ClientKind, client: Client, state: StateDir) -> io::Result<()> {
     let (runtime, workspace) = (runtime()?, Workspace::new(state));
+    // A state folder that cannot take the mark is often the very reason for serving alone.
+    let _mark =
+        matches!(kind, ClientKind::Editor).then(|| workspace.store.state.mark_unshared(&real_path(&client.root)));
     runtime.block_on(async {
         let (mut input, mut output) = (BufReader::new(tokio::io::stdin()), tokio::io::stdout());
         if let (ClientKind::Editor, Some(reason)) = (kind, &client.settings.unshared) {
@@ -51,7 +54,9 @@ pub fn standalone(kind: ClientKind, client: Client, state: StateDir) -> io::Resu
 }
 
 pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()
+    // A main thread has as much, and parsers recurse. Only the pages that are touched take memory.
+    const STACK_BYTES: usize = 8 << 20;
+    tokio::runtime::Builder::new_multi_thread().worker_threads(4).thread_stack_size(STACK_BYTES).enable_all().build()
 }
 
 async fn serve(

@@ -1,12 +1,15 @@
 //! What can be done with a file and its sections. Each is offered as a code lens and as a code action.
 
+use voiden_ls_analysis::references::{is_named_by, needed_paths};
 use voiden_ls_analysis::{Run, SectionChoice, SectionPlace, Snapshot};
 use voiden_ls_format::Span;
+use voiden_ls_model::{Outcome, Plan};
 
 /// A command that a lens or a code action starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     RunSection,
+    RunWithNeeded,
     RecordResult,
     ShowResponse,
     Cancel,
@@ -61,6 +64,8 @@ pub fn lenses(snapshot: &Snapshot, running: &[SectionChoice]) -> Vec<Lens> {
         add(Action::RunSection, format!("{icon} Run section{name}{dot}{outcome}"));
         if is_running {
             add(Action::Cancel, format!("Cancel{name}"));
+        } else if lacks_capture(snapshot, section) {
+            add(Action::RunWithNeeded, format!("Run with needed{name}"));
         }
         add(Action::RecordResult, format!("Record result{name}"));
         if runs.contains_key(&section.index) {
@@ -86,5 +91,23 @@ pub(crate) fn outcome(run: &Run, section: SectionPlace<'_>) -> (&'static str, St
     if !run.describes(section.fingerprint()) {
         return ("▶", format!("{} · edited since", run.summary()));
     }
-    (if run.outcome.is_success() { "✓" } else { "✗" }, run.summary().to_owned())
+    (mark(&run.outcome), run.summary().to_owned())
+}
+
+pub(crate) fn mark(outcome: &Outcome) -> &'static str {
+    match outcome.skip {
+        Some(_) => "○",
+        None if outcome.is_success() => "✓",
+        None => "✗",
+    }
+}
+
+/// For each section of a chunk, whether it needs a captured variable that has no value.
+struct Lacks(Vec<bool>);
+
+fn lacks_capture(snapshot: &Snapshot, section: SectionPlace<'_>) -> bool {
+    let (chunk, context) = (section.chunk, &snapshot.context);
+    let is_missing = |path: &String| !context.captures.values.keys().any(|name| is_named_by(path, name));
+    let lacks = |section| needed_paths(&Plan::read(section), &context.environment).iter().any(is_missing);
+    chunk.cached(|| Lacks(chunk.view().sections.iter().map(lacks).collect())).0[section.index - chunk.first_section()]
 }

@@ -16,9 +16,9 @@ pub fn response_page(
 ) -> std::io::Result<String> {
     let outcome = &run.outcome;
     let result = run.report(Presentation { reveal_secrets, body_limit: Some(MAX_SHOWN_BYTES) });
-    let mark = if result.success { "✓" } else { "✗" };
+    let mark = crate::lenses::mark(outcome);
     let mut parts = vec![
-        format!("# {mark} {} · {}", code(&run.title), outcome.summary()),
+        format!("# {mark} {} · {}", code(&run.title), run.summary()),
         code(&format!("{} {}", result.method, result.url)),
     ];
 

@@ -11,6 +11,9 @@ use voiden_ls_model::without_lone_surrogates;
 
 /// Takes the place of an unreadable message, so that the error goes out between the library's own replies.
 pub(crate) const REFUSAL: &str = "voiden/refusal";
+/// Other names for two methods, since the library's own types for them cannot carry a prewritten result.
+pub(crate) const LENSES: &str = "voiden/codeLens";
+pub(crate) const FOLDS: &str = "voiden/foldingRange";
 /// Room for the largest file, with its escapes.
 const MAX_BODY_MIB: u64 = 256;
 
@@ -25,14 +28,22 @@ pub(crate) async fn forward(input: impl AsyncRead + Unpin, library: &mut (impl A
         };
         let mut body = Vec::new();
         (&mut input).take(length).read_to_end(&mut body).await?;
-        send(&with_valid_uris(readable(body)), library).await?;
+        send(&adapted(readable(body)), library).await?;
     }
     Ok(())
 }
 
-fn with_valid_uris(text: String) -> String {
-    let Ok(mut message) = serde_json::from_str(&text) else { return text };
-    if uri::wrap_all(&mut message) { message.to_string() } else { text }
+/// The message with URIs that the library takes, and with the method that serves it.
+fn adapted(text: String) -> String {
+    let Ok(mut message) = serde_json::from_str::<Value>(&text) else { return text };
+    let has_wrapped = uri::wrap_all(&mut message);
+    match message["method"].as_str() {
+        Some("textDocument/codeLens") => message["method"] = LENSES.into(),
+        Some("textDocument/foldingRange") => message["method"] = FOLDS.into(),
+        _ if !has_wrapped => return text,
+        _ => {}
+    }
+    message.to_string()
 }
 
 /// A buffer may hold stray bytes or half a character. Dropping its change would leave the two texts apart for good.

@@ -59,6 +59,8 @@ async fn serve_editor(
     let _on_any_exit = gone.clone().drop_guard();
     let (service, socket) = LspService::build(|peer| Server::new(peer, workspace, client, gone.clone()))
         .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
+        .custom_method(incoming::LENSES, Server::lenses)
+        .custom_method(incoming::FOLDS, Server::folds)
         .custom_method(incoming::REFUSAL, Server::refuse)
         .finish();
 

@@ -52,6 +52,18 @@ impl Server {
         schedule::notification(self.connection(), name, notification);
     }
 
+    pub(crate) async fn lenses(&self, params: CodeLensParams) -> Result<Option<String>> {
+        let uri = params.text_document.uri.clone();
+        self.read("textDocument/codeLens", uri, move |it, snapshot| {
+            code_lens::answer(it, snapshot, &params.text_document.uri)
+        })
+        .await
+    }
+
+    pub(crate) async fn folds(&self, params: FoldingRangeParams) -> Result<Option<String>> {
+        self.read("textDocument/foldingRange", params.text_document.uri, folding_range::answer).await
+    }
+
     pub(crate) async fn refuse(&self, error: Error) -> Result<()> {
         Err(error)
     }
@@ -126,14 +138,6 @@ impl LanguageServer for Server {
         .await
     }
 
-    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        let uri = params.text_document.uri.clone();
-        self.read("textDocument/codeLens", uri, move |it, snapshot| {
-            code_lens::answer(it, snapshot, &params.text_document.uri)
-        })
-        .await
-    }
-
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let uri = params.text_document.uri.clone();
         self.read("textDocument/codeAction", uri, move |it, snapshot| code_action::answer(it, snapshot, &params)).await
@@ -154,10 +158,6 @@ impl LanguageServer for Server {
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
         schedule::read(self.connection(), "workspace/symbol", move |it| Some(symbols::in_workspace(it, &params.query)))
             .await
-    }
-
-    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.read("textDocument/foldingRange", params.text_document.uri, folding_range::answer).await
     }
 
     async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {

@@ -82,7 +82,10 @@ impl Server {
                 None => (tool.call)(Call::new(&self.runner, context), arguments).await,
             }
         };
-        let answer = context.ct.run_until_cancelled(answer).await;
+        let answer = match tool.cleans_up() {
+            true => Some(answer.await).filter(|_| !context.ct.is_cancelled()),
+            false => context.ct.run_until_cancelled(answer).await,
+        };
         Ok(match answer.ok_or_else(|| ErrorData::internal_error("cancelled", None))? {
             Ok(reply) => Reply::into_result(reply),
             Err(error) => failure(&error),

@@ -33,7 +33,7 @@ pub use captured::Captured;
 pub use found::Found;
 pub use interpolator::Interpolator;
 pub use json_text::without_lone_surrogates;
-pub use outcome::{Check, Group, Outcome, Presentation, ReportEntry, RunResult};
+pub use outcome::{Check, Group, Outcome, Presentation, ReportEntry, RunResult, Skip};
 pub use plan::Plan;
 pub use request::Request;
 pub use response::{Response, ResponseBody};

@@ -42,6 +42,8 @@ pub enum SelectionError {
     UnknownEnvironment(String, Vec<Selection>),
     #[error("environments are never mixed, so name one; {}", choices(.0))]
     Ambiguous(Vec<Selection>),
+    #[error("`VOIDEN_ENVIRONMENT` cannot be used: {0}")]
+    OfDefault(Box<Self>),
 }
 
 fn choices(selections: &[Selection]) -> String {

@@ -20,6 +20,8 @@ pub(crate) async fn call(
     let run = batch.run(&target.view, target.index).await;
     let outcome = run.outcome.clone().with_credentials_hidden(target.view.environment());
     let mut result = outcome.report(Presentation { reveal_secrets: false, body_limit: Some(body_limit) });
+    // The caller has asked for this very request, so one that is skipped is no success.
+    result.success = result.has_passed();
     // Masking knows only declared secrets, and what was sent may hold others.
     result.request_headers.clear();
     result.request_body = None;

@@ -92,7 +92,7 @@ async fn run(batch: &mut Batch<'_>, Target { view, index }: &Target) -> RowOutco
 
 impl RowOutcome {
     pub fn passed(&self) -> bool {
-        self.result.success
+        self.result.has_passed()
     }
 }
 

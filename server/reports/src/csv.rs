@@ -24,6 +24,7 @@ fn row(SectionResult { file, result, .. }: SectionResult) -> [String; 17] {
     let count = |wanted: bool| assertions.clone().filter(|(passed, _)| *passed == wanted).count().to_string();
     let details =
         assertions.clone().map(|(passed, message)| format!("{}: {message}", if passed { "PASS" } else { "FAIL" }));
+    let (time, skip) = (result.whole_time_ms(), result.skip_reason.as_ref().map(|reason| format!("skipped: {reason}")));
     [
         file,
         result.protocol,
@@ -32,9 +33,9 @@ fn row(SectionResult { file, result, .. }: SectionResult) -> [String; 17] {
         result.success.to_string(),
         result.status.map(|status| status.to_string()).unwrap_or_default(),
         result.status_text.unwrap_or_default(),
-        result.duration_ms.to_string(),
+        time.to_string(),
         result.size.map(|size| size.to_string()).unwrap_or_default(),
-        result.error.unwrap_or_default(),
+        result.error.or(skip).unwrap_or_default(),
         header_lines(&result.request_headers),
         result.request_body.unwrap_or_default(),
         header_lines(&result.response_headers),

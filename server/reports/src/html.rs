@@ -2,7 +2,7 @@
 
 use crate::markup::text;
 use crate::style::counted;
-use crate::{Summary, shortened, shown_time};
+use crate::{Standing, Summary, attempts, shortened, shown_time, with_row};
 use serde_json::Value;
 use std::io::{self, Write};
 use voiden_ls_model::ReportEntry;
@@ -22,11 +22,12 @@ pub(crate) fn write_up_to(limit: usize, summary: &Summary, spool: &mut Spool, ou
     let timings = Timings::of(summary, spool)?;
     let mut page = Page { summary, longest: timings.slowest.first().map_or(0.0, |it| it.0), out };
     page.head(&timings)?;
-    page.list("Failed", summary.failed, limit, spool, false)?;
+    page.list("Failed", summary.failed, limit, spool, Standing::Failed)?;
+    page.list("Skipped", summary.skipped, limit, spool, Standing::Skipped)?;
     if summary.total() > SLOWEST_LISTED {
         page.slowest(&timings)?;
     }
-    page.list("Passed", summary.passed, limit, spool, true)?;
+    page.list("Passed", summary.passed, limit, spool, Standing::Passed)?;
     writeln!(page.out, "<footer>voiden-ls {}</footer></main></body></html>", env!("CARGO_PKG_VERSION"))
 }
 
@@ -44,13 +45,16 @@ impl Timings {
         let mut timings = Self::default();
         for entry in spool.entries()? {
             let entry = entry?;
-            let time = entry.result.duration_ms;
+            let time = entry.result.whole_time_ms();
             if entry.result.status.is_some() {
-                timings.milliseconds.push(time);
+                timings.milliseconds.push(entry.result.duration_ms);
             }
             timings.finished_at = timings.finished_at.max(Some(entry.finished_at));
             let group = summary.group_of(&entry);
-            timings.slowest.insert(timings.slowest.partition_point(|it| it.0 >= time), (time, entry.title, group));
+            timings.slowest.insert(
+                timings.slowest.partition_point(|it| it.0 >= time),
+                (time, with_row(&entry.title, &entry), group),
+            );
             timings.slowest.truncate(SLOWEST_LISTED);
         }
         timings.milliseconds.sort_by(f64::total_cmp);
@@ -74,17 +78,22 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn head(&mut self, timings: &Timings) -> io::Result<()> {
-        let Summary { passed, failed, duration, stop, .. } = *self.summary;
+        let Summary { passed, failed, skipped, duration, stop, .. } = *self.summary;
         let total = counted(self.summary.total(), "request");
         let (class, verdict) = match failed {
             0 if stop.is_some() => ("bad", format!("Interrupted after {total}")),
+            0 if skipped > 0 => ("good", format!("{passed} of {total} passed")),
             0 => ("good", format!("{total} passed")),
             _ => ("bad", format!("{failed} of {total} failed")),
         };
         let time = timings.finished_at.map(|it| format!("{it:.0}").replace('T', " ").replace('Z', " UTC"));
         let project = self.summary.base.file_name().map(|name| name.to_string_lossy().into_owned());
-        let notes: Vec<String> =
-            project.into_iter().chain(time).chain(stop.map(|it| it.explanation().to_owned())).collect();
+        let notes: Vec<String> = project
+            .into_iter()
+            .chain(self.summary.environment().map(|name| format!("environment {name}")))
+            .chain(time)
+            .chain(stop.map(|it| it.explanation().to_owned()))
+            .collect();
         writeln!(
             self.out,
             r#"<!DOCTYPE html>
@@ -99,6 +108,7 @@ impl Page<'_> {
         for (figure, name) in [
             (passed.to_string(), "passed"),
             (failed.to_string(), "failed"),
+            (skipped.to_string(), "skipped"),
             (shown_time(duration.as_secs_f64() * 1000.0), "in all"),
             (timings.percentile(50), "median"),
             (timings.percentile(95), "95th percentile"),
@@ -114,14 +124,14 @@ impl Page<'_> {
         count: usize,
         limit: usize,
         spool: &mut Spool,
-        of_passes: bool,
+        standing: Standing,
     ) -> io::Result<()> {
         if count == 0 {
             return Ok(());
         }
         writeln!(self.out, "<h2>{heading}</h2>")?;
         let mut current_group = None;
-        let entries = spool.entries()?.filter(|entry| entry.as_ref().map_or(true, |it| it.result.success == of_passes));
+        let entries = spool.entries()?.filter(|entry| entry.as_ref().map_or(true, |it| Standing::of(it) == standing));
         for (position, entry) in entries.take(limit).enumerate() {
             let entry = entry?;
             let group = self.summary.group_of(&entry);
@@ -129,7 +139,7 @@ impl Page<'_> {
                 writeln!(self.out, "<h3>{}</h3>", text(&group))?;
                 current_group = Some(group);
             }
-            self.entry(&entry, !of_passes && position < FAILURES_OPENED)?;
+            self.entry(&entry, standing == Standing::Failed && position < FAILURES_OPENED)?;
         }
         if count > limit {
             writeln!(self.out, r#"<p class="faint">and {} more</p>"#, count - limit)?;
@@ -156,10 +166,15 @@ impl Page<'_> {
 
     fn entry(&mut self, entry: &SectionResult, is_open: bool) -> io::Result<()> {
         let result = &entry.result;
-        let (class, mark) = if result.success { ("good", "✓") } else { ("bad", "✗") };
-        let label = entry.label.as_deref().map(|label| format!("<b>{}</b>", text(label))).unwrap_or_default();
+        let (class, mark) = match Standing::of(entry) {
+            Standing::Passed => ("good", "✓"),
+            Standing::Failed => ("bad", "✗"),
+            Standing::Skipped => ("faint", "○"),
+        };
+        let label = with_row(entry.label.as_deref().unwrap_or_default(), entry);
+        let label = if label.is_empty() { label } else { format!("<b>{}</b>", text(&label)) };
         let status = result.status.map(|code| format!("{code} {}", result.status_text.as_deref().unwrap_or_default()));
-        let attempt = if entry.retries > 0 { format!(" · attempt {}", entry.retries + 1) } else { String::new() };
+        let attempt = attempts(entry);
         writeln!(
             self.out,
             r#"<details{open}><summary class="row"><span class="{class}">{mark}</span> {label}
@@ -167,7 +182,7 @@ impl Page<'_> {
             open = if is_open { " open" } else { "" },
             request = text(&format!("{} {}", result.method, result.url)),
             status = text(status.as_deref().unwrap_or(&entry.summary)),
-            time = self.time(result.duration_ms),
+            time = self.time(result.whole_time_ms()),
         )?;
         for explanation in self.summary.explain(entry) {
             let class = if explanation.is_warning { "warning" } else { "error" };

@@ -25,9 +25,15 @@ struct JsonEntry {
 
 pub(crate) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -> io::Result<()> {
     let mut totals = json!({ "total": summary.total(), "passed": summary.passed, "failed": summary.failed });
+    if let Some(environment) = summary.environment() {
+        totals["environment"] = environment.into();
+    }
     if let Some(plugins) = &summary.active_plugins {
         totals["totalDurationMs"] = json!(summary.duration.as_millis());
         totals["activePlugins"] = json!(plugins);
+    }
+    if summary.skipped > 0 {
+        totals["skipped"] = summary.skipped.into();
     }
     if let Some(stop) = summary.stop {
         totals["stoppedBy"] = if stop == Stop::Bail { "bail" } else { "interrupt" }.into();

@@ -1,7 +1,7 @@
 //! JUnit XML: a suite for each file, and a case for each section.
 
 use crate::markup::text;
-use crate::{Stop, Summary, reason, shortened};
+use crate::{Stop, Summary, attempts, reason, shortened, with_row};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use voiden_ls_store::{SectionResult, Spool};
@@ -13,6 +13,7 @@ struct Counts {
     tests: usize,
     failures: usize,
     errors: usize,
+    skipped: usize,
     milliseconds: f64,
 }
 
@@ -22,13 +23,14 @@ impl Counts {
         match defect_of(entry) {
             Some(Defect::Failure) => self.failures += 1,
             Some(Defect::Error) => self.errors += 1,
+            None if entry.result.skipped => self.skipped += 1,
             None => {}
         }
-        self.milliseconds += entry.result.duration_ms;
+        self.milliseconds += entry.result.whole_time_ms();
     }
 
     fn attributes(&self) -> String {
-        let Self { tests, failures, errors, milliseconds } = self;
+        let Self { tests, failures, errors, milliseconds, .. } = self;
         format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" time="{:.3}""#, milliseconds / 1000.0)
     }
 }
@@ -43,7 +45,7 @@ enum Defect {
 
 fn defect_of(entry: &SectionResult) -> Option<Defect> {
     match entry.result.status {
-        _ if entry.result.success => None,
+        _ if !entry.result.has_failed() => None,
         Some(_) => Some(Defect::Failure),
         None => Some(Defect::Error),
     }
@@ -78,10 +80,18 @@ pub(crate) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -
     writeln!(out, r#"<testsuites name="voiden-ls" {}>"#, all.attributes())?;
     let mut entries = spool.entries()?.chain(unfinished());
     for (name, counts) in suites {
-        writeln!(out, r#"  <testsuite name="{}" {} skipped="0">"#, text(&name), counts.attributes())?;
+        writeln!(out, r#"  <testsuite name="{}" {} skipped="{}">"#, text(&name), counts.attributes(), counts.skipped)?;
+        if let Some(environment) = summary.environment() {
+            writeln!(
+                out,
+                r#"    <properties><property name="environment" value="{}"/></properties>"#,
+                text(&environment)
+            )?;
+        }
         let mut titles = HashMap::new();
         for entry in entries.by_ref().take(counts.tests) {
             let mut entry = entry?;
+            entry.title = with_row(&entry.title, &entry);
             // CI systems merge the cases that share a name.
             let repeats = *titles.entry(entry.title.clone()).and_modify(|count| *count += 1).or_insert(1);
             if repeats > 1 {
@@ -96,17 +106,26 @@ pub(crate) fn write(summary: &Summary, spool: &mut Spool, out: &mut dyn Write) -
 
 fn case(summary: &Summary, entry: &SectionResult, out: &mut dyn Write) -> io::Result<()> {
     let [name, class, file] = [&entry.title, &summary.group_of(entry), &summary.file_of(entry)].map(|it| text(it));
-    let (result, line, seconds) = (&entry.result, entry.line, entry.result.duration_ms / 1000.0);
+    let (result, line, seconds) = (&entry.result, entry.line, entry.result.whole_time_ms() / 1000.0);
     write!(out, r#"    <testcase name="{name}" classname="{class}" file="{file}" line="{line}" time="{seconds:.3}""#)?;
     let element = match defect_of(entry) {
         Some(Defect::Failure) => "failure",
         Some(Defect::Error) => "error",
-        None => return writeln!(out, "/>"),
+        None => {
+            let child = match &result.skip_reason {
+                Some(reason) => format!("<skipped message=\"{}\"/>", text(reason)),
+                None if entry.retries > 0 => {
+                    format!("<system-out>{}{}</system-out>", text(&entry.summary), attempts(entry))
+                }
+                None => return writeln!(out, "/>"),
+            };
+            return writeln!(out, ">\n      {child}\n    </testcase>");
+        }
     };
     let code = entry.findings.iter().find(|it| it.is_error()).map(|it| it.code.as_str());
     let kind = code.unwrap_or(if entry.has_unexpected_status { "unexpected-status" } else { "not-run" });
     let explanations: Vec<String> = summary.explain(entry).into_iter().map(|it| it.text).collect();
-    let [kind, message, details] = [kind, &reason(entry), &explanations.join("\n\n")].map(text);
+    let [kind, message, details] = [kind, &(reason(entry) + &attempts(entry)), &explanations.join("\n\n")].map(text);
     writeln!(out, ">\n      <{element} type=\"{kind}\" message=\"{message}\">{details}</{element}>")?;
     if result.status.is_some() {
         let [request, body] = [&result.request_text(), result.body.as_deref().unwrap_or_default()]

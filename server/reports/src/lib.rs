@@ -18,6 +18,7 @@ pub use exports::{Export, ReportFile};
 pub use mail_settings::{Mail, MailOptions};
 pub use text::{TextReport, Verbosity};
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -84,6 +85,9 @@ impl Stop {
 pub struct Summary {
     pub passed: usize,
     pub failed: usize,
+    pub skipped: usize,
+    /// The selected environments that the requests ran in.
+    pub environments: BTreeSet<String>,
     pub duration: Duration,
     /// The plugins that the run had. The history, which spans many runs, names none.
     pub active_plugins: Option<Vec<String>>,
@@ -99,15 +103,23 @@ impl Summary {
     }
 
     pub fn count(&mut self, entry: &SectionResult) {
-        if entry.result.success {
-            self.passed += 1;
-        } else {
-            self.failed += 1;
+        match Standing::of(entry) {
+            Standing::Passed => self.passed += 1,
+            Standing::Failed => self.failed += 1,
+            Standing::Skipped => self.skipped += 1,
+        }
+        if let Some(name) = entry.environment.as_ref().filter(|name| !self.environments.contains(*name)) {
+            self.environments.insert(name.clone());
         }
     }
 
     pub fn total(&self) -> usize {
-        self.passed + self.failed
+        self.passed + self.failed + self.skipped
+    }
+
+    /// The environments, with commas between them.
+    fn environment(&self) -> Option<String> {
+        self.environments.iter().cloned().reduce(|all, next| format!("{all}, {next}"))
     }
 
     fn is_history(&self) -> bool {
@@ -140,6 +152,41 @@ impl Summary {
             explanations.push(Explanation { text, is_warning: finding.severity == "warning" });
         }
         explanations
+    }
+}
+
+/// What became of an entry.
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+impl Standing {
+    fn of(entry: &SectionResult) -> Self {
+        match entry.result.success {
+            _ if entry.result.skipped => Self::Skipped,
+            true => Self::Passed,
+            false => Self::Failed,
+        }
+    }
+}
+
+/// The name of an entry, with its row of data.
+fn with_row(name: &str, entry: &SectionResult) -> String {
+    match &entry.result.row {
+        Some(row) => format!("{name} [{row}]").trim_start().to_owned(),
+        None => name.to_owned(),
+    }
+}
+
+/// What follows the status of an entry that was sent more than once.
+fn attempts(entry: &SectionResult) -> String {
+    match entry.result.total_duration_ms {
+        _ if entry.retries == 0 => String::new(),
+        Some(time) => format!(" · {} attempts in {}", entry.retries + 1, shown_time(time)),
+        None => format!(" · {} attempts", entry.retries + 1),
     }
 }
 

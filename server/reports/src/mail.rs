@@ -88,6 +88,7 @@ fn subject_for(summary: &Summary) -> String {
     let (passed, total) = (summary.passed, summary.total());
     match summary.failed {
         _ if summary.is_history() => format!("Voiden Session Report ({})", counted(total, "request")),
+        0 if summary.skipped > 0 => format!("voiden: {passed}/{total} passed · {} skipped", summary.skipped),
         0 => format!("voiden: {passed}/{total} passed · all passed"),
         failed => format!("voiden: {passed}/{total} passed · {failed} failed"),
     }

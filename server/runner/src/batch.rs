@@ -2,17 +2,22 @@
 
 use crate::caller::Logins;
 use crate::memory::{Changes, Memory};
-use crate::{Retry, Runner};
+use crate::record::RecordQueue;
+use crate::{Cancellation, Filter, Retry, Runner};
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use uuid::Uuid;
-use voiden_ls_analysis::{Scope, View};
+use voiden_ls_analysis::{DataRow, Run, Scope, View};
 use voiden_ls_model::Faker;
 use voiden_ls_model::arguments::Arguments;
 use voiden_ls_project::{Environment, Files};
+use voiden_ls_store::Backlog;
 use voiden_ls_store::{CaptureChanges, Session, StateError};
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +32,12 @@ pub struct BatchOptions {
     /// Build each request, and send nothing.
     pub dry_run: bool,
     pub retry: Retry,
+    /// How many files run at once. Zero counts as one.
+    pub jobs: usize,
+    /// Stop at the first failure.
+    pub bail: bool,
+    pub filter: Filter,
+    pub cancellation: Cancellation,
     /// Fail a response that has drifted from its record.
     pub compare: bool,
     /// Record each response that passes.
@@ -37,7 +48,7 @@ pub struct BatchOptions {
     pub unlisted: bool,
     /// Log in to MCP servers that demand it.
     pub login: bool,
-    /// Gets a line about the latest event of a stream.
+    /// Gets a line about the latest event of a stream, or about a pause.
     pub progress: Option<tokio::sync::watch::Sender<String>>,
 }
 
@@ -68,11 +79,31 @@ pub struct Batch<'a> {
     pub(crate) kept_captures: Option<Vec<(Scope, CaptureChanges)>>,
     pub(crate) faker: Mutex<Faker>,
     pub(crate) logins: Logins,
+    pub(crate) shared: Arc<Shared>,
+    /// Whether one of its own sections has failed.
+    pub(crate) has_failed: bool,
+    /// Whether a stitch's `stopOnFailure` has stopped it.
+    pub(crate) is_halted: bool,
+    /// Whether it runs the files of a stitch that has the option `always`.
+    pub(crate) is_all_cleanup: bool,
+    /// The results so far, where the caller gets them at the end.
+    pub(crate) results: Option<Vec<Arc<Run>>>,
+    pub(crate) records: RecordQueue,
+}
+
+/// What all batches of one run have in common.
+pub(crate) struct Shared {
     pub(crate) started: Instant,
+    pub(crate) started_at: Timestamp,
+    pub(crate) backlog: Backlog,
+    pub(crate) has_bailed: AtomicBool,
+    /// Whether any section but a clean-up has begun.
+    pub(crate) has_begun: AtomicBool,
 }
 
 /// What a batch has added to the memory that it started with.
-pub struct Handover {
+pub(crate) struct Handover {
+    inherited: Vec<(Scope, Changes)>,
     changes: Vec<(Scope, Changes)>,
     kept_captures: Vec<(Scope, CaptureChanges)>,
 }
@@ -87,12 +118,34 @@ impl Runner {
             kept_captures: None,
             memories: HashMap::new(),
             logins: Logins::default(),
-            started: Instant::now(),
+            shared: Arc::new(Shared {
+                started: Instant::now(),
+                started_at: Timestamp::now(),
+                backlog: Backlog::new(&self.session),
+                has_bailed: AtomicBool::new(false),
+                has_begun: AtomicBool::new(false),
+            }),
+            has_failed: false,
+            is_halted: false,
+            is_all_cleanup: false,
+            results: None,
+            records: RecordQueue::default(),
         }
     }
 }
 
 impl Batch<'_> {
+    /// Whether only clean-up is left to run.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.is_halted || self.shared.has_bailed.load(Ordering::Relaxed) || self.options.cancellation.is_requested()
+    }
+
+    pub(crate) fn show_progress(&self, line: String) {
+        if let Some(progress) = &self.options.progress {
+            progress.send_replace(line);
+        }
+    }
+
     pub(crate) fn environment<'v>(&self, view: &'v View) -> Cow<'v, Environment> {
         let overrides = &self.options.overrides;
         if overrides.variables.is_empty() && overrides.named_files.is_empty() {
@@ -101,17 +154,25 @@ impl Batch<'_> {
         Cow::Owned(view.environment().beneath(overrides))
     }
 
+    /// A row of data lies over the project's variables, and beneath the caller's.
+    pub(crate) fn environment_with<'v>(&self, view: &'v View, row: Option<&DataRow>) -> Cow<'v, Environment> {
+        let Some(row) = row else { return self.environment(view) };
+        let mut environment = view.environment().beneath(&row.variables);
+        environment.add_stronger(&self.options.overrides);
+        Cow::Owned(environment)
+    }
+
     /// It is taken from the session when it is first needed.
     pub(crate) fn memory(&mut self, scope: &Scope) -> &mut Memory {
-        let Self { runner, options, memories, .. } = self;
+        let Self { runner, options, memories, shared, .. } = self;
         // A view of the same project has any warning about the stored captures.
-        let stored = || Memory::new(runner.session.latest_captures(scope).unwrap_or_default(), runner.cookies(scope));
+        let stored = || Memory::new(shared.backlog.latest(scope).unwrap_or_default(), runner.cookies(scope));
         let first = || if options.is_sealed { Memory::default() } else { stored() };
         memories.entry(scope.clone()).or_insert_with(first)
     }
 
     /// For a file that runs alongside others. It starts with what was stored before the first of them began.
-    pub fn fork(&mut self, view: &View) -> Self {
+    pub(crate) fn fork(&mut self, view: &View) -> Self {
         self.memory(&Scope::new(&view.project().root, &self.environment(view)));
         Self { kept_captures: Some(Vec::new()), ..self.branch(&view.project().name_of(view.path())) }
     }
@@ -121,7 +182,8 @@ impl Batch<'_> {
         let salt = Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).as_u64_pair().0;
         let options = BatchOptions { seed: self.options.seed.map(|seed| seed ^ salt), ..self.options.clone() };
         let mut branch = Self { logins: self.logins.clone(), ..self.runner.batch(options) };
-        (branch.is_kept, branch.started) = (self.is_kept, self.started);
+        (branch.is_kept, branch.shared) = (self.is_kept, Arc::clone(&self.shared));
+        branch.is_all_cleanup = self.is_all_cleanup;
         branch.restart_from(self);
         branch
     }
@@ -131,25 +193,44 @@ impl Batch<'_> {
     }
 
     /// Later sections start again from what the session keeps.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.memories.clear();
         self.logins.forget_private_tokens();
     }
 
-    pub fn hand_over(self) -> Handover {
-        let changes = self.memories.into_iter().map(|(scope, memory)| (scope, memory.into_changes())).collect();
-        Handover { changes, kept_captures: self.kept_captures.unwrap_or_default() }
+    pub(crate) fn hand_over(self) -> Handover {
+        let (mut inherited, mut changes) = (Vec::new(), Vec::new());
+        for (scope, memory) in self.memories {
+            let (earlier, own) = memory.into_changes();
+            inherited.push((scope.clone(), earlier));
+            changes.push((scope, own));
+        }
+        Handover { inherited, changes, kept_captures: self.kept_captures.unwrap_or_default() }
+    }
+
+    /// Goes on from earlier jobs, which are in their order. What one has only passed on must not replace what another
+    /// has captured, so all of that comes first.
+    pub(crate) fn inherit(&mut self, handovers: &[Arc<Handover>]) {
+        for (scope, changes) in handovers.iter().flat_map(|it| &it.inherited) {
+            self.memory(scope).apply(changes);
+        }
+        for handover in handovers {
+            self.take_over(handover);
+        }
+        for memory in self.memories.values_mut() {
+            memory.mark_inherited();
+        }
     }
 
     /// Forks store their captures as they come. Done for each in order, this leaves what a single job would have.
-    pub fn store_again(&self, handover: &Handover) -> Result<(), StateError> {
+    pub(crate) fn store_again(&self, handover: &Handover) -> Result<(), StateError> {
         for (scope, captures) in &handover.kept_captures {
-            self.runner.session.change_captures(scope.clone(), captures.clone())?;
+            self.shared.backlog.add(scope.clone(), captures.clone())?;
         }
         Ok(())
     }
 
-    pub fn take_over(&mut self, handover: &Handover) {
+    pub(crate) fn take_over(&mut self, handover: &Handover) {
         for (scope, changes) in &handover.changes {
             self.memory(scope).apply(changes);
         }

@@ -1,19 +1,20 @@
 //! Where a request went, and whether it would still go there. What it left behind counts only while it would.
 
 use crate::flow::{self, script_names};
+use crate::memory::{Variables, values_at};
 use std::collections::HashMap;
 use std::path::Path;
 use uuid::Uuid;
-use voiden_ls_analysis::references::captured_paths;
-use voiden_ls_analysis::{Captures, Destination, Reroute, View};
-use voiden_ls_format::{Kind, Span, Text, template};
-use voiden_ls_model::{Captured, Interpolator, Outcome, Plan};
+use voiden_ls_analysis::references::{captured_paths, is_named_by};
+use voiden_ls_analysis::{Destination, Reroute, View};
+use voiden_ls_format::{Kind, Span, Text};
+use voiden_ls_model::{Interpolator, Outcome, Plan};
 use voiden_ls_project::{Environment, Files, Section};
 use voiden_ls_store::{Session, request_files_in};
 
 /// Where the request would go now.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Course {
+pub(crate) enum OriginNow {
     Same,
     Elsewhere,
     /// Its URL needs a variable that has no value now.
@@ -22,8 +23,8 @@ pub(crate) enum Course {
 
 /// What has been worked out for one set of variables.
 #[derive(Clone, Default)]
-pub(crate) struct Courses {
-    pub(crate) known: HashMap<Destination, Course>,
+pub(crate) struct OriginCache {
+    pub(crate) known: HashMap<Destination, OriginNow>,
     /// For a request and another origin, whether a request to that origin captures the same names.
     twins: HashMap<(Destination, String), bool>,
 }
@@ -82,26 +83,25 @@ fn digest(variables: &[String], section: &Section, environment: &Environment) ->
     Uuid::new_v5(&Uuid::NAMESPACE_URL, text.as_bytes()).simple().to_string()
 }
 
-/// Works out the course of earlier requests, as seen from the one that is about to be sent.
-pub(crate) struct Navigator<'a> {
+/// Works out where earlier requests would go now, as seen from the one that is about to be sent.
+pub(crate) struct OriginCheck<'a> {
     pub(crate) session: &'a Session,
     pub(crate) view: &'a View,
     /// The view's, with what the caller has laid over it.
     pub(crate) environment: &'a Environment,
-    pub(crate) captures: &'a Captures,
-    pub(crate) values: &'a Captured,
-    pub(crate) courses: &'a mut Courses,
+    pub(crate) captures: &'a Variables,
+    pub(crate) cache: &'a mut OriginCache,
 }
 
-impl Navigator<'_> {
+impl OriginCheck<'_> {
     /// Whether `section` may use what the request to `destination` left behind.
     pub(crate) fn allows(&mut self, section: &Section, destination: &Destination) -> bool {
-        match self.course(destination) {
-            Course::Same => !self.has_twin_here(destination),
-            Course::Elsewhere => false,
+        match self.origin_now(destination) {
+            OriginNow::Same => !self.has_twin_here(destination),
+            OriginNow::Elsewhere => false,
             // An isolated session holds only what its own calls got, whose arguments may have named the host.
-            Course::Unknown if self.session.is_isolated() => true,
-            Course::Unknown => self.origin(&Plan::read(section), self.view, self.environment) == destination.origin,
+            OriginNow::Unknown if self.session.is_isolated() => true,
+            OriginNow::Unknown => self.origin(&Plan::read(section), self.view, self.environment) == destination.origin,
         }
     }
 
@@ -118,12 +118,12 @@ impl Navigator<'_> {
             return false;
         };
         let key = (destination.clone(), here);
-        if let Some(known) = self.courses.twins.get(&key) {
+        if let Some(known) = self.cache.twins.get(&key) {
             return *known;
         }
         let mut files = request_files_in(&self.view.project().root);
         let has_twin = files.any(|file| self.captures_from(&file, &destination.names, &key.1));
-        self.courses.twins.insert(key, has_twin);
+        self.cache.twins.insert(key, has_twin);
         has_twin
     }
 
@@ -136,18 +136,18 @@ impl Navigator<'_> {
         view.runnable().any(|(_, section)| flow::sets_any(section, names) && goes_there(section))
     }
 
-    fn course(&mut self, destination: &Destination) -> Course {
-        if let Some(known) = self.courses.known.get(destination) {
+    fn origin_now(&mut self, destination: &Destination) -> OriginNow {
+        if let Some(known) = self.cache.known.get(destination) {
             return known.clone();
         }
         // A URL may use what its own request has captured, as the address of the next page does.
-        self.courses.known.insert(destination.clone(), Course::Unknown);
-        let course = self.work_out(destination);
-        self.courses.known.insert(destination.clone(), course.clone());
-        course
+        self.cache.known.insert(destination.clone(), OriginNow::Unknown);
+        let now = self.work_out(destination);
+        self.cache.known.insert(destination.clone(), now.clone());
+        now
     }
 
-    fn work_out(&mut self, destination: &Destination) -> Course {
+    fn work_out(&mut self, destination: &Destination) -> OriginNow {
         let is_own_file = self.view.project().name_of(self.view.path()) == destination.file;
         let other = if is_own_file { None } else { self.open(Path::new(&destination.file)) };
         let overlaid = other.as_ref().map(|other| other.environment().beneath(&self.environment.given_by_caller()));
@@ -156,22 +156,22 @@ impl Navigator<'_> {
         let plan = section.map_or_else(|| Plan::of_url(Text::new(&destination.url, Span::default())), Plan::read);
 
         if self.uses_stale_capture(&plan.url.value, environment) {
-            return Course::Elsewhere;
+            return OriginNow::Elsewhere;
         }
         if let Some((reroute, section)) = destination.reroute.as_ref().zip(section)
             && digest(&reroute.variables, section, environment) != reroute.digest
         {
-            return Course::Elsewhere;
+            return OriginNow::Elsewhere;
         }
         let now = self.origin(&plan, view, environment);
         // Where no origin was noted, the project's own variables are taken to have been in force.
         let Some(before) = destination.origin.clone().or_else(|| self.origin(&plan, view, view.environment())) else {
-            return Course::Same;
+            return OriginNow::Same;
         };
         match now {
-            Some(now) if now == before => Course::Same,
-            Some(_) => Course::Elsewhere,
-            None => Course::Unknown,
+            Some(now) if now == before => OriginNow::Same,
+            Some(_) => OriginNow::Elsewhere,
+            None => OriginNow::Unknown,
         }
     }
 
@@ -185,12 +185,14 @@ impl Navigator<'_> {
 
     fn uses_stale_capture(&mut self, url: &str, environment: &Environment) -> bool {
         let (captures, paths) = (self.captures, captured_paths(url, environment));
-        let is_used = |name: &str| paths.iter().any(|path| template::captured_name(path).eq_ignore_ascii_case(name));
+        let is_used = |name: &str| paths.iter().any(|path| is_named_by(path, name));
         let mut used = captures.iter().filter(|(name, _)| is_used(name));
-        used.any(|(name, capture)| self.course(&capture.destination(name)) == Course::Elsewhere)
+        used.any(|(name, it)| self.origin_now(&it.capture.destination(name)) == OriginNow::Elsewhere)
     }
 
     fn origin(&self, plan: &Plan, view: &View, environment: &Environment) -> Option<String> {
-        plan.origin(&mut Interpolator::new(&view.sources, environment, self.values, None))
+        let texts = plan.path.iter().flat_map(|row| [&row.key, &row.value]).chain([&plan.url]);
+        let paths: Vec<&str> = texts.flat_map(|text| captured_paths(&text.value, environment)).collect();
+        plan.origin(&mut Interpolator::new(&view.sources, environment, &values_at(self.captures, &paths), None))
     }
 }

@@ -2,24 +2,27 @@
 
 use std::collections::HashSet;
 use voiden_ls_analysis::references::captured_paths;
-use voiden_ls_analysis::{Stitch, View};
-use voiden_ls_format::Kind;
-use voiden_ls_format::template;
+use voiden_ls_analysis::{Stitch, View, data_rows};
+use voiden_ls_format::{Kind, template};
 use voiden_ls_model::Plan;
+use voiden_ls_model::options::RunOptions;
 use voiden_ls_project::{Environment, Section};
 use voiden_ls_store::Session;
 
 /// Names in lower case, since a reference finds its variable in any case.
 #[derive(Debug, Default)]
-pub struct Names {
-    pub listed: HashSet<String>,
+pub(crate) struct Names {
+    pub(crate) listed: HashSet<String>,
     /// A script makes a name up as it runs, or a plugin takes part.
-    pub is_open: bool,
+    pub(crate) is_open: bool,
 }
 
 impl Names {
     pub(crate) fn contains(&self, name: &str) -> bool {
-        self.is_open || self.listed.iter().any(|listed| listed.chars().eq(name.chars().flat_map(char::to_lowercase)))
+        if !name.is_ascii() {
+            return self.is_open || self.listed.contains(&name.to_lowercase());
+        }
+        self.is_open || self.listed.iter().any(|listed| listed.eq_ignore_ascii_case(name))
     }
 
     fn add(&mut self, name: &str) {
@@ -32,26 +35,36 @@ impl Names {
         self.add(template::captured_name(path));
     }
 
+    fn add_references(&mut self, text: &str, environment: &Environment) {
+        for path in captured_paths(text, environment) {
+            self.add_path(path);
+        }
+    }
+
     fn add_calls(&mut self, calls: &ScriptNames) {
-        calls.names.iter().for_each(|name| self.add(name));
+        for name in &calls.names {
+            self.add(name);
+        }
         self.is_open |= calls.is_open;
     }
 }
 
-/// Of sections that run one after another.
+/// The captured variables that some sections read and set, when they run one after another.
 #[derive(Debug, Default)]
-pub struct Flow {
+pub(crate) struct Flow {
     /// What they need from before them.
-    pub reads: Names,
+    pub(crate) reads: Names,
     /// What they set or unset whatever happens.
-    pub sets: HashSet<String>,
+    pub(crate) sets: HashSet<String>,
     /// What they may set besides.
-    pub may_set: Names,
+    pub(crate) may_set: Names,
+    /// Whether a clean-up among them removes something that they have not made themselves.
+    pub(crate) cleans_up_for_others: bool,
 }
 
 impl Flow {
     /// `overrides` is what the caller lays over the environment.
-    pub fn of(session: &Session, view: &View, indexes: &[usize], overrides: &Environment) -> Self {
+    pub(crate) fn of(session: &Session, view: &View, indexes: &[usize], overrides: &Environment) -> Self {
         let mut flow = Self::default();
         let environment = view.environment().beneath(overrides);
         for section in indexes.iter().map(|index| &view.sections[*index]) {
@@ -64,20 +77,23 @@ impl Flow {
     }
 
     /// Whether these sections read what `earlier` ones set.
-    pub fn depends_on(&self, earlier: &Self) -> bool {
+    pub(crate) fn depends_on(&self, earlier: &Self) -> bool {
         earlier.sets.iter().chain(&earlier.may_set.listed).any(|name| self.reads.contains(name))
     }
 
     fn add_stitch(&mut self, stitch: &Stitch, session: &Session, home: &View, overrides: &Environment) {
         let mut by_scenarios = Names::default();
         for value in stitch.scenario_values() {
-            captured_paths(value, home.environment()).into_iter().for_each(|path| by_scenarios.add_path(path));
+            by_scenarios.add_references(value, home.environment());
         }
         self.add_reads(by_scenarios);
         for file in stitch.files(home).unwrap_or_default() {
             let Ok(view) = session.view(&file) else { continue };
             let (environment, mut member) = (view.environment().beneath(overrides), Self::default());
-            view.runnable().for_each(|(_, section)| member.add_section(&view, section, &environment));
+            for (_, section) in view.runnable() {
+                member.add_section(&view, section, &environment);
+            }
+            self.cleans_up_for_others |= member.cleans_up_for_others;
             self.add_reads(member.reads);
             self.may_set.listed.extend(member.sets.into_iter().chain(member.may_set.listed));
             self.may_set.is_open |= member.may_set.is_open;
@@ -85,11 +101,20 @@ impl Flow {
     }
 
     fn add_section(&mut self, view: &View, section: &Section, environment: &Environment) {
-        self.add_reads(reads_of(view, section, environment));
+        let reads = reads_of(view, section, environment);
+        if RunOptions::fixed(section).is_cleanup && !reads.listed.iter().any(|name| self.sets.contains(name)) {
+            self.cleans_up_for_others = true;
+        }
+        self.add_reads(reads);
+        self.add_reads(reads_of_data(view, section, environment));
         let plan = Plan::read(section);
         self.sets.extend(plan.captures.iter().map(|row| row.key.value.to_lowercase()));
-        plan.auth.iter().flat_map(|auth| auth.token_variables()).for_each(|name| self.may_set.add(&name));
-        scripts(section).for_each(|script| self.may_set.add_calls(&script_names(&script, "variables.set")));
+        for name in plan.auth.iter().flat_map(|auth| auth.token_variables()) {
+            self.may_set.add(&name);
+        }
+        for script in scripts(section) {
+            self.may_set.add_calls(&script_names(&script, "variables.set"));
+        }
         self.may_set.is_open |= has_plugins(view);
     }
 
@@ -102,17 +127,14 @@ impl Flow {
 /// A name too many does no harm, so the text of the blocks is searched, whatever they are.
 pub(crate) fn reads_of(view: &View, section: &Section, environment: &Environment) -> Names {
     let mut reads = Names { is_open: has_plugins(view), ..Names::default() };
-    for node in section.nodes().filter(|node| node.role().is_none_or(|role| role.affects_request())) {
-        let place = view.sources.locate(node.span);
-        for path in captured_paths(place.document.slice(place.span), environment) {
-            reads.add_path(path);
-        }
+    for text in texts_of(view, section) {
+        reads.add_references(text, environment);
     }
     for script in scripts(section) {
         reads.add_calls(&script_names(&script, "variables.get"));
         for name in script_names(&script, "env.get").names {
             let value = environment.variables.get(&name).map_or("", |variable| &variable.value);
-            captured_paths(value, environment).into_iter().for_each(|path| reads.add_path(path));
+            reads.add_references(value, environment);
         }
     }
     reads
@@ -124,11 +146,31 @@ pub(crate) fn set_by_post_script(section: &Section) -> Vec<String> {
     bodies.flat_map(|body| script_names(&body.value, "variables.set").names).collect()
 }
 
-/// Whether the section captures one of `names`, by a row or by its post script.
-pub(crate) fn sets_any(section: &Section, names: &[String]) -> bool {
+/// The names that the section captures, by a row or by its post script.
+pub(crate) fn captured_by(section: &Section) -> Vec<String> {
     let rows = section.blocks_of(Kind::Captures).flat_map(|block| block.node.enabled_rows());
-    let mut set = rows.map(|row| row.text(0).value).chain(set_by_post_script(section));
-    set.any(|name| names.contains(&name.to_lowercase()))
+    rows.map(|row| row.text(0).value).chain(set_by_post_script(section)).collect()
+}
+
+/// Whether the section captures one of `names`, which are in lower case.
+pub(crate) fn sets_any(section: &Section, names: &[String]) -> bool {
+    captured_by(section).iter().any(|name| names.contains(&name.to_lowercase()))
+}
+
+/// The text of each block that may have a say in the request.
+pub(crate) fn texts_of<'a>(view: &'a View, section: &'a Section) -> impl Iterator<Item = &'a str> {
+    let nodes = section.nodes().filter(|node| node.role().is_none_or(|role| role.affects_request()));
+    nodes.map(|node| view.sources.locate(node.span)).map(|place| place.document.slice(place.span))
+}
+
+/// The variables that the values in a section's rows of data refer to.
+pub(crate) fn reads_of_data(view: &View, section: &Section, environment: &Environment) -> Names {
+    let mut reads = Names::default();
+    let rows = RunOptions::fixed(section).data.and_then(|data| data_rows(view, &data, environment).ok());
+    for variable in rows.iter().flatten().flat_map(|row| row.variables.variables.values()) {
+        reads.add_references(&variable.value, environment);
+    }
+    reads
 }
 
 fn has_plugins(view: &View) -> bool {

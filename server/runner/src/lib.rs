@@ -1,28 +1,36 @@
 //! Runs sections and records their results, in one way for editors, agents and commands.
 //!
-//! A process has one [`Workspace`]. Each client has a [`Runner`], and starts a [`Batch`] for each line of sections.
+//! A process has one [`Workspace`], and each client a [`Runner`]. A runner works through a [`Suite`], which says what is
+//! to run, in one or more [`Batch`]es, which remember what the sections capture.
 
 mod batch;
 mod browser;
 mod caller;
+mod cancellation;
 mod cookies;
 mod destination;
+mod filter;
 mod flow;
+mod losses;
 mod memory;
 mod observer;
 mod plugins;
 mod record;
+mod request;
 mod retry;
-mod run;
+mod sections;
 mod stitch;
+mod suite;
 
-pub use batch::{Batch, BatchOptions, Handover};
+pub use batch::{Batch, BatchOptions};
 pub use caller::Person;
-pub use flow::{Flow, Names};
+pub use cancellation::Cancellation;
+pub use filter::Filter;
 pub use observer::Observer;
 pub use plugins::plugin_manager;
 pub use record::{RecordError, RecordRequest, Recorded, record};
 pub use retry::Retry;
+pub use suite::{Choice, Shard, Suite, SuiteError};
 
 use cookies::CookiesByScope;
 use std::sync::Arc;

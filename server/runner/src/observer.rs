@@ -1,35 +1,42 @@
 //! How a caller follows a run that has many results, without any of them being kept.
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use std::path::Path;
+use voiden_ls_analysis::View;
 use voiden_ls_store::Step;
 
-/// Hears of each result as it comes.
+/// Hears of each thing as it happens.
 pub trait Observer: Send + Sync {
-    fn ran(&self, step: Step<'_>);
-    fn unreadable(&self, file: &Path, error: String);
+    /// A section of the suite is about to run, which it does once the future has ended.
+    fn starting<'a>(&'a self, _view: &'a View, _index: usize) -> BoxFuture<'a, ()> {
+        std::future::ready(()).boxed()
+    }
+
+    /// A request has a result. A stitch has one of its own only if it could not start.
+    fn ran(&self, _step: Step<'_>) {}
+
+    /// A file cannot be read, or its records cannot be written.
+    fn file_failed(&self, _file: &Path, _error: String) {}
+
+    fn file_done(&self) {}
+
     /// Something was left out, or is in doubt.
-    fn warn(&self, message: &str);
-    /// Asked before each request is sent.
-    fn wants_more(&self) -> bool;
-    /// For a file that runs alongside others. It is dropped when that file ends.
-    fn apart(&self) -> Box<dyn Observer + '_>;
+    fn warn(&self, _message: &str) {}
+
+    /// Captured variables could not be stored after their section had been reported.
+    fn capture_not_stored(&self, message: &str) {
+        self.warn(message);
+    }
+
+    /// An observer for one file that runs alongside others, if its results are to be kept together. It is dropped
+    /// when that file ends.
+    fn apart(&self) -> Option<Box<dyn Observer + '_>> {
+        None
+    }
 }
 
 /// For a caller that only wants the final result.
 pub(crate) struct Unobserved;
 
-impl Observer for Unobserved {
-    fn ran(&self, _: Step<'_>) {}
-
-    fn unreadable(&self, _: &Path, _: String) {}
-
-    fn warn(&self, _: &str) {}
-
-    fn wants_more(&self) -> bool {
-        true
-    }
-
-    fn apart(&self) -> Box<dyn Observer + '_> {
-        Box::new(Self)
-    }
-}
+impl Observer for Unobserved {}

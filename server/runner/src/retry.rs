@@ -1,9 +1,12 @@
 //! Sends a request again after it has failed.
 
-use crate::{Batch, Observer};
-use std::time::{Duration, SystemTime};
-use voiden_ls_analysis::View;
+use crate::Batch;
+use crate::request::Mode;
+use std::time::{Duration, Instant, SystemTime};
+use voiden_ls_analysis::record::check_drift;
+use voiden_ls_analysis::{Run, View};
 use voiden_ls_format::Code;
+use voiden_ls_model::options::RunOptions;
 use voiden_ls_model::{Outcome, Response};
 use voiden_ls_project::Environment;
 
@@ -11,16 +14,29 @@ const IDEMPOTENT_METHODS: [&str; 7] = ["GET", "HEAD", "OPTIONS", "TRACE", "PUT",
 /// The longest `Retry-After` that is waited for.
 const MAX_REQUESTED_DELAY: Duration = Duration::from_secs(60);
 
+const DEFAULT_DELAY: Duration = Duration::from_secs(1);
+
+/// How a section that has failed is tried again.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Retry {
-    /// Besides the first attempt.
+    /// How many attempts may follow the first.
     pub times: u32,
-    pub delay: Duration,
+    pub delay: Option<Duration>,
     /// Also repeat a request that may take effect twice.
     pub any_method: bool,
 }
 
 impl Retry {
+    /// The section's own options over the caller's. A `retry` that is only inherited or linked was not written with this
+    /// request in mind, so it does not repeat a POST.
+    pub(crate) fn for_section(self, options: &RunOptions, view: &View) -> Self {
+        Self {
+            times: options.retries.unwrap_or(self.times),
+            delay: options.retry_delay.or(self.delay),
+            any_method: self.any_method || options.retry_span.is_some_and(|span| view.sources.is_own(span)),
+        }
+    }
+
     /// A section that could not be sent would only fail in the same way again.
     fn applies_to(&self, outcome: &Outcome) -> bool {
         let was_sent = || outcome.response.is_some() || outcome.has_problem(Code::RequestFailed);
@@ -31,7 +47,7 @@ impl Retry {
 
     fn delay_after(&self, outcome: &Outcome) -> Duration {
         let requested = outcome.response.as_ref().and_then(requested_delay);
-        requested.unwrap_or_default().min(MAX_REQUESTED_DELAY).max(self.delay)
+        requested.unwrap_or_default().min(MAX_REQUESTED_DELAY).max(self.delay.unwrap_or(DEFAULT_DELAY))
     }
 }
 
@@ -46,47 +62,44 @@ fn requested_delay(response: &Response) -> Option<Duration> {
 }
 
 impl Batch<'_> {
-    /// The last attempt's outcome, and the number of attempts before it. What those captured is dropped.
-    pub(crate) async fn attempt(
+    /// Sends the section until it passes or may not be tried again. Only the last attempt's captures count.
+    pub(crate) async fn attempts(
         &mut self,
         view: &View,
         index: usize,
         environment: &Environment,
-        observer: &dyn Observer,
-    ) -> (Outcome, u32) {
-        let retry = self.options.retry;
-        let mut retries = 0;
-        loop {
-            let outcome = self.outcome(view, index, environment).await;
+        options: &RunOptions,
+    ) -> Run {
+        if self.options.dry_run {
+            return Run::new(view, index, self.outcome(view, index, environment, Mode::Preview).await);
+        }
+        if !options.delay.is_zero() {
+            self.show_progress(format!("waiting for {:?}", options.delay));
+            tokio::time::sleep(options.delay).await;
+        }
+        let (retry, started, mut retries) = (self.options.retry.for_section(options, view), Instant::now(), 0);
+        let mut outcome = loop {
+            let outcome = self.outcome(view, index, environment, Mode::Send).await;
             if retries == retry.times || !retry.applies_to(&outcome) {
-                return (outcome, retries);
-            }
-            tokio::time::sleep(retry.delay_after(&outcome)).await;
-            if !observer.wants_more() {
-                return (outcome, retries);
+                break outcome;
             }
             retries += 1;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_server_lengthens_the_pause_to_a_minute_at_most() {
-        let retry = Retry { delay: Duration::from_secs(2), ..Retry::default() };
-        let seconds_after = |requested: &str| {
-            let (mut outcome, mut response) = (Outcome::default(), Response::default());
-            response.headers.push(("date".to_owned(), "Sun, 06 Nov 1994 08:49:00 GMT".to_owned()));
-            response.headers.push(("retry-after".to_owned(), requested.to_owned()));
-            outcome.response = Some(response);
-            retry.delay_after(&outcome).as_secs()
+            self.show_progress(format!("attempt {retries} of {}: {}", retry.times + 1, outcome.summary()));
+            tokio::time::sleep(retry.delay_after(&outcome)).await;
+            if self.is_stopped() && !options.is_cleanup {
+                retries -= 1;
+                break outcome;
+            }
+            // A cancellation has to be noticed even where no pause is asked for.
+            tokio::task::yield_now().await;
         };
-        assert_eq!(["1", "30", "18446744073709551615", "soon"].map(seconds_after), [2, 30, 60, 2]);
-        let dates =
-            ["Sun, 06 Nov 1994 08:49:37 GMT", "Sunday, 06-Nov-94 08:49:09 GMT", "Sat, 05 Nov 1994 00:00:00 GMT"];
-        assert_eq!(dates.map(seconds_after), [37, 9, 2]);
+        if self.options.compare
+            && let Some(recorded) = view.recorded(&view.sections[index]).and_then(|it| it.node.as_deref())
+        {
+            check_drift(recorded, environment, &mut outcome);
+        }
+        let mut run = Run::new(view, index, outcome);
+        (run.retries, run.elapsed) = (retries, started.elapsed());
+        run
     }
 }

@@ -1,14 +1,15 @@
 //! Runs a stitch. Each request is a run of its own, and the block's result lists them.
 
 use crate::{Batch, Observer};
-use futures_util::future::join_all;
+use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
-use voiden_ls_analysis::{Run, Scenario, Stitch, View};
+use voiden_ls_analysis::{DataRow, Run, Stitch, View};
 use voiden_ls_format::{Code, Problem};
+use voiden_ls_model::options::RunOptions;
 use voiden_ls_model::{Group, Outcome};
 use voiden_ls_store::{OpenError, Session, Step};
 
@@ -16,16 +17,16 @@ const MAX_PARALLEL_FILES: usize = 16;
 
 /// One file in one scenario.
 #[derive(Clone, Copy)]
-struct Turn<'a> {
+struct Member<'a> {
     file: &'a Path,
-    scenario: Option<&'a Scenario>,
+    scenario: Option<&'a DataRow>,
 }
 
 struct Stitching<'a> {
     stitch: &'a Stitch,
     /// Of the file that holds the block.
     home: &'a View,
-    turns: Vec<Turn<'a>>,
+    members: Vec<Member<'a>>,
     group: Mutex<Group>,
 }
 
@@ -33,26 +34,35 @@ impl Batch<'_> {
     pub(crate) async fn run_stitch(
         &mut self,
         stitch: &Stitch,
+        options: &RunOptions,
         view: &View,
         index: usize,
         observer: &dyn Observer,
-    ) -> Arc<Run> {
-        let (started, section) = (Instant::now(), &view.sections[index]);
+    ) -> Option<Arc<Run>> {
+        let (started, section, was_stopped) = (Instant::now(), &view.sections[index], self.is_stopped());
+        if !self.options.dry_run && !was_stopped && !options.delay.is_zero() {
+            self.options.cancellation.pause(options.delay).await;
+        }
         let mut problems: Vec<Problem> = section.problems.iter().chain(&stitch.problems).cloned().collect();
         let error = |message: String| Problem::error(Code::InvalidStitch, stitch.span, message);
         problems.extend(contradiction(stitch, &self.runner.session, view).map(error));
-        let files = stitch.files(view).map_err(|message| problems.push(error(message))).unwrap_or_default();
+        let mut files = stitch.files(view).map_err(|message| problems.push(error(message))).unwrap_or_default();
         problems.extend(idle_first_files(stitch, view, &files));
 
+        let has_files = !files.is_empty();
+        files.retain(|file| !self.options.filter.excludes(file));
         let scenarios =
             if stitch.scenarios.is_empty() { vec![None] } else { stitch.scenarios.iter().map(Some).collect() };
-        let turns =
-            scenarios.into_iter().flat_map(|scenario| files.iter().map(move |file| Turn { file, scenario })).collect();
+        let members = scenarios
+            .into_iter()
+            .flat_map(|scenario| files.iter().map(move |file| Member { file, scenario }))
+            .collect();
         let group = Mutex::new(Group::new(view.sources.own_span(stitch.span).unwrap_or(section.head)));
-        let stitching = Stitching { stitch, home: view, turns, group };
+        let stitching = Stitching { stitch, home: view, members, group };
         if !problems.iter().any(Problem::is_error) {
             let mut batch = self.branch(&view.project().name_of(view.path()));
             batch.is_kept = false;
+            (batch.options.filter, batch.is_all_cleanup) = (self.options.filter.inside(section), options.is_cleanup);
             match stitch.is_parallel {
                 true => stitching.at_once(&batch, observer).await,
                 false => stitching.in_order(&mut batch, self, observer).await,
@@ -60,13 +70,19 @@ impl Batch<'_> {
             if stitch.hands_on() {
                 self.take_over(&batch.hand_over());
             }
-            if stitching.group.lock().is_empty() && observer.wants_more() {
+            if stitching.group.lock().is_empty()
+                && !self.is_stopped()
+                && (!has_files || !self.options.filter.is_narrowing())
+            {
                 let help =
                     format!("patterns match whole paths from the project root, `{}`", view.project().root.display());
                 problems.push(error("`include` and `exclude` leave no file with a request".to_owned()).with_help(help));
             }
         }
 
+        if was_stopped && stitching.group.lock().is_empty() {
+            return None;
+        }
         let problems: Vec<Problem> = problems.into_iter().map(|it| view.sources.bring_home(it, section.head)).collect();
         let is_refused = problems.iter().any(Problem::is_error);
         if !is_refused {
@@ -79,7 +95,7 @@ impl Batch<'_> {
         if is_refused {
             observer.ran(Step { view, index, run: &run, scenario: None });
         }
-        run
+        Some(run)
     }
 }
 
@@ -106,21 +122,28 @@ fn idle_first_files(stitch: &Stitch, view: &View, files: &[PathBuf]) -> Vec<Prob
 
 impl Stitching<'_> {
     async fn in_order<'a>(&self, batch: &mut Batch<'a>, at_start: &Batch<'a>, observer: &dyn Observer) {
-        for (done, turn) in self.turns.iter().enumerate() {
-            if done > 0 && !self.stitch.delay.is_zero() && observer.wants_more() {
-                tokio::time::sleep(self.stitch.delay).await;
-            }
+        let mut is_scenario_begun = true;
+        for (done, member) in self.members.iter().enumerate() {
             // Each scenario starts again with the first file.
-            if self.stitch.isolates_files || turn.file == self.turns[0].file {
+            let starts_scenario = member.file == self.members[0].file;
+            if starts_scenario {
+                is_scenario_begun = self.may_begin(*member, batch);
+            }
+            if batch.is_halted {
+                self.group.lock().skip_file();
+                observer.warn(&format!("{} is skipped, because of `stopOnFailure`", self.name_of(*member)));
+            }
+            if !is_scenario_begun {
+                continue;
+            }
+            if done > 0 && !self.stitch.delay.is_zero() && !batch.is_stopped() {
+                batch.options.cancellation.pause(self.stitch.delay).await;
+            }
+            if self.stitch.isolates_files || starts_scenario {
                 batch.restart_from(at_start);
             }
-            if !self.take(*turn, batch, observer).await && self.stitch.stops_on_failure {
-                for turn in &self.turns[done + 1..] {
-                    self.group.lock().skip();
-                    observer.warn(&format!("{} is skipped, because of `stopOnFailure`", self.name_of(*turn)));
-                }
-                return;
-            }
+            self.run_member(*member, batch, observer).await;
+            batch.is_halted |= batch.has_failed && self.stitch.stops_on_failure;
         }
     }
 
@@ -130,57 +153,69 @@ impl Stitching<'_> {
     }
 
     async fn work_off(&self, next: &AtomicUsize, batch: &Batch<'_>, observer: &dyn Observer) {
-        while let Some(turn) = self.turns.get(next.fetch_add(1, Ordering::Relaxed)) {
-            self.take(*turn, &mut batch.branch(&self.name_of(*turn)), &*observer.apart()).await;
+        while let Some(&member) = self.members.get(next.fetch_add(1, Ordering::Relaxed)) {
+            if self.may_begin(member, batch) {
+                let apart = observer.apart();
+                self.run_member(member, &mut batch.branch(&self.name_of(member)), apart.as_deref().unwrap_or(observer))
+                    .await;
+            }
         }
     }
 
-    /// Whether all of the file passed.
-    async fn take(&self, turn: Turn<'_>, batch: &mut Batch<'_>, observer: &dyn Observer) -> bool {
-        if !observer.wants_more() {
-            return true;
-        }
-        let view = match self.open(turn, &batch.runner.session) {
+    /// A scenario that the run has stopped short of has left nothing to clean up.
+    fn may_begin(&self, member: Member<'_>, batch: &Batch<'_>) -> bool {
+        member.scenario.is_none() || !batch.is_stopped() || batch.is_all_cleanup
+    }
+
+    /// A stitch runs sections and a section may be a stitch, so one future in that circle needs a name for its type.
+    fn run_member<'a>(
+        &'a self,
+        member: Member<'a>,
+        batch: &'a mut Batch<'_>,
+        observer: &'a dyn Observer,
+    ) -> BoxFuture<'a, ()> {
+        Box::pin(self.run_sections(member, batch, observer))
+    }
+
+    async fn run_sections(&self, member: Member<'_>, batch: &mut Batch<'_>, observer: &dyn Observer) {
+        let session = &*batch.runner.session;
+        let view = match self.open(member, session) {
             Ok(view) => view,
+            Err(_) if batch.is_stopped() => return,
             Err(error) => {
-                self.group.lock().add(self.name_of(turn), Some(error.to_string()));
-                observer.unreadable(turn.file, error.to_string());
-                return false;
+                self.group.lock().add(self.name_of(member), Some(error.to_string()));
+                batch.note_failure();
+                return observer.file_failed(member.file, error.to_string());
             }
         };
-        let mut has_passed = true;
-        for index in 0..view.sections.len() {
-            let section = &view.sections[index];
+        let mut indexes = Vec::new();
+        for (index, section) in view.runnable() {
             if Stitch::block_of(section).is_some() {
-                observer.warn(&format!("the `stitch` in {} is left out: one does not run another", self.name_of(turn)));
-            } else if section.is_runnable() && observer.wants_more() {
-                let run = batch.run_request(&view, index, observer).await;
-                has_passed &= run.outcome.is_success();
-                self.list(turn, &run, &batch.runner.session);
-                observer.ran(Step {
-                    view: &view,
-                    index,
-                    run: &run,
-                    scenario: turn.scenario.map(|it| it.name.as_str()),
-                });
+                observer
+                    .warn(&format!("the `stitch` in {} is left out: one does not run another", self.name_of(member)));
+            } else if batch.options.filter.admits(section) {
+                indexes.push(index);
             }
         }
-        has_passed
+        batch.run_file(&view, &indexes, &MemberObserver { stitching: self, member, session, outer: observer }).await;
     }
 
-    fn open(&self, turn: Turn<'_>, session: &Session) -> Result<View, OpenError> {
-        let mut view = session.view(turn.file)?;
+    fn open(&self, member: Member<'_>, session: &Session) -> Result<View, OpenError> {
+        let mut view = session.view(member.file)?;
         if let Some(name) = &self.stitch.environment {
             view.context = view.context.in_environment(name).into();
         }
-        if let Some(scenario) = turn.scenario {
+        if let Some(scenario) = member.scenario {
             view.context = view.context.beneath(&scenario.variables).into();
         }
         Ok(view)
     }
 
-    fn list(&self, turn: Turn<'_>, run: &Run, session: &Session) {
+    fn list(&self, member: Member<'_>, run: &Run, session: &Session) {
         let outcome = &run.outcome;
+        if outcome.skip.is_some() {
+            return self.group.lock().skip_request();
+        }
         // An agent reads a response by its run's id.
         let id = if session.policy.lists_run_ids { format!(" · runId {}", run.id) } else { String::new() };
         let title = outcome.mask(false).text(&run.title);
@@ -190,11 +225,34 @@ impl Stitching<'_> {
                 .reduce(|all, next| format!("{all}; {next}"))
                 .unwrap_or_else(|| "the status is outside 200-399".to_owned())
         });
-        self.group.lock().add(format!("{} › {title} · {}{id}", self.name_of(turn), outcome.summary()), failure);
+        self.group.lock().add(format!("{} › {title} · {}{id}", self.name_of(member), run.summary()), failure);
     }
 
-    fn name_of(&self, turn: Turn<'_>) -> String {
-        let scenario = turn.scenario.map(|it| format!(" [{}]", it.name)).unwrap_or_default();
-        self.home.project().name_of(turn.file) + &scenario
+    fn name_of(&self, member: Member<'_>) -> String {
+        let scenario = member.scenario.map(|it| format!(" [{}]", it.name)).unwrap_or_default();
+        self.home.project().name_of(member.file) + &scenario
+    }
+}
+
+/// Lists the results of one member in the stitch's own, and passes them on with their scenario.
+struct MemberObserver<'a> {
+    stitching: &'a Stitching<'a>,
+    member: Member<'a>,
+    session: &'a Session,
+    outer: &'a dyn Observer,
+}
+
+impl Observer for MemberObserver<'_> {
+    fn ran(&self, step: Step<'_>) {
+        self.stitching.list(self.member, step.run, self.session);
+        self.outer.ran(Step { scenario: self.member.scenario.map(|it| it.name.as_str()), ..step });
+    }
+
+    fn file_failed(&self, file: &Path, error: String) {
+        self.outer.file_failed(file, error);
+    }
+
+    fn warn(&self, message: &str) {
+        self.outer.warn(message);
     }
 }

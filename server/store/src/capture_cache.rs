@@ -11,6 +11,11 @@ use voiden_ls_analysis::{CaptureSet, Scope};
 pub(crate) struct CaptureCache(Mutex<HashMap<Scope, (Stamp, Arc<CaptureSet>)>>);
 
 impl CaptureCache {
+    /// The set as it was last read, whatever has been stored since.
+    pub(crate) fn last_read(&self, scope: &Scope) -> Option<Arc<CaptureSet>> {
+        self.0.lock().get(scope).map(|(_, set)| Arc::clone(set))
+    }
+
     pub(crate) fn get(&self, scope: &Scope, state: &StateDir) -> Result<Arc<CaptureSet>, StateError> {
         let stamp = Stamp::of(&state.captures_file(&scope.root));
         let known = self.0.lock().get(scope).cloned();

@@ -12,7 +12,7 @@ use voiden_ls_project::{FileError, Files};
 impl Session {
     /// For a command that opens many files, each once. Few stay parsed, and each folder is listed only once.
     pub fn expect_many_files(&self) {
-        self.lists_folders_once.store(true, Ordering::Relaxed);
+        self.is_one_command.store(true, Ordering::Relaxed);
         self.store.documents.reads_in_passing.store(true, Ordering::Relaxed);
     }
 
@@ -67,6 +67,6 @@ impl Files for Session {
 
     fn settings_in(&self, folder: &Path) -> Vec<String> {
         let Ok(folder) = self.readable(folder) else { return Vec::new() };
-        self.store.listings.settings_in(&folder, self.lists_folders_once.load(Ordering::Relaxed))
+        self.store.listings.settings_in(&folder, self.is_one_command.load(Ordering::Relaxed))
     }
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 use voiden_ls_analysis::tools::Verdict;
-use voiden_ls_analysis::{CaptureSet, Choices, Exposure, Host, NamedFile, Plugins, Run, Scope, ToolPlace};
+use voiden_ls_analysis::{
+    CaptureSet, Choices, DEFAULT_ENVIRONMENT, Exposure, Host, NamedFile, Plugins, Run, Scope, ToolPlace,
+};
 use voiden_ls_model::{Credentials, OsEnvironment};
 use voiden_ls_plugins::{Inventory, LockFile};
 use voiden_ls_project::{FileError, Project};
@@ -36,6 +38,7 @@ impl Host for Session {
             selected: self.selected(root),
             profile,
             environment,
+            default_environment: self.os_environment.get(DEFAULT_ENVIRONMENT).filter(|name| !name.is_empty()).cloned(),
             // The person has named this file, so it may lie outside an agent's root.
             env_file: env_file.map(|path| self.named_file(&path, disk::read(&path))),
             os_variables: self.os_variables(),

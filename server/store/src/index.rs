@@ -19,14 +19,19 @@ use voiden_ls_project::{Environment, INHERITED_FILE, Project};
 /// stall each run.
 const MAX_ENTRIES: usize = 20_000;
 
+/// How many patterns are carried over to a new search. Each letter typed into one leaves another behind.
+const MAX_PREPARED: usize = 20;
+
 /// By project root.
 #[derive(Default)]
 pub(crate) struct Indexes(Mutex<HashMap<PathBuf, Arc<Slot>>>);
 
 #[derive(Default)]
 struct Slot {
-    /// The latest search, and when it began. A caller that needs a new one holds the lock meanwhile.
+    /// The latest search, and when it began.
     latest: Mutex<Option<(Instant, Arc<Index>)>>,
+    /// Held by a caller that waits for a new search, so that others can share it.
+    searching: Mutex<()>,
     /// Whether a file is known to have changed since.
     is_outdated: AtomicBool,
     is_being_renewed: AtomicBool,
@@ -82,6 +87,21 @@ impl Index {
             (it.files.len(), index.files.len(), it.is_partial) == (unchanged, unchanged, index.is_partial)
         };
         earlier.filter(is_same).map_or_else(|| Arc::new(index), Arc::clone)
+    }
+
+    /// Works out the answers that `earlier` has given, so that the next keystroke finds them ready.
+    fn prepare_like(&self, earlier: &Self, root: &Path) {
+        if earlier.tools.get().is_some() {
+            self.tools_named("");
+        }
+        let patterns = Vec::from_iter(earlier.patterns.lock().keys().take(MAX_PREPARED).cloned());
+        for pattern in patterns {
+            self.has_file_matching(root, &pattern);
+        }
+        let names = Vec::from_iter(earlier.uses.lock().keys().cloned());
+        if !names.is_empty() {
+            self.credential_uses(&names);
+        }
     }
 
     fn serves(&self, needs_all_files: bool) -> bool {
@@ -152,7 +172,7 @@ fn read_credentials(path: &Path) -> Credentials {
 }
 
 impl Indexes {
-    /// Has the next question about a project that holds `path` search again, if such a path can matter.
+    /// Has the next question about a project that holds `path` start a new search, if such a path can matter.
     pub(crate) fn note_change(&self, path: &Path) {
         if is_void_file(path) || path.ends_with(".gitignore") || path.extension().is_none() {
             for (_, slot) in self.0.lock().iter().filter(|(root, _)| path.starts_with(root)) {
@@ -169,13 +189,25 @@ impl Indexes {
 impl Slot {
     /// A search that began at `since` or later.
     fn index_since(&self, root: &Path, is_complete: bool, since: Instant) -> Arc<Index> {
-        let mut latest = self.latest.lock();
-        if let Some((_, index)) = latest.as_ref().filter(|(at, it)| *at >= since && it.serves(is_complete)) {
-            return Arc::clone(index);
+        let _turn = self.searching.lock();
+        let latest = self.latest.lock().clone();
+        match latest {
+            Some((began, index)) if began >= since && index.serves(is_complete) => index,
+            _ => self.search(root, is_complete, latest.map(|(_, index)| index).as_ref()),
         }
-        self.is_outdated.store(false, Ordering::Relaxed);
-        let (began, earlier) = (Instant::now(), latest.take().map(|(_, index)| index));
-        Arc::clone(&latest.insert((began, Index::search(root, is_complete, earlier.as_ref()))).1)
+    }
+
+    fn search(&self, root: &Path, is_complete: bool, earlier: Option<&Arc<Index>>) -> Arc<Index> {
+        let began = Instant::now();
+        let index = Index::search(root, is_complete || earlier.is_some_and(|it| it.is_unlimited), earlier);
+        if let Some(earlier) = earlier.filter(|earlier| !Arc::ptr_eq(earlier, &index)) {
+            index.prepare_like(earlier, root);
+        }
+        let mut latest = self.latest.lock();
+        if latest.as_ref().is_none_or(|(other, _)| *other <= began) {
+            *latest = Some((began, Arc::clone(&index)));
+        }
+        index
     }
 
     /// Searches on a thread of its own, while questions are answered from `earlier`.
@@ -183,14 +215,12 @@ impl Slot {
         if self.is_being_renewed.swap(true, Ordering::Relaxed) {
             return;
         }
+        self.is_outdated.store(false, Ordering::Relaxed);
         std::thread::spawn(move || {
-            let (began, index) = (Instant::now(), Index::search(&root, earlier.is_unlimited, Some(&earlier)));
-            let has_changed = !Arc::ptr_eq(&index, &earlier);
-            if let Some(latest) = self.latest.lock().as_mut().filter(|(at, _)| *at < began) {
-                *latest = (began, index);
-            }
+            let has_changed = !Arc::ptr_eq(&self.search(&root, false, Some(&earlier)), &earlier);
             self.is_being_renewed.store(false, Ordering::Relaxed);
-            if has_changed {
+            // A change that was noted meanwhile needs another question to start another search.
+            if has_changed || self.is_outdated.load(Ordering::Relaxed) {
                 store.announce(&Event::Search(root));
             }
         });
@@ -203,9 +233,9 @@ impl Session {
         let slot = self.store.indexes.slot(root);
         let Some(lifetime) = self.policy.search_lifetime else { return slot.index_since(root, is_complete, asked_at) };
         let latest = slot.latest.lock().clone();
-        match latest.filter(|(_, index)| index.serves(is_complete) && !slot.is_outdated.load(Ordering::Relaxed)) {
+        match latest.filter(|(_, index)| index.serves(is_complete)) {
             Some((began, index)) => {
-                if began.elapsed() > lifetime {
+                if began.elapsed() > lifetime || slot.is_outdated.load(Ordering::Relaxed) {
                     slot.renew(root.to_owned(), Arc::clone(&index), Arc::clone(&self.store));
                 }
                 index
@@ -225,8 +255,13 @@ impl Session {
     ) {
         let names = names_in_question(credentials, environment, captured);
         if !names.is_empty() {
-            credentials.extend(&self.store.indexes.slot(root).index_since(root, false, since).credential_uses(&names));
+            credentials.extend(&self.project_uses(root, &names, since));
             credentials.follow(environment);
         }
+    }
+
+    /// The credentials of the project's files that mention one of `names`.
+    pub fn project_uses(&self, root: &Path, names: &[String], since: Instant) -> Credentials {
+        self.store.indexes.slot(root).index_since(root, false, since).credential_uses(names)
     }
 }

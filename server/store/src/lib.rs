@@ -29,6 +29,7 @@ mod stored;
 mod views;
 mod watch;
 
+pub use backlog::Backlog;
 pub use dependencies::Dependencies;
 pub use discovery::{Search, folders_in, is_void_file, request_files_in, search_void_files, void_files_in};
 pub use documents::{Buffer, BufferEdit, ChangeError, EditSink, Standing, WriteError, real_path};
@@ -38,7 +39,7 @@ pub use policy::Policy;
 pub use private_values::PrivateValueError;
 pub use section_result::{Finding, SectionResult, Spool, Step};
 pub use session::{Client, Selections, Session, Settings};
-pub use state::{CaptureChanges, History, StateDir, StateError};
+pub use state::{CaptureChanges, History, StateDir, StateError, UnsharedMark};
 pub use views::OpenError;
 pub use watch::{NewWatches, Watcher};
 

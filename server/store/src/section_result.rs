@@ -33,6 +33,9 @@ pub struct SectionResult {
     /// The label, or else the method and URL as they are written.
     pub title: String,
     pub scenario: Option<String>,
+    /// The name of the selected environment, if there is one.
+    #[serde(default)]
+    pub environment: Option<String>,
     pub finished_at: Timestamp,
     /// `200 OK · 18 ms · 3/3`
     pub summary: String,
@@ -69,6 +72,7 @@ impl SectionResult {
             label: run.section.label.clone(),
             title: run.section.label.clone().unwrap_or_else(|| mask.text(&run.title)),
             scenario: scenario.map(str::to_owned),
+            environment: Some(run.environment.clone()).filter(|name| !name.is_empty()),
             finished_at: run.finished_at,
             summary: outcome.summary(),
             retries: run.retries,
@@ -111,7 +115,8 @@ impl SectionResult {
         self
     }
 
-    pub fn unreadable(file: &Path, error: String) -> Self {
+    /// The entry for a file that could not be read, or whose records could not be written.
+    pub fn of_failed_file(file: &Path, error: String) -> Self {
         Self {
             file: file.display().to_string(),
             line: 1,

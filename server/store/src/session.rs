@@ -1,6 +1,5 @@
 //! One client's connection: who it is, what it may do, and the environment that it has selected.
 
-use crate::backlog::Backlog;
 use crate::{Buffer, EditSink, Policy, StateError, Store, real_path};
 use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
@@ -78,10 +77,8 @@ pub struct Session {
     pub(crate) umask: Option<u32>,
     /// The captured variables of an isolated session, which end with it.
     pub(crate) own_captures: Option<Mutex<HashMap<Scope, Captures>>>,
-    /// What is yet to be stored, for as long as [`Session::batching_captures`] runs.
-    pub(crate) backlog: Mutex<Option<Backlog>>,
     /// Whether [`Session::expect_many_files`] has been called.
-    pub(crate) lists_folders_once: AtomicBool,
+    pub(crate) is_one_command: AtomicBool,
     /// Each view holds the session, to ask it further questions.
     itself: Weak<Self>,
     /// The real path of every folder that the client has open. An editor's can change.
@@ -119,8 +116,7 @@ impl Session {
             root: real_path(&root),
             umask,
             own_captures,
-            backlog: Mutex::default(),
-            lists_folders_once: AtomicBool::new(false),
+            is_one_command: AtomicBool::new(false),
             itself: Weak::clone(itself),
             roots: RwLock::default(),
             home: home.map(|home| real_path(&home)),

@@ -4,6 +4,7 @@ use crate::documents::disk;
 use crate::{Session, StateError, void_files_in};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 use voiden_ls_analysis::{Captures, Host, Scope, add_secret_captures};
 use voiden_ls_model::{Credentials, HIDDEN, Secrets};
@@ -49,6 +50,7 @@ impl Session {
 
         let mask = secrets.mask();
         for (name, capture) in captures {
+            let capture = Arc::make_mut(capture);
             let is_hidden = Secrecy::of(name) == Secrecy::Secret || credentials.contains(&format!("process.{name}"));
             capture.value = if is_hidden { HIDDEN.into() } else { mask.value(&capture.value) };
             capture.section = mask.text(&capture.section);

@@ -79,5 +79,8 @@ impl Watcher {
 /// Whether the content of such a file can matter. Of an upload, only its being there does.
 fn is_read(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    is_void_file(path) || is_configuration(path) || name.contains(".env") || name.ends_with(".yaml")
+    let is_data = ["yaml", "yml", "json", "csv", "tsv"]
+        .iter()
+        .any(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)));
+    is_void_file(path) || is_configuration(path) || name.contains(".env") || is_data
 }

@@ -53,7 +53,7 @@ fn a_404_fails_unless_it_is_asserted_and_a_section_without_a_request_is_skipped(
     let sandbox = Sandbox::with(&[("a.void", &(shared + &section("Gone", "GET", &api.url("/404"))))]);
     let failed = sandbox.cli(&["run", "a.void"]);
     assert_eq!(failed.code, 1);
-    assert_has(&failed.stdout, "      User-Agent: ");
+    assert_has(&failed.stdout, "      > User-Agent: ");
     assert_has(&failed.stdout, "the status is outside 200-399, and no assertion tests it");
     sandbox.write("a.void", sandbox.read("a.void") + &assertions(&[["status", "equals", "404"]]));
     let passed = sandbox.cli(&["run", "a.void"]);

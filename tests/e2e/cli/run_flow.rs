@@ -95,7 +95,7 @@ fn only_idempotent_requests_are_retried_unless_told() {
         let sandbox = Sandbox::with(&[("a.void", &request(method, &api.url(path)))]);
         let run = sandbox.cli(&[&["run", "a.void", "--retry-delay", "1ms"], flags].concat());
         assert_eq!((run.code, api.targets().len()), expected, "{method} {path} {flags:?}");
-        assert_eq!(run.stdout.contains(" · attempt 3"), run.code == 0);
+        assert_eq!(run.stdout.contains("200 OK · ") && run.stdout.contains(" · 3 attempts in "), run.code == 0);
     }
 }
 

@@ -80,7 +80,8 @@ fn a_capture_that_fails_leaves_no_stale_value() {
     let down = capture(&closed.to_string(), "body.ID");
     let results = Sandbox::new().run(&[&*good, &use_it, &missing, &use_it, &good, &down, &use_it].concat(), &[]);
     assert_has(logs(&results[2]), "`process.id` is now unset: `$res.body.gone` found nothing");
-    [3, 6].into_iter().for_each(|index| assert_has(error_of(&results[index]), "`process.id` has not been captured"));
+    assert_has(error_of(&results[3]), "`process.id` has not been captured");
+    assert_eq!(results[6]["skipReason"], "`process.id` has no value, since \"Get\" failed");
     assert_eq!(api.targets(), ["/", "/id-1", "/", "/"]);
 }
 

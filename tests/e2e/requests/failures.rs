@@ -57,8 +57,9 @@ fn https_to_a_plain_server_suggests_http() {
 }
 
 #[test]
-fn a_wrong_option_value_stops_the_request_and_an_unknown_option_warns() {
+fn a_wrong_or_misspelt_option_stops_the_request_and_an_unknown_one_warns() {
     assert_has(refused("/", &options(&[["timeout", "soon"]])), "`soon` is not a value of `timeout`");
-    let result = Sandbox::new().run_one(&(get(&Api::echo().url("/")) + &options(&[["follow_redirect", "false"]])));
-    assert_has(logs(&result), "did you mean `follow_redirects`?");
+    assert_has(refused("/", &options(&[["follow_redirect", "false"]])), "did you mean `follow_redirects`?");
+    let result = Sandbox::new().run_one(&(get(&Api::echo().url("/")) + &options(&[["colour", "red"]])));
+    assert_has(logs(&result), "`colour` is not an option, so it has no effect");
 }

@@ -1,17 +1,16 @@
 //! A `stitch` block: a set of files, run in order, once for each scenario.
 
-mod data_file;
 mod pattern;
-mod scenario;
 
 pub use pattern::Pattern;
-pub use scenario::Scenario;
 
 use crate::View;
+use crate::data::{DataRow, Purpose, file, list};
 use serde_json::Value;
 use std::path::PathBuf;
 use std::time::Duration;
 use voiden_ls_format::{Code, Kind, Node, Problem, Span, closest};
+use voiden_ls_model::options::RunOptions;
 use voiden_ls_project::Section;
 
 /// What a `stitch` block says.
@@ -26,7 +25,7 @@ pub struct Stitch {
     pub is_parallel: bool,
     pub delay: Duration,
     pub environment: Option<String>,
-    pub scenarios: Vec<Scenario>,
+    pub scenarios: Vec<DataRow>,
     /// An error keeps all of it from running.
     pub problems: Vec<Problem>,
 }
@@ -42,10 +41,11 @@ impl Stitch {
         let node = Self::block_of(section)?;
         let mut attrs = Attributes { node, problems: misspelt_attributes(node).collect() };
         attrs.problems.extend(idle_patterns(view, node));
+        attrs.problems.extend(options_of_requests(section));
         let mut patterns = |name| attrs.texts(name).iter().map(|it| Pattern::new(it)).collect();
         let (include, exclude) = (patterns("include"), patterns("exclude"));
-        let mut scenarios = attrs.get("scenarios", |value| scenario::read_list(&json_list(value)?));
-        scenarios.extend(attrs.text("dataSource", |path| data_file::read(view, &path)));
+        let mut scenarios = attrs.get("scenarios", |value| list::read_list(&json_list(value)?, Purpose::Stitch));
+        scenarios.extend(attrs.text("dataSource", |path| file::read(view, &path, Purpose::Stitch)));
         Some(Self {
             span: node.type_name.span,
             include,
@@ -117,6 +117,24 @@ fn misspelt_attributes(node: &Node) -> impl Iterator<Item = Problem> {
     })
 }
 
+/// `retry` and `data` are for one request. Beside a stitch they would be passed over.
+fn options_of_requests(section: &Section) -> Vec<Problem> {
+    let RunOptions { retry_span, data, .. } = RunOptions::fixed(section);
+    let mut problems = Vec::new();
+    for (span, name, help) in [
+        (retry_span, "retry", "set it on the sections that it runs"),
+        (data.map(|text| text.span), "data", "give the block a `dataSource`"),
+    ] {
+        // An inherited table is meant for the requests of its folder.
+        if let Some(span) = span.filter(|span| section.extent.contains(span.start)) {
+            problems.push(
+                Problem::error(Code::InvalidOption, span, format!("a `stitch` takes no `{name}`")).with_help(help),
+            );
+        }
+    }
+    problems
+}
+
 /// The entries of `include` that match no file.
 fn idle_patterns(view: &View, node: &Node) -> Vec<Problem> {
     let mut patterns = Attributes { node, problems: Vec::new() }.texts("include");
@@ -138,7 +156,7 @@ impl Attributes<'_> {
         else {
             return T::default();
         };
-        read(scenario::as_written(yaml)).unwrap_or_else(|error| {
+        read(list::as_written(yaml)).unwrap_or_else(|error| {
             self.problems.push(Problem::error(Code::InvalidStitch, yaml.span, format!("`{name}` {error}")));
             T::default()
         })

@@ -1,9 +1,10 @@
 //! Voiden's globs: `*`, `?` and `**`, against a whole path from the project root. Brackets and braces are plain text.
 
 /// An entry of a stitch's `include` or `exclude`.
+#[derive(Clone, Debug)]
 pub struct Pattern(Vec<Token>);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Token {
     /// `**/`: any folders, or none.
     Folders,
@@ -38,6 +39,16 @@ impl Pattern {
             rest = &rest[length..];
         }
         Self(tokens)
+    }
+
+    /// A pattern for a label, in which a slash is a character like any other.
+    pub fn of_label(written: &str) -> Self {
+        let token = |character| match character {
+            '*' => Token::Anything,
+            '?' => Token::One,
+            other => Token::Exactly(other),
+        };
+        Self(written.chars().map(token).collect())
     }
 
     pub fn matches(&self, path: &str) -> bool {

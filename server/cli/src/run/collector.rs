@@ -10,8 +10,14 @@ use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use voiden_ls_format::Code;
 use voiden_ls_model::Presentation;
+use voiden_ls_reports::style::inert;
 use voiden_ls_store::{History, SectionResult, Session, Spool, Step};
+
+/// The codes with which the version gate stops a section.
+const REFUSALS: [Code; 4] =
+    [Code::PluginDisabled, Code::PluginIncompatible, Code::PluginNotInstalled, Code::PluginTooOld];
 
 pub(super) struct Collector<'a> {
     flags: &'a super::Run,
@@ -29,7 +35,7 @@ struct State {
     text: TextReport,
     spool: Spool,
     history: Option<History>,
-    /// Many files share an environment, and each doubt about it is worth one warning.
+    /// Many files share an environment, and each warning about it is given once.
     warnings: HashSet<String>,
     refused: usize,
     unrecorded: usize,
@@ -47,7 +53,7 @@ impl<'a> Collector<'a> {
     pub(super) fn new(flags: &'a super::Run, session: &'a Session, files: usize, is_mailed: bool) -> Self {
         let progress = ProgressBar::new(files as u64);
         if !progress.is_hidden() {
-            let style = ProgressStyle::with_template("{spinner} {bar:24} {pos}/{len} files · {msg}{elapsed}");
+            let style = ProgressStyle::with_template("{spinner} {bar:24} {pos}/{len} files · {msg}{elapsed}{prefix}");
             progress.set_style(style.expect("the template is well formed"));
             progress.enable_steady_tick(Duration::from_millis(120));
         }
@@ -70,7 +76,6 @@ impl<'a> Collector<'a> {
     /// Counts a result and adds it to the history. What comes back is for [`Collector::show`].
     pub(super) fn count(&self, step: Step<'_>) -> SectionResult {
         let Step { view, index, run, .. } = step;
-        view.environment().warnings.iter().for_each(|warning| self.warn(warning));
         let super::Run { details, show_secrets, dry_run, compare, .. } = *self.flags;
         let is_whole = self.keeps_entries || show_secrets || dry_run || details.is_any();
         let whole = Presentation { reveal_secrets: show_secrets, body_limit: None };
@@ -84,16 +89,19 @@ impl<'a> Collector<'a> {
             history.add((view.project().root.clone(), view.environment().key()), cut.as_ref().unwrap_or(&entry));
         }
         state.summary.active_plugins.get_or_insert_with(|| view.gate().active_plugins());
-        let is_refusal = |code: &str| code.starts_with("plugin-") && code != "plugin-failed";
-        state.refused += usize::from(entry.findings.iter().any(|it| it.is_error() && is_refusal(&it.code)));
-        state.unrecorded +=
-            usize::from(compare && run.outcome.response.is_some() && view.recorded(&view.sections[index]).is_none());
+
+        if run.outcome.problems.iter().any(|it| it.is_error() && REFUSALS.contains(&it.code)) {
+            state.refused += 1;
+        }
+        if compare && run.outcome.response.is_some() && view.recorded(&view.sections[index]).is_none() {
+            state.unrecorded += 1;
+        }
         self.tally(&mut state.summary, &entry);
         entry
     }
 
-    pub(super) fn count_unreadable(&self, file: &Path, error: String) -> SectionResult {
-        let entry = SectionResult::unreadable(file, error);
+    pub(super) fn count_failed_file(&self, file: &Path, error: String) -> SectionResult {
+        let entry = SectionResult::of_failed_file(file, error);
         let mut state = self.state.lock();
         if let Some((history, folder)) = state.history.as_mut().zip(file.parent()) {
             let project = self.session.project_in(folder);
@@ -106,6 +114,7 @@ impl<'a> Collector<'a> {
 
     fn tally(&self, summary: &mut Summary, entry: &SectionResult) {
         summary.count(entry);
+        self.progress.set_prefix("");
         self.progress.set_message(format!("{} passed · {} failed · ", summary.passed, summary.failed));
     }
 
@@ -130,6 +139,11 @@ impl<'a> Collector<'a> {
         state.error = state.error.take().or(result.err());
     }
 
+    /// Shows what the section in hand is waiting for.
+    pub(super) fn show_progress(&self, line: &str) {
+        self.progress.set_prefix(format!(" · {}", inert(line)));
+    }
+
     pub(super) fn file_done(&self) {
         self.progress.inc(1);
     }
@@ -143,7 +157,9 @@ impl<'a> Collector<'a> {
         let State { mut summary, spool, history, refused, unrecorded, error, .. } = self.state.into_inner();
         (summary.duration, summary.stop) = (self.started.elapsed(), stop);
         summary.active_plugins.get_or_insert_default();
-        history.into_iter().flat_map(|history| history.save(&self.session.store.state)).for_each(output::warning);
+        for warning in history.map(|history| history.save(&self.session.store.state)).unwrap_or_default() {
+            output::warning(warning);
+        }
         if unrecorded > 0 {
             output::warning(format!(
                 "{} had no record to compare with; `--record` adds one",

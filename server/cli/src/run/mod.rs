@@ -2,11 +2,7 @@
 
 pub(crate) mod binary_body;
 mod collector;
-mod lane;
-mod relay;
-mod selection;
-mod stitches;
-mod suite;
+mod file_output;
 
 use crate::flags::{self, ProjectFlags, VariableFlags};
 use crate::output::counted;
@@ -15,21 +11,21 @@ use crate::{Verdict, block_on, interrupt, output, paths};
 use anyhow::{bail, ensure};
 use clap::Args;
 use collector::{Collected, Collector};
-use selection::{Selection, Shard};
+use file_output::FileOutput;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::pin::pin;
 use std::time::Duration;
-use suite::Suite;
 use voiden_ls_model::plan::parse_duration;
-use voiden_ls_runner::{BatchOptions, Retry, Runner};
+use voiden_ls_runner::{BatchOptions, Choice, Filter, Retry, Runner, Shard, Suite};
 use voiden_ls_store::{Session, Settings, real_path};
 
-const DEFAULT_RETRY_DELAY: Duration = Duration::from_secs(1);
 const EXAMPLES: &str = "\
 Examples:
   voiden-ls run api/ --environment staging
   voiden-ls run orders.void --section 'Create order' --show-res
   voiden-ls run 'api/**/*.void' --jobs 4 --junit junit.xml --html report.html
+  voiden-ls run api/ --tag smoke --with-needed --bail
   voiden-ls run api/ --shard 2/3 --retry 2
   voiden-ls run api/ --compare
 
@@ -41,16 +37,28 @@ pub(crate) struct Run {
     /// Files, folders to search for them, or patterns such as 'api/**/*.void'
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// Run only the section with this label, request uid or index; may be repeated
+    /// Run only the section with this label, request uid or index, or those that fit a pattern such as 'Create *'; may be repeated
     #[arg(long, value_name = "NAME")]
     section: Vec<String>,
-    /// Run only part I of the files, split N ways
+    /// Run only the sections that have one of these tags
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
+    tag: Vec<String>,
+    /// Leave out the sections that have one of these tags
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
+    skip_tag: Vec<String>,
+    /// Leave out a file, a folder or what fits a pattern; may be repeated
+    #[arg(long, value_name = "PATH")]
+    exclude: Vec<String>,
+    /// Also run the sections that capture what the chosen ones need
+    #[arg(long)]
+    with_needed: bool,
+    /// Run only part I of the files, split N ways, and the sections that capture what those need
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Run this many files at once. A file waits for the earlier ones whose captured variables it uses [default: 1]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Send nothing after the first failure
+    /// After the first failure, run only the sections that have the option `always`
     #[arg(long, visible_alias = "stop-on-failure", overrides_with = "bail")]
     bail: bool,
     /// Accepted for voiden-runner's sake; a failure always fails the run
@@ -111,20 +119,19 @@ impl Run {
         let runner = flags::runner(&self.paths, settings)?;
         let session = &runner.session;
         session.expect_many_files();
+        let filter = Filter::new(&self.tag, &self.skip_tag, &self.exclude, session.root());
         check_environments(session, &files)?;
         let options = BatchOptions {
             timeout: self.timeout,
             seed: self.seed,
             login: self.login,
             dry_run: self.dry_run,
-            retry: Retry {
-                times: self.retry.unwrap_or(0),
-                delay: self.retry_delay.unwrap_or(DEFAULT_RETRY_DELAY),
-                any_method: self.retry_any_method,
-            },
+            retry: Retry { times: self.retry.unwrap_or(0), delay: self.retry_delay, any_method: self.retry_any_method },
+            jobs: self.jobs.map_or(1, usize::from),
+            bail: self.bail,
+            filter,
             compare: self.compare,
             record: self.record,
-            unlisted: true,
             ..self.variables.batch_options(session)?
         };
         block_on(self.run_files(&runner, options, &files))
@@ -142,18 +149,25 @@ impl Run {
             let folder = first.parent().unwrap_or(&first);
             Ok(session.environment_in(&session.project_in(folder), folder).beneath(&options.overrides))
         })?;
-        let selection = Selection::new(self, session, files)?;
-        let collector = Collector::new(self, session, selection.targets.len(), mail.is_some());
-        options.overrides.warnings.iter().chain(&selection.warnings).for_each(|warning| collector.warn(warning));
-        let suite = Suite::new(self, runner, &selection, &collector, options);
-        let unstored = |error| collector.warn(&format!("what was captured lasts only for this run: {error}"));
-        let interruption = session.batching_captures(interrupt::unless_signalled(suite.run()), unstored).await.err();
+        let choice = Choice {
+            files,
+            arguments: &self.paths,
+            sections: &self.section,
+            shard: self.shard,
+            with_needed: self.with_needed,
+        };
+        let suite = Suite::choose(session, &choice, &options)?;
+        let collector = Collector::new(self, session, suite.file_count(), mail.is_some());
+        for warning in options.overrides.warnings.iter().chain(&suite.warnings) {
+            collector.warn(warning);
+        }
+        let interruption = run_suite(runner, &suite, options, &collector).await;
         runner.workspace.close().await;
 
         let stop = interruption.map(|_| Stop::Interrupt).or(collector.has_bailed().then_some(Stop::Bail));
         let Collected { summary, mut spool, refused } = collector.finish(stop)?;
         ensure!(
-            summary.total() > 0 || stop.is_some() || selection.other_shards_have_request(session),
+            summary.total() > 0 || stop.is_some() || suite.other_shards_have_request(session),
             "these files hold no request; `voiden-ls check` may say why"
         );
         if self.json {
@@ -172,6 +186,32 @@ impl Run {
             output::line("This was a dry run, so nothing was sent.");
         }
         Ok(Verdict::passed_if(summary.failed == 0))
+    }
+}
+
+/// Gives the verdict for the first signal that came, if one did.
+async fn run_suite(
+    runner: &Runner,
+    suite: &Suite,
+    options: BatchOptions,
+    collector: &Collector<'_>,
+) -> Option<Verdict> {
+    let (progress, mut lines) = tokio::sync::watch::channel(String::new());
+    let options = BatchOptions { progress: Some(progress), unlisted: true, ..options };
+    let (cancellation, output) = (options.cancellation.clone(), FileOutput::direct(collector));
+    let mut work = pin!(runner.run(suite, options, &output));
+    let (mut signals, mut interruption) = (interrupt::Signals::new(), None);
+    loop {
+        tokio::select! {
+            biased;
+            verdict = signals.next() => {
+                interruption.get_or_insert(verdict);
+                cancellation.request();
+                collector.show_progress("cleaning up; press Ctrl-C again to stop at once");
+            }
+            _ = &mut work => return interruption,
+            Ok(()) = lines.changed() => collector.show_progress(&lines.borrow_and_update()),
+        }
     }
 }
 

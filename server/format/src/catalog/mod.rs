@@ -163,7 +163,7 @@ block_types! {
         .snippet(one_row!(r#""«name»", "«value»""#)),
     Cookies = "cookies-table": table(Table::Cookies, "Cookies to send.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),
-    Options = "options-table": table(Table::Options, "How the request is sent: timeout, redirects, TLS.").of(&REST)
+    Options = "options-table": table(Table::Options, "How the request is sent: timeout, retries, redirects, TLS, rows of data.").of(&REST)
         .snippet(one_row!(r#"«timeout», "«30s»""#)),
     Form = "url-table": table(Table::Form, "A URL-encoded form as the body.").of(&REST)
         .snippet(one_row!(r#""«name»", "«value»""#)),

@@ -26,7 +26,7 @@ use voiden_ls_analysis::{SectionChoice, View};
 use voiden_ls_format::Span;
 use voiden_ls_ide::Action;
 
-const COMMANDS: [(&str, Action); 13] = [
+const COMMANDS: [(&str, Action); 14] = [
     ("voiden.runSection", Action::RunSection),
     ("voiden.recordResult", Action::RecordResult),
     ("voiden.runFile", Action::RunFile),
@@ -40,6 +40,7 @@ const COMMANDS: [(&str, Action); 13] = [
     ("voiden.enablePlugin", Action::EnablePlugin),
     ("voiden.describeFile", Action::DescribeFile),
     ("voiden.verifyTool", Action::VerifyTool),
+    ("voiden.runWithNeeded", Action::RunWithNeeded),
 ];
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -75,6 +76,10 @@ pub(crate) fn names() -> Vec<String> {
     COMMANDS.iter().map(|(name, _)| (*name).to_owned()).collect()
 }
 
+pub(crate) fn name_of(action: Action) -> &'static str {
+    COMMANDS.iter().find(|(_, known)| *known == action).map_or("", |(name, _)| name)
+}
+
 impl Arguments {
     pub(crate) fn new(uri: &Uri) -> Self {
         let choice = SectionChoice::default();
@@ -82,8 +87,7 @@ impl Arguments {
     }
 
     pub(crate) fn command(&self, title: String, action: Action) -> Command {
-        let name = COMMANDS.iter().find(|(_, known)| *known == action).map_or("", |(name, _)| name);
-        Command::new(title, name.to_owned(), Some(vec![json!(self)]))
+        Command::new(title, name_of(action).to_owned(), Some(vec![json!(self)]))
     }
 }
 
@@ -132,8 +136,9 @@ pub(crate) async fn execute(
 impl Call<'_> {
     async fn dispatch(&self, action: Action) -> Answer {
         match action {
-            Action::RunSection => run::sections(self, &[self.section()?]).await,
-            Action::RunFile => run::sections(self, &SectionChoice::default().sections(&self.view)?).await,
+            Action::RunSection => run::sections(self, vec![self.section()?]).await,
+            Action::RunWithNeeded => run::with_needed(self).await,
+            Action::RunFile => run::sections(self, SectionChoice::default().sections(&self.view)?).await,
             Action::Cancel => run::cancel(self),
             Action::RecordResult => record_result::execute(self).await,
             Action::ShowResponse => show::response(self).await,

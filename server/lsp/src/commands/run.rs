@@ -1,41 +1,78 @@
-//! `voiden.runSection`, `voiden.runFile` and `voiden.cancel`.
+//! `voiden.runSection`, `voiden.runWithNeeded`, `voiden.runFile` and `voiden.cancel`.
 
-use super::activities::{self, Activity};
+use super::activities::{self, Activity, Underway};
 use super::{Answer, Call, show};
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::sync::Arc;
+use tokio::sync::watch;
 use tower_lsp_server::ls_types::MessageType;
-use voiden_ls_analysis::Run;
-use voiden_ls_runner::BatchOptions;
+use voiden_ls_analysis::{Run, SectionChoice, View};
+use voiden_ls_runner::{BatchOptions, Cancellation, Observer, Suite};
 
-pub(super) async fn sections(call: &Call<'_>, indexes: &[usize]) -> Answer {
-    let Call { connection, view, arguments } = call;
-    let progress = tokio::sync::watch::Sender::default();
-    let mut batch = connection.runner.batch(BatchOptions { progress: Some(progress.clone()), ..Default::default() });
-    let (mut runs, mut choices) = (Vec::new(), view.choices());
-    for &index in indexes {
-        let (title, choice) = (view.sections[index].title(), choices.remove(&index).unwrap_or_default());
-        let work = batch.run(view, index);
-        let Some(run) = activities::track(
-            connection,
-            &arguments.uri,
-            choice,
-            format!("Running {title}"),
-            progress.subscribe(),
-            work,
-        )
-        .await
-        else {
-            call.tell(MessageType::INFO, format!("{title}: cancelled"));
-            return Ok(json!({ "cancelled": true }));
-        };
-        runs.push(run);
+pub(super) async fn sections(call: &Call<'_>, indexes: Vec<usize>) -> Answer {
+    run(call, &Suite::of_sections(&call.view, indexes)).await
+}
+
+pub(super) async fn with_needed(call: &Call<'_>) -> Answer {
+    let mut suite = Suite::of_sections(&call.view, vec![call.section()?]);
+    suite.add_missing(&call.connection.session, &BatchOptions::default())?;
+    run(call, &suite).await
+}
+
+async fn run(call: &Call<'_>, suite: &Suite) -> Answer {
+    let (progress, cancellation) = (watch::Sender::default(), Cancellation::default());
+    let options = BatchOptions {
+        progress: Some(progress.clone()),
+        cancellation: cancellation.clone(),
+        ..BatchOptions::default()
+    };
+    let tracker = Tracker { call, choices: call.view.choices(), progress, cancellation, current: Mutex::default() };
+    let runs = call.connection.runner.run(suite, options, &tracker).await;
+    let cancelled = tracker.current.into_inner().filter(|_| tracker.cancellation.is_requested());
+    if let Some((title, _)) = cancelled {
+        call.tell(MessageType::INFO, format!("{title}: cancelled"));
+        return Ok(json!({ "cancelled": true }));
     }
-
-    let passed = runs.iter().all(|run| run.outcome.is_success());
+    let passed = !runs.iter().any(|run| run.outcome.has_failed());
     call.tell(if passed { MessageType::INFO } else { MessageType::WARNING }, summary(&runs));
     let results: Value = runs.iter().map(|run| brief(call, run)).collect();
     Ok(json!({ "success": passed, "results": results, "responseUri": show::runs(call, runs).await? }))
+}
+
+/// Shows the section in hand as an activity, by which the run can be cancelled.
+struct Tracker<'a> {
+    call: &'a Call<'a>,
+    choices: HashMap<usize, SectionChoice>,
+    progress: watch::Sender<String>,
+    cancellation: Cancellation,
+    /// The title of the last section that began before any cancellation, and the activity in hand.
+    current: Mutex<Option<(String, Underway<'a>)>>,
+}
+
+impl Observer for Tracker<'_> {
+    fn capture_not_stored(&self, message: &str) {
+        self.call.tell(MessageType::WARNING, message);
+    }
+
+    fn starting<'a>(&'a self, view: &'a View, index: usize) -> BoxFuture<'a, ()> {
+        Box::pin(async move {
+            let Call { connection, arguments, .. } = self.call;
+            let earlier_title =
+                self.current.lock().take().map(|(title, _)| title).filter(|_| self.cancellation.is_requested());
+            let title = view.sections[index].title();
+            // A section of another file shows at the one that needs it.
+            let own_choice = self.choices.get(&index).filter(|_| view.path() == self.call.view.path());
+            let choice = own_choice.unwrap_or(&arguments.choice).clone();
+            let (lines, cancellation) = (self.progress.subscribe(), self.cancellation.clone());
+            let underway =
+                activities::begin(connection, &arguments.uri, choice, format!("Running {title}"), lines, cancellation)
+                    .await;
+            *self.current.lock() = Some((earlier_title.unwrap_or(title), underway));
+        })
+    }
 }
 
 /// Without a section, every run of the file.
@@ -50,13 +87,17 @@ pub(super) fn cancel(call: &Call<'_>) -> Answer {
 }
 
 fn brief(Call { connection, view, .. }: &Call<'_>, run: &Run) -> Value {
-    let problems = run.outcome.problems(connection.session.reveals_secrets());
+    let mut problems = run.outcome.problems(connection.session.reveals_secrets());
+    // Their places count in the run's own file.
+    problems.retain(|_| run.file == view.path());
+    let has_failed = run.outcome.has_failed() || run.outcome.skip.as_ref().is_some_and(|skip| !skip.is_chosen);
     json!({
         "runId": run.id,
         "label": run.section.label,
-        "success": run.outcome.is_success(),
-        "summary": run.outcome.summary(),
-        "durationMs": run.outcome.duration.as_millis(),
+        "success": !has_failed,
+    "skipped": run.outcome.skip.is_some(),
+        "summary": run.summary(),
+        "durationMs": run.elapsed.as_millis(),
         "problems": problems.iter().map(|problem| connection.converter(view.document()).diagnostic(problem)).collect::<Vec<_>>(),
     })
 }
@@ -67,11 +108,26 @@ fn summary(runs: &[Arc<Run>]) -> String {
         return format!(
             "{}: {}{}",
             run.title,
-            run.outcome.summary(),
+            run.summary(),
             first_error.map(|it| format!(" · {it}")).unwrap_or_default()
         );
     }
-    let failed: Vec<&str> = runs.iter().filter(|run| !run.outcome.is_success()).map(|run| run.title.as_str()).collect();
-    let names = if failed.is_empty() { String::new() } else { format!("; failed: {}", failed.join(", ")) };
-    format!("{} of {} sections passed{names}", runs.len() - failed.len(), runs.len())
+    let (mut passed, mut skipped, mut failed) = (0, 0, Vec::new());
+    for run in runs {
+        match &run.row {
+            _ if run.outcome.is_success() => passed += 1,
+            _ if run.outcome.skip.is_some() => skipped += 1,
+            Some(row) => failed.push(format!("{} [{row}]", run.title)),
+            None => failed.push(run.title.clone()),
+        }
+    }
+    let noun = if runs.iter().any(|run| run.row.is_some()) { "requests" } else { "sections" };
+    let mut summary = format!("{passed} of {} {noun} passed", runs.len());
+    if skipped > 0 {
+        summary += &format!("; {skipped} skipped");
+    }
+    if !failed.is_empty() {
+        summary += &format!("; failed: {}", failed.join(", "));
+    }
+    summary
 }

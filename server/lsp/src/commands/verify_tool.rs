@@ -4,6 +4,7 @@ use super::{Answer, Call, activities};
 use serde_json::json;
 use tower_lsp_server::ls_types::MessageType;
 use voiden_ls_analysis::tools::ToolState;
+use voiden_ls_runner::Cancellation;
 
 pub(super) async fn execute(call: &Call<'_>) -> Answer {
     let Call { connection, view, arguments } = call;
@@ -19,16 +20,13 @@ pub(super) async fn execute(call: &Call<'_>) -> Answer {
         return Err(format!("`{name}` is excluded: {problem}").into());
     }
     let (title, work) = (format!("Verifying {name}"), voiden_ls_publish::verify(tool, &connection.runner, None));
-    let Some(verification) = activities::track(
-        connection,
-        &arguments.uri,
-        arguments.choice.clone(),
-        title,
-        tokio::sync::watch::channel(String::new()).1,
-        work,
-    )
-    .await
-    else {
+    let (cancellation, (_, no_lines)) = (Cancellation::default(), tokio::sync::watch::channel(String::new()));
+    let underway =
+        activities::begin(connection, &arguments.uri, arguments.choice.clone(), title, no_lines, cancellation.clone())
+            .await;
+    let verification = cancellation.unless_requested(work).await;
+    drop(underway);
+    let Some(verification) = verification else {
         return Ok(json!({ "cancelled": true }));
     };
     voiden_ls_publish::remember(tool, session, &verification)?;

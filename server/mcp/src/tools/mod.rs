@@ -93,10 +93,9 @@ impl<'a> Call<'a> {
         Self { session: &runner.session, runner, context }
     }
 
-    async fn report_progress(self, done: usize, total: usize, message: String) {
+    async fn report_progress(self, done: f64, total: usize, message: String) {
         if let Some(token) = self.context.meta.get_progress_token() {
-            let progress =
-                ProgressNotificationParam::new(token, done as f64).with_total(total as f64).with_message(message);
+            let progress = ProgressNotificationParam::new(token, done).with_total(total as f64).with_message(message);
             // A client that has gone will not miss it.
             let _ = self.context.peer.notify_progress(progress).await;
         }
@@ -123,6 +122,11 @@ impl Reply {
 impl ToolEntry {
     pub(crate) fn writes(&self) -> bool {
         matches!(self.effect, Effect::Adds | Effect::Rewrites | Effect::Installs)
+    }
+
+    /// Whether it acts on a cancellation itself, and must not just be dropped.
+    pub(crate) fn cleans_up(&self) -> bool {
+        self.effect == Effect::Sends
     }
 
     pub(crate) fn leaves_state(&self) -> bool {
@@ -161,7 +165,13 @@ async fn call<T: Tool>(call: Call<'_>, arguments: JsonObject) -> Answer {
 }
 
 pub(crate) fn unshared_notice(session: &Session) -> Option<String> {
-    let reason = session.settings().unshared?;
+    let reason = match session.settings().unshared {
+        Some(reason) => reason,
+        None if session.store.state.has_unshared_editor(session.root()) => {
+            "an editor on this project serves outside the hub".to_owned()
+        }
+        None => return None,
+    };
     Some(format!("You see only saved files, and no editor's unsaved text, since {reason}. Tell the person so."))
 }
 

@@ -1,13 +1,17 @@
 use super::schema::Scalar;
 use super::{Answer, Call, Effect, Reply, Tool, view, without_nulls};
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
-use voiden_ls_analysis::{BODY_LIMIT, SectionChoice};
+use std::sync::Arc;
+use tokio::sync::watch;
+use voiden_ls_analysis::{BODY_LIMIT, Run, SectionChoice, View};
 use voiden_ls_model::{Presentation, RunResult};
 use voiden_ls_project::Origin;
-use voiden_ls_runner::BatchOptions;
+use voiden_ls_runner::{BatchOptions, Observer, Suite};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -23,6 +27,8 @@ pub(super) struct RunRequest {
     env_vars: Option<BTreeMap<String, Scalar>>,
     /// Give the request as it would be sent, and send nothing.
     dry_run: Option<bool>,
+    /// First run the sections that capture what it lacks.
+    with_needed: Option<bool>,
 }
 
 impl Tool for RunRequest {
@@ -34,7 +40,7 @@ impl Tool for RunRequest {
 
     async fn call(self, call: Call<'_>) -> Answer {
         let session = call.session;
-        let view = view(session, &self.file_path)?;
+        let view = Arc::new(view(session, &self.file_path)?);
         let mut options = BatchOptions { dry_run: self.dry_run == Some(true), ..BatchOptions::default() };
         if let Some(path) = self.env_file.filter(|path| !path.is_empty()) {
             options.add_env_file(path.as_ref(), session)?;
@@ -51,24 +57,72 @@ impl Tool for RunRequest {
         let mut results = Vec::new();
         match choice.sections(&view) {
             Ok(indexes) => {
-                let mut batch = call.runner.batch(options);
-                for (done, &index) in indexes.iter().enumerate() {
-                    call.report_progress(done, indexes.len(), view.sections[index].title()).await;
-                    let run = batch.run(&view, index).await;
-                    results.push((
-                        run.section.label.clone(),
-                        run.report(Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) }),
-                    ));
+                let mut suite = Suite::of_sections(&view, indexes);
+                if self.with_needed == Some(true) {
+                    suite.add_missing(session, &options)?;
+                }
+                let presentation = Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) };
+                for run in run_suite(call, &suite, options).await {
+                    results.push((run.section.label.clone(), run.report(presentation)));
                 }
             }
             Err(error) => results.push((None, RunResult::file_failure(error.to_string()))),
         }
-        let is_error = results.iter().any(|(_, result)| !result.success);
+        let is_error = results.iter().any(|(_, result)| result.has_failed());
         let results: Vec<_> =
             results.iter().map(|(label, result)| without_nulls(json!({ "label": label, "result": result }))).collect();
         Ok(Reply {
             value: json!({ "results": results, "activePlugins": view.gate().active_plugins(), "source": view.source }),
             is_error,
         })
+    }
+}
+
+/// Runs the suite with progress. When the call is cancelled, its clean-up still runs.
+async fn run_suite(call: Call<'_>, suite: &Suite, options: BatchOptions) -> Vec<Arc<Run>> {
+    let (sender, mut lines) = watch::channel(String::new());
+    let cancellation = options.cancellation.clone();
+    let progress = Progress { call, total: suite.chosen_section_count(), position: Mutex::default() };
+    let work = call.runner.run(suite, BatchOptions { progress: Some(sender), ..options }, &progress);
+    let attend = async {
+        while let Some(Ok(())) = call.context.ct.run_until_cancelled(lines.changed()).await {
+            let line = lines.borrow_and_update().clone();
+            progress.report_within_section(line).await;
+        }
+        call.context.ct.cancelled().await;
+        cancellation.request();
+        std::future::pending().await
+    };
+    tokio::select! {
+        runs = work => runs,
+        never = attend => never,
+    }
+}
+
+struct Progress<'a> {
+    call: Call<'a>,
+    total: usize,
+    /// How many sections have begun, and how many lines the latest has had.
+    position: Mutex<(u32, u32)>,
+}
+
+impl Progress<'_> {
+    /// MCP wants each figure to be greater than the last, so the lines of a section creep towards the next one.
+    async fn report_within_section(&self, line: String) {
+        let done = {
+            let (begun, lines) = &mut *self.position.lock();
+            *lines += 1;
+            f64::from(*begun) - 1.0 / f64::from(*lines + 1)
+        };
+        self.call.report_progress(done, self.total, line).await;
+    }
+}
+
+impl Observer for Progress<'_> {
+    fn starting<'a>(&'a self, view: &'a View, index: usize) -> BoxFuture<'a, ()> {
+        let mut position = self.position.lock();
+        let done = f64::from(position.0);
+        *position = (position.0 + 1, 0);
+        Box::pin(self.call.report_progress(done, self.total, view.sections[index].title()))
     }
 }

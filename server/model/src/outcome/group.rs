@@ -15,6 +15,7 @@ pub struct Group {
     passed: usize,
     failed: usize,
     skipped_files: usize,
+    skipped_requests: usize,
 }
 
 impl Group {
@@ -34,20 +35,27 @@ impl Group {
         }
     }
 
-    pub fn skip(&mut self) {
+    pub fn skip_request(&mut self) {
+        self.skipped_requests += 1;
+    }
+
+    pub fn skip_file(&mut self) {
         self.skipped_files += 1;
     }
 
     pub fn is_empty(&self) -> bool {
-        self.checks.is_empty()
+        self.checks.is_empty() && self.skipped_requests == 0
     }
 
     fn tally(&self) -> String {
-        let skipped = match self.skipped_files {
+        let mut skipped = match self.skipped_files {
             0 => String::new(),
             1 => " · 1 file skipped".to_owned(),
             count => format!(" · {count} files skipped"),
         };
+        if self.skipped_requests > 0 {
+            skipped += &format!(" · {} skipped", self.skipped_requests);
+        }
         format!("{} of {} requests passed{skipped}", self.passed, self.passed + self.failed)
     }
 }

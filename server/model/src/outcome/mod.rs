@@ -49,6 +49,15 @@ pub struct Outcome {
     pub is_dry_run: bool,
     /// The summary of a [`Group`], which has no response of its own.
     pub tally: Option<String>,
+    pub skip: Option<Skip>,
+}
+
+/// Why a section was passed over.
+#[derive(Clone, Debug)]
+pub struct Skip {
+    pub reason: String,
+    /// Whether an option `skip` is the cause, and not a failure.
+    pub is_chosen: bool,
 }
 
 /// The result of one assertion, from a table or a script.
@@ -113,9 +122,15 @@ impl Outcome {
     pub fn is_success(&self) -> bool {
         let has_answer = self.response.is_some() || self.is_dry_run || self.tally.is_some();
         has_answer
+            && self.skip.is_none()
             && !self.has_unexpected_status()
             && !self.problems.iter().any(Problem::is_error)
             && self.checks.iter().all(|check| check.passed)
+    }
+
+    /// A section that was skipped has neither passed nor failed.
+    pub fn has_failed(&self) -> bool {
+        !self.is_success() && self.skip.is_none()
     }
 
     /// A status outside 200-399 fails the section, unless an assertion has the say on it.
@@ -159,6 +174,9 @@ impl Outcome {
 
     /// The outcome in one line, as in `200 OK · 18 ms · 3/3`.
     pub fn summary(&self) -> String {
+        if let Some(skip) = &self.skip {
+            return format!("skipped: {}", self.secrets.mask().text(&skip.reason));
+        }
         if let Some(tally) = &self.tally {
             return tally.clone();
         }

@@ -59,6 +59,19 @@ pub struct RunResult {
     pub run_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub request_uid: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skipped: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skip_reason: Option<String>,
+    /// The name of the row of data that it ran with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+    /// How often it was sent, if more than once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<u32>,
+    /// The time of all those attempts, with the pauses between them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_duration_ms: Option<f64>,
 }
 
 /// An assertion or a line of the log, as Voiden reports it.
@@ -90,6 +103,19 @@ impl RunResult {
     /// The result for a file that could not be run at all.
     pub fn file_failure(error: String) -> Self {
         Self { protocol: "unknown".to_owned(), error: Some(error), ..Self::default() }
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.success && !self.skipped
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.success && !self.skipped
+    }
+
+    /// The time that it has taken, with all its attempts.
+    pub fn whole_time_ms(&self) -> f64 {
+        self.total_duration_ms.unwrap_or(self.duration_ms)
     }
 
     /// The request, laid out as it is on the wire.
@@ -130,7 +156,9 @@ impl Outcome {
             protocol: if self.tally.is_some() { "stitch" } else { self.protocol }.to_owned(),
             method: self.method.clone(),
             url: mask.text(&self.url),
-            success: self.is_success(),
+            success: self.skip.as_ref().map_or_else(|| self.is_success(), |skip| skip.is_chosen),
+            skipped: self.skip.is_some(),
+            skip_reason: self.skip.as_ref().map(|skip| mask.text(&skip.reason)),
             duration_ms: milliseconds(self.duration),
             error: (!errors.is_empty()).then(|| Vec::from_iter(errors).join("\n")),
             report_entries: self.entries(&mask, presentation.body_limit.map_or(usize::MAX, |_| ENTRY_CHARACTERS)),

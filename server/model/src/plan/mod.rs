@@ -130,10 +130,16 @@ impl Plan {
     /// Every text that has to be filled in, except in rows that drop out when they cannot be.
     pub fn required_templates(&self) -> impl Iterator<Item = &Text> {
         let auth_rows = self.auth.iter().flat_map(Auth::templates);
-        let tables = [&self.headers, &self.query, &self.path, &self.cookies, &self.options].into_iter().flatten();
+        let tables =
+            [&self.headers, &self.query, &self.path, &self.cookies].into_iter().flatten().chain(self.sending_options());
         let rows = tables.chain(auth_rows).chain(self.body.rows()).filter(|row| !row.omit_if_unresolved);
         let cells = rows.flat_map(|row| [&row.key, &row.value].into_iter().chain(&row.files));
         [&self.url].into_iter().chain(cells).chain(self.body.text()).chain(self.protocol.templates())
+    }
+
+    /// The options but for `data`, whose references are filled in row by row.
+    pub fn sending_options(&self) -> impl Iterator<Item = &Pair> {
+        self.options.iter().filter(|row| !row.key.value.eq_ignore_ascii_case(options::DATA))
     }
 
     /// The variables of its own token that a request uses. One that the `auth` block needs can only be an earlier token's.

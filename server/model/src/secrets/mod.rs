@@ -99,6 +99,13 @@ impl Secrets {
         }
     }
 
+    /// Whether a captured value has a secret's name, or holds something that has.
+    pub fn are_in_captured(name: &str, value: &Value) -> bool {
+        let mut secrets = Self::default();
+        secrets.add_captured(name, value);
+        !secrets.values.is_empty()
+    }
+
     /// Takes whatever has a secret's name, at any depth.
     pub(crate) fn add_captured(&mut self, name: &str, value: &Value) {
         self.add_members(&format!("process.{name}"), Secrecy::of(name), value);

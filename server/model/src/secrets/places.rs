@@ -236,6 +236,11 @@ impl Credentials {
         }
     }
 
+    /// The paths of the captured variables among them, as they are written.
+    pub fn captured_paths(&self) -> impl Iterator<Item = &str> {
+        self.references.iter().filter_map(|reference| reference.strip_prefix("process."))
+    }
+
     pub(super) fn literals(&self) -> impl Iterator<Item = &str> {
         self.literals.iter().map(String::as_str)
     }

@@ -4,6 +4,7 @@ use super::{StateDir, StateError};
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use voiden_ls_analysis::{Capture, Captures, Scope};
 
 const FILE: &str = "captures.json";
@@ -12,7 +13,7 @@ type ByScope = BTreeMap<String, Captures>;
 
 /// Changes to captured variables, by name. No value means that the name is unset.
 #[derive(Clone, Default)]
-pub struct CaptureChanges(pub IndexMap<String, Option<Capture>>);
+pub struct CaptureChanges(pub IndexMap<String, Option<Arc<Capture>>>);
 
 impl CaptureChanges {
     pub fn extend(&mut self, later: Self) {
@@ -22,7 +23,7 @@ impl CaptureChanges {
     pub fn apply_to(&self, captures: &mut Captures) {
         for (name, change) in &self.0 {
             match change {
-                Some(capture) => captures.insert(name.clone(), capture.clone()),
+                Some(capture) => captures.insert(name.clone(), Arc::clone(capture)),
                 None => captures.shift_remove(name),
             };
         }

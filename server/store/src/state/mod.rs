@@ -8,11 +8,13 @@ mod history;
 mod plugins;
 mod preferences;
 mod tokens;
+mod unshared;
 mod verdicts;
 
 pub use captures::CaptureChanges;
 pub use file::StateError;
 pub use history::History;
+pub use unshared::UnsharedMark;
 
 use std::fs::{DirBuilder, File};
 use std::io;

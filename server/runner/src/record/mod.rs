@@ -1,5 +1,9 @@
 //! Writes a run from the ledger into its file, as Voiden's `response` block.
 
+mod queue;
+
+pub(crate) use queue::RecordQueue;
+
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 use voiden_ls_analysis::{ChoiceError, Run, SectionChoice, Source, View};
@@ -47,6 +51,8 @@ pub enum RecordError {
     UnknownRun(String),
     #[error("this section has not been run in the selected environment, and only real runs are recorded; run it first")]
     NotRun,
+    #[error("that section was skipped, so there is no response to record")]
+    Skipped,
     #[error("that run is of another section, \"{0}\"; name the run or the section, not both")]
     OtherSection(String),
     #[error(
@@ -91,16 +97,9 @@ pub async fn record(
     Ok(Recorded { run, source })
 }
 
-pub(crate) async fn record_run(
-    session: &Session,
-    run: &Run,
-    buffer: Option<&Arc<Buffer>>,
-) -> Result<Source, RecordError> {
-    let result = run.as_recorded();
-    if result.body.as_ref().is_some_and(|body| body.len() > MAX_SAMPLE_MIB << 20) {
-        return Err(RecordError::TooVaried);
-    }
-    Ok(session.write(&run.file, buffer, &Recording { session, run, result, uid: compose::new_uid() }).await?)
+async fn record_run(session: &Session, run: &Run, buffer: Option<&Arc<Buffer>>) -> Result<Source, RecordError> {
+    let record = Record::of(run)?;
+    Ok(session.write(&run.file, buffer, &Recording { session, records: vec![(run, &record)] }).await?)
 }
 
 fn run_to_record(session: &Session, view: &View, request: &RecordRequest) -> Result<Arc<Run>, RecordError> {
@@ -120,22 +119,53 @@ fn run_to_record(session: &Session, view: &View, request: &RecordRequest) -> Res
     Ok(run)
 }
 
-struct Recording<'a> {
-    session: &'a Session,
-    run: &'a Run,
+/// What is written for one run.
+struct Record {
     result: RunResult,
     /// The same in every attempt, so that an edit which arrives late is recognised and not made twice.
     uid: String,
+}
+
+/// The records of one or more sections of a file, as one edit.
+struct Recording<'a> {
+    session: &'a Session,
+    records: Vec<(&'a Run, &'a Record)>,
 }
 
 impl Change for Recording<'_> {
     type Error = RecordError;
 
     fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, RecordError> {
-        let view = self.session.view_of(&self.run.file, document, Source::Buffer);
-        let section = view.section_of(self.run).map(|index| &view.sections[index]);
-        let section = section.filter(|section| self.run.describes(section.fingerprint())).ok_or(RecordError::Stale)?;
-        let text = format!("{HEADING}\n\n{}", compose::fence(Kind::Response, &self.attrs(section.request_uid())));
+        let view = self.session.view_of(&self.records[0].0.file, document, Source::Buffer);
+        let mut edits = Vec::new();
+        for (run, record) in &self.records {
+            edits.push(record.edit(run, &view)?);
+        }
+        document.merged(edits).ok_or(RecordError::Stale)
+    }
+
+    fn is_in(&self, document: &Arc<Document>) -> bool {
+        document.text().contains(&self.records[0].1.uid)
+    }
+}
+
+impl Record {
+    fn of(run: &Run) -> Result<Self, RecordError> {
+        let result = run.as_recorded();
+        if result.skipped {
+            return Err(RecordError::Skipped);
+        }
+        if result.body.as_ref().is_some_and(|body| body.len() > MAX_SAMPLE_MIB << 20) {
+            return Err(RecordError::TooVaried);
+        }
+        Ok(Self { result, uid: compose::new_uid() })
+    }
+
+    fn edit(&self, run: &Run, view: &View) -> Result<TextEdit, RecordError> {
+        let section = view.section_of(run).map(|index| &view.sections[index]);
+        let section = section.filter(|section| run.describes(section.fingerprint())).ok_or(RecordError::Stale)?;
+        let text = format!("{HEADING}\n\n{}", compose::fence(Kind::Response, &self.attrs(run, section.request_uid())));
+        let document = view.document();
         Ok(match view.recorded(section) {
             Some(earlier) => {
                 TextEdit::replace(with_heading(document, earlier.span), document.with_own_line_ends(&text))
@@ -144,17 +174,11 @@ impl Change for Recording<'_> {
         })
     }
 
-    fn is_in(&self, document: &Arc<Document>) -> bool {
-        document.text().contains(&self.uid)
-    }
-}
-
-impl Recording<'_> {
-    fn attrs(&self, request_uid: Option<&str>) -> Value {
+    fn attrs(&self, run: &Run, request_uid: Option<&str>) -> Value {
         let result = json!(self.result);
         let mut attrs = Map::from_iter([("uid".to_owned(), self.uid.as_str().into())]);
         attrs.extend(request_uid.map(|uid| ("requestUid".to_owned(), uid.into())));
-        attrs.insert("capturedAt".to_owned(), format!("{:.3}", self.run.finished_at).into());
+        attrs.insert("capturedAt".to_owned(), format!("{:.3}", run.finished_at).into());
         attrs.extend(RECORDED_KEYS.iter().filter_map(|key| Some(((*key).to_owned(), result.get(key)?.clone()))));
         attrs.into()
     }

@@ -1,6 +1,6 @@
-//! Scenarios from a JSON, YAML or CSV file, the last as spreadsheets save it.
+//! Rows of data from a JSON, YAML or CSV file, the last as spreadsheets save it.
 
-use super::scenario::{self, Scenario};
+use super::{DataRow, Purpose, list};
 use crate::View;
 use encoding_rs::UTF_8;
 use std::collections::HashSet;
@@ -10,22 +10,25 @@ use voiden_ls_format::yaml;
 const DELIMITERS: [char; 3] = ['\t', ';', ','];
 
 /// An error continues a sentence about the attribute.
-pub(super) fn read(view: &View, written: &str) -> Result<Vec<Scenario>, String> {
-    let scenarios = text_of(view, written).and_then(|text| {
+pub(crate) fn read(view: &View, written: &str, purpose: Purpose) -> Result<Vec<DataRow>, String> {
+    let rows = text_of(view, written).and_then(|text| {
         match written.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
-            "json" => scenario::read_list(&serde_json::from_str(&text).map_err(|it| format!("is not JSON: {it}"))?),
+            "json" => {
+                list::read_list(&serde_json::from_str(&text).map_err(|it| format!("is not JSON: {it}"))?, purpose)
+            }
             "yaml" | "yml" => {
                 let line_of = |offset: usize| text[..offset].matches('\n').count() + 1;
                 let tree = yaml::parse(&text)
                     .map_err(|it| format!("is not YAML at line {}: {}", line_of(it.span.start), it.message))?;
-                scenario::read_list(&scenario::as_written(&tree))
+                list::read_list(&list::as_written(&tree), purpose)
             }
-            _ => from_table(&text),
+            _ => from_table(&text, purpose),
         }
     });
-    let any =
-        |found: Vec<Scenario>| if found.is_empty() { Err("has no scenario to run".to_owned()) } else { Ok(found) };
-    scenarios.and_then(any).map_err(|error| format!("names `{written}`, which {error}"))
+    let any = |found: Vec<DataRow>| {
+        if found.is_empty() { Err(format!("has no {} to run", purpose.noun())) } else { Ok(found) }
+    };
+    rows.and_then(any).map_err(|error| format!("names `{written}`, which {error}"))
 }
 
 fn text_of(view: &View, written: &str) -> Result<String, String> {
@@ -39,7 +42,7 @@ fn text_of(view: &View, written: &str) -> Result<String, String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn from_table(text: &str) -> Result<Vec<Scenario>, String> {
+fn from_table(text: &str, purpose: Purpose) -> Result<Vec<DataRow>, String> {
     let mut rows = rows_of(text)?.into_iter();
     let (_, header) = rows.next().unwrap_or_default();
     let mut seen = HashSet::new();
@@ -48,7 +51,8 @@ fn from_table(text: &str) -> Result<Vec<Scenario>, String> {
     }
     let column = |wanted: &str| header.iter().position(|name| name.eq_ignore_ascii_case(wanted));
     let name_column = column("__name__").or_else(|| column("name"));
-    let scenario = |(position, (line, cells)): (usize, (u64, Vec<String>))| {
+    let label_only_column = if purpose == Purpose::Stitch { name_column } else { column("__name__") };
+    let row = |(position, (line, cells)): (usize, (u64, Vec<String>))| {
         if cells.iter().enumerate().any(|(at, cell)| !cell.is_empty() && header.get(at).is_none_or(String::is_empty)) {
             return Err(format!(
                 "has a value with no column name at line {line}; quote a value that holds the delimiter"
@@ -57,10 +61,10 @@ fn from_table(text: &str) -> Result<Vec<Scenario>, String> {
         // A row that ends early defines nothing for its last columns, so no request goes out with an empty value.
         let name = name_column.and_then(|at| cells.get(at).cloned()).unwrap_or_default();
         let pairs = header.iter().cloned().zip(cells).enumerate();
-        let variables = pairs.filter(|(at, (key, _))| Some(*at) != name_column && !key.is_empty());
-        Ok(Scenario::new(&name, position, variables.map(|(_, pair)| pair)))
+        let variables = pairs.filter(|(at, (key, _))| Some(*at) != label_only_column && !key.is_empty());
+        Ok(DataRow::new(&name, position, purpose, variables.map(|(_, pair)| pair)))
     };
-    rows.enumerate().map(scenario).collect()
+    rows.enumerate().map(row).collect()
 }
 
 /// The rows that are not blank, each with its line.

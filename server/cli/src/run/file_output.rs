@@ -6,17 +6,17 @@ use std::path::Path;
 use voiden_ls_runner::Observer;
 use voiden_ls_store::{SectionResult, Spool, Step};
 
-pub(super) struct Lane<'a> {
+pub(super) struct FileOutput<'a> {
     collector: &'a Collector<'a>,
     held: Option<Mutex<Spool>>,
 }
 
-impl<'a> Lane<'a> {
+impl<'a> FileOutput<'a> {
     pub(super) fn direct(collector: &'a Collector<'a>) -> Self {
         Self { collector, held: None }
     }
 
-    pub(super) fn held(collector: &'a Collector<'a>) -> Self {
+    fn held(collector: &'a Collector<'a>) -> Self {
         Self { collector, held: Some(Mutex::default()) }
     }
 
@@ -28,30 +28,30 @@ impl<'a> Lane<'a> {
     }
 }
 
-impl Observer for Lane<'_> {
+impl Observer for FileOutput<'_> {
     fn ran(&self, step: Step<'_>) {
         self.pass_on(&self.collector.count(step));
     }
 
-    fn unreadable(&self, file: &Path, error: String) {
-        self.pass_on(&self.collector.count_unreadable(file, error));
+    fn file_failed(&self, file: &Path, error: String) {
+        self.pass_on(&self.collector.count_failed_file(file, error));
     }
 
     fn warn(&self, message: &str) {
         self.collector.warn(message);
     }
 
-    fn wants_more(&self) -> bool {
-        !self.collector.has_bailed()
+    fn file_done(&self) {
+        self.collector.file_done();
     }
 
-    fn apart(&self) -> Box<dyn Observer + '_> {
-        Box::new(Self::held(self.collector))
+    fn apart(&self) -> Option<Box<dyn Observer + '_>> {
+        Some(Box::new(Self::held(self.collector)))
     }
 }
 
 /// An interrupted file is dropped too, so what it has finished still gets into the reports.
-impl Drop for Lane<'_> {
+impl Drop for FileOutput<'_> {
     fn drop(&mut self) {
         let Some(spool) = self.held.as_mut().map(Mutex::get_mut) else { return };
         let show = |entry: std::io::Result<SectionResult>| entry.map(|entry| self.collector.show(&entry));

@@ -1,0 +1,153 @@
+//! The rows of an `options-table`.
+
+mod catalog;
+mod run;
+
+pub use catalog::{OPTIONS, OptionType};
+pub use run::{DATA, RunOptions};
+
+use crate::rows::{Pair, has_references};
+use std::time::Duration;
+use voiden_ls_format::{Code, Problem, Text, closest};
+
+/// How a request is sent, by the rows of its `options-table`.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub stop_at_redirect: bool,
+    /// The time for the whole exchange. Zero means no limit.
+    pub timeout: Option<Duration>,
+    /// Where a stream ends. Zero means no limit.
+    pub max_events: Option<usize>,
+    pub duration: Option<Duration>,
+    pub skip_tls_verification: bool,
+    pub use_cookie_jar: bool,
+    pub client_certificate: CertificateChoice,
+    pub http_version: HttpVersion,
+    /// The names from [`OMITTABLE_HEADERS`] that are not added unasked.
+    pub omitted_headers: Vec<&'static str>,
+    pub run: RunOptions,
+}
+
+/// The option that decides which rows a plan has, and so is read before any variable is filled in.
+pub(crate) const SEND_EMPTY_VALUES: &str = "send_empty_values";
+pub(crate) const OPERATION_NAME: &str = "operation_name";
+/// The option that keeps default headers from being added.
+pub const OMIT_HEADERS: &str = "omit_headers";
+/// The headers that are added unasked, and that a request can do without.
+pub const OMITTABLE_HEADERS: [&str; 4] = ["Accept", "Accept-Encoding", "Content-Type", "User-Agent"];
+/// Options whose names end in that of a part of a multipart form.
+pub const PART_TYPE: &str = "part_type.NAME";
+pub const PART_DISPOSITION: &str = "part_disposition.NAME";
+pub const PART_FILENAME: &str = "part_filename.NAME";
+
+/// Which profile of `.voiden/certificates.yaml` applies.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum CertificateChoice {
+    #[default]
+    ByHost,
+    NoCertificate,
+    Profile(String),
+}
+
+impl CertificateChoice {
+    /// A named profile is meant for the request's own origin, like any other credential.
+    pub fn leave_origin(&mut self) {
+        if matches!(self, Self::Profile(_)) {
+            *self = Self::ByHost;
+        }
+    }
+}
+
+/// The version of HTTP that a request insists on, if any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum HttpVersion {
+    #[default]
+    Negotiated,
+    Http1,
+    Http2,
+}
+
+impl Options {
+    /// An unknown name is left to [`check`]. So is an empty value, which Voiden takes for the default.
+    pub fn set(&mut self, name: &str, value: &Text) -> Result<(), Problem> {
+        let Some(option) = option_type(name).filter(|_| !value.is_empty()) else { return Ok(()) };
+        (option.set)(self, value).map_err(|help| {
+            Problem::error(Code::InvalidOption, value.span, format!("`{}` is not a value of `{name}`", value.value))
+                .with_help(help)
+        })
+    }
+}
+
+pub fn option_type(name: &str) -> Option<&'static OptionType> {
+    let name = part_option(name).map_or(name, |(option, _)| option);
+    OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+}
+
+/// The option for a part that this name spells, and that part.
+pub fn part_option(name: &str) -> Option<(&'static str, &str)> {
+    let (start, part) = name.split_once('.')?;
+    let is_spelt = |option: &&str| option.eq_ignore_ascii_case(&format!("{start}.NAME"));
+    Some(([PART_TYPE, PART_FILENAME, PART_DISPOSITION].into_iter().find(is_spelt)?, part))
+}
+
+pub(crate) fn sends_empty_values(rows: &[Pair]) -> bool {
+    let row = rows.iter().rfind(|row| row.key.value.eq_ignore_ascii_case(SEND_EMPTY_VALUES));
+    row.is_some_and(|row| flag(&row.value) == Ok(true))
+}
+
+pub fn check(rows: &[Pair]) -> impl Iterator<Item = Problem> {
+    rows.iter().filter_map(|Pair { key, value, .. }| match option_type(&key.value) {
+        None => Some(unknown(key)),
+        Some(option) if option.takes_no_variable && has_references(value) => Some(
+            Problem::error(Code::InvalidOption, value.span, format!("`{}` takes no variable", option.name))
+                .with_help(format!("write the value itself, such as \"{}\"", option.examples[0])),
+        ),
+        Some(_) if has_references(value) => None,
+        Some(_) => Options::default().set(&key.value, value).err(),
+    })
+}
+
+/// A near miss stops the section, since a misspelt `skip` would send what was meant to stay unsent. Any other name may
+/// be an option of a later Voiden.
+fn unknown(key: &Text) -> Problem {
+    let names = || OPTIONS.iter().map(|option| option.name);
+    let meant = match key.value.to_ascii_lowercase().replace(['-', ' ', '_'], "").as_str() {
+        "retries" => Some(run::RETRY),
+        "retryinterval" => Some("retry_delay"),
+        _ => closest(&key.value, names()),
+    };
+    match meant {
+        Some(name) => Problem::error(Code::InvalidOption, key.span, format!("`{}` is not an option", key.value))
+            .with_respelling(key.span, name),
+        None => {
+            let message = format!("`{}` is not an option, so it has no effect", key.value);
+            Problem::warning(Code::InvalidOption, key.span, message).with_choices(key, names())
+        }
+    }
+}
+
+fn flag(value: &Text) -> Result<bool, String> {
+    value.value.to_ascii_lowercase().parse().map_err(|_| "write \"true\" or \"false\"".to_owned())
+}
+
+/// Reads `500ms`, `30s`, `2m`, or a number of seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("", 1.0)];
+    let seconds =
+        units.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale));
+    seconds
+        .and_then(|it| Duration::try_from_secs_f64(it).ok())
+        .ok_or_else(|| "write a time such as `30s` or `500ms`".to_owned())
+}
+
+pub fn operation_name(rows: &[Pair]) -> Option<Text> {
+    let row = rows.iter().rfind(|row| row.key.value.eq_ignore_ascii_case(OPERATION_NAME))?;
+    Some(row.value.clone()).filter(|name| !name.is_empty())
+}
+
+/// Whether the rows, as they are written, keep this default header from being added.
+pub(crate) fn omits_header(rows: &[Pair], header: &str) -> bool {
+    let row = rows.iter().rfind(|row| row.key.value.eq_ignore_ascii_case(OMIT_HEADERS));
+    row.is_some_and(|row| row.value.value.split(',').any(|name| name.trim().eq_ignore_ascii_case(header)))
+}
