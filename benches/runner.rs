@@ -32,6 +32,34 @@ fn fresh_run(sandbox: &Sandbox) -> Command {
     sandbox.command(&[&["run", "api"], &REPORTS[..]].concat())
 }
 
+/// Each file captures a name of its own.
+fn capturing(api: &Api, files: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in 0..files {
+        let capture = captures(&[[&format!("id{file}"), "{{$res.body.id}}"]]);
+        sandbox.write(&format!("api/{file}.void"), section("Order", "GET", &api.url("/orders/1")) + &capture);
+    }
+    sandbox
+}
+
+fn with_secrets(api: &Api, secrets: usize) -> Sandbox {
+    let sandbox = suite(api, 200, 200);
+    let lines = (0..secrets).map(|number| format!("TOKEN_{number}=tk{:x}Zq\n", (number + 1) * 0x9e37_79b9_7f4a));
+    sandbox.write(".env", lines.collect::<String>());
+    sandbox
+}
+
+/// Prints how the time of a first run grows with ten times the size.
+fn print_growth(name: &str, size: usize, flags: &[&str], make: impl Fn(usize) -> Sandbox) {
+    let first_run = |size| {
+        let sandbox = make(size);
+        time_of(&mut sandbox.command(&[&["run", "api"], flags].concat()))
+    };
+    let rounds = [(); 3].map(|()| [size, 10 * size].map(first_run));
+    let [small, large] = [0, 1].map(|size| median(rounds.map(|round| round[size])));
+    println!("{name}: {size} in {small:.2?}, ten times in {large:.2?} ({:.1} times)", large.div_duration_f64(small));
+}
+
 fn main() {
     let order = serde_json::json!({ "id": 41, "note": "x".repeat(2000) }).to_string();
     let api = Api::start(move |_| Reply::json(&order));
@@ -48,5 +76,10 @@ fn main() {
         );
         is_within_limits &= ratio <= MAX_RATIO && peak < MAX_MIB;
     }
+    print_growth("Files that each capture a name", 300, &[], |files| capturing(&api, files));
+    print_growth("Secrets, with 200 requests", 100, &[], |secrets| with_secrets(&api, secrets));
+    let long = serde_json::json!({ "id": 41, "notes": vec!["x".repeat(56); 300] }).to_string();
+    let api = Api::start(move |_| Reply::json(&long));
+    print_growth("Records of 18 kB in one file", 30, &["--record"], |requests| suite(&api, requests, requests));
     assert!(is_within_limits, "the limits are {MAX_RATIO} times and {MAX_MIB} MiB");
 }

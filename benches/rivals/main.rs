@@ -25,6 +25,7 @@ fn main() {
     compare("Cold run, one GET", server, &Work::gets(server, 1), None);
     compare("1,000 GETs in a row", server, &Work::gets(server, 1000), Some((10, Work::gets(server, 10_000))));
     compare("200 chained", server, &Work::chain(server, 200), Some((10, Work::chain(server, 2000))));
+    compare("A filter over 10 MB", server, &Work::filter(server), None);
     // Ten times would pass the limit on a response.
     compare("100 MB, not inspected", server, &Work::download(server, 100), Some((5, Work::download(server, 500))));
 }

@@ -2,10 +2,20 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::sync::LazyLock;
 
 const PIECE: usize = 256 << 10;
 
-/// `/after/N` answers with the id N + 1, and `/bytes/N` with N bytes of text.
+static ITEMS: LazyLock<String> = LazyLock::new(|| {
+    let item = |id| {
+        format!(
+            r#"{{"id":{id},"name":"item {id}","state":"open","price":12.5,"tags":["tea","green"],"note":"in stock"}}"#
+        )
+    };
+    format!(r#"{{"items":[{}]}}"#, Vec::from_iter((0..100_000).map(item)).join(","))
+});
+
+/// `/after/N` answers with the id N + 1, `/bytes/N` with N bytes of text, and `/items/0` with a list of 10 MB.
 pub(crate) fn start() -> io::Result<SocketAddr> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let address = listener.local_addr();
@@ -27,6 +37,9 @@ fn serve(mut stream: &TcpStream) -> io::Result<()> {
             stream.write_all(head("text/plain", number).as_bytes())?;
             let piece = vec![b'x'; PIECE];
             (0..number).step_by(PIECE).try_for_each(|sent| stream.write_all(&piece[..PIECE.min(number - sent)]))?;
+        } else if route == "/items" {
+            stream.write_all(head("application/json", ITEMS.len()).as_bytes())?;
+            stream.write_all(ITEMS.as_bytes())?;
         } else {
             let body = format!(r#"{{"id":{},"item":"tea","quantity":2}}"#, number + 1);
             stream.write_all((head("application/json", body.len()) + &body).as_bytes())?;

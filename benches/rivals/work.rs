@@ -19,6 +19,15 @@ impl Work {
         Self::unchecked(server, vec![format!("/bytes/{}", megabytes * 1_000_000)])
     }
 
+    /// Finds one of 100,000 items by its name. curl only fetches.
+    pub(crate) fn filter(server: SocketAddr) -> Self {
+        let (work, url) = (Self::unchecked(server, vec!["/items/0".to_owned()]), format!("http://{server}/items/0"));
+        let path = "$.items[?(@.name=='item 77777')].id";
+        work.sandbox.write("work.void", section("Items", "GET", &url) + &assertions(&[[path, "equals", "77777"]]));
+        work.sandbox.write("work.hurl", format!("GET {url}\nHTTP 200\n[Asserts]\njsonpath \"{path}\" == 77777\n"));
+        work
+    }
+
     /// Each request uses what the one before has captured. curl can do neither that nor check, and only fetches.
     pub(crate) fn chain(server: SocketAddr, count: usize) -> Self {
         let work = Self::gets(server, count);

@@ -20,4 +20,5 @@ mod requests;
 mod schedule;
 mod store;
 mod stored;
+mod suites;
 mod transport;

@@ -5,6 +5,7 @@ import { pickEnvironment } from "./environments";
 import type { Arguments } from "./protocol";
 import type { Runs } from "./runs";
 import { isServed, mention, type Server } from "./server";
+import { mayRun } from "./trust";
 
 /** Each `voiden.NAME` has a twin, `voiden.editor.NAME`, which takes its arguments from the cursor. */
 const ON_SECTION = ["runSection", "showResponse", "recordResult", "compareResponse", "copyAsCurl"];
@@ -29,6 +30,7 @@ export class Commands {
 
   execute(command: string, args: Arguments): Promise<unknown> {
     if (command === "voiden.runSection" || command === "voiden.runFile") return this.runs.fromEditor(command, args);
+    if (command === "voiden.runWithNeeded" && !mayRun()) return Promise.resolve(undefined);
     if (command === "voiden.copyAsCurl") return this.#copyAsCurl(args);
     if (command === "voiden.selectEnvironment" && !args.profile && !args.environment) {
       return pickEnvironment(this.server, args.uri);

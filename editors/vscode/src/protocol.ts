@@ -36,6 +36,7 @@ export interface FileDescription {
 
 export interface RunResult {
   success: boolean;
+  skipped: boolean;
   summary: string;
   durationMs: number;
   problems: Diagnostic[];

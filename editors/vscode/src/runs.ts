@@ -91,8 +91,14 @@ function isMeant({ item, choice }: SectionItem, args: Arguments): boolean {
   return Object.entries(choice).every(([name, value]) => args[name] === value);
 }
 
-function report(run: vscode.TestRun, item: vscode.TestItem, { success, summary, durationMs, problems }: RunResult): void {
-  run.appendOutput(`${success ? "✓" : "✗"} ${item.label}: ${summary}\r\n`, undefined, item);
+function report(run: vscode.TestRun, item: vscode.TestItem, result: RunResult): void {
+  const { success, skipped, summary, durationMs, problems } = result;
+  const verdict = success ? "✓" : "✗";
+  run.appendOutput(`${skipped ? "○" : verdict} ${item.label}: ${summary}\r\n`, undefined, item);
+  if (skipped) {
+    run.skipped(item);
+    return;
+  }
   if (success) {
     run.passed(item, durationMs);
     return;

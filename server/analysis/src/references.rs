@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_model::Plan;
-use voiden_ls_project::{Environment, dotenv};
+use voiden_ls_project::{Environment, dotenv, has_secret_name};
 
 /// The `PATH` of each `{{process.PATH}}` that `text` holds, or comes to hold when it is filled in.
 pub fn captured_paths<'a>(text: &'a str, environment: &'a Environment) -> Vec<&'a str> {
@@ -17,7 +17,8 @@ pub fn captured_paths<'a>(text: &'a str, environment: &'a Environment) -> Vec<&'
                     let variable = environment.variables.get(dotenv::split_default(name).0);
                     pending.extend(variable.map(|variable| variable.value.as_str()));
                 }
-                Source::Environment(_) | Source::Exchange => {}
+                Source::Exchange => pending.push(reference.name),
+                Source::Environment(_) => {}
             }
         }
     }
@@ -41,7 +42,8 @@ pub fn needed_paths(plan: &Plan, environment: &Environment) -> Vec<String> {
     needed.retain(|path| !is_among(path, &own));
     // Assertions are checked after the section's own captures.
     own.extend(plan.captures.iter().map(|row| row.key.value.clone()));
-    for text in plan.assertions.iter().flat_map(|it| [&it.field, &it.expected]) {
+    let captures = plan.captures.iter().map(|row| &row.value).filter(|text| text.value.contains("[?"));
+    for text in plan.assertions.iter().flat_map(|it| [&it.field, &it.expected]).chain(captures) {
         needed.extend(captured_paths(&text.value, environment).into_iter().filter(|path| !is_among(path, &own)));
     }
     // A script may set any variable that it mentions.
@@ -50,6 +52,14 @@ pub fn needed_paths(plan: &Plan, environment: &Environment) -> Vec<String> {
         needed.retain(|path| !script.contains(template::captured_name(path)));
     }
     needed.into_iter().map(str::to_owned).collect()
+}
+
+/// The captured paths that say what a request is about: those in its address and its body, and not its credentials.
+pub fn subject_paths(plan: &Plan, environment: &Environment) -> Vec<String> {
+    let rows = plan.path.iter().chain(&plan.query).chain(plan.body.rows());
+    let values = rows.filter(|row| !has_secret_name(&row.key.value)).map(|row| &row.value);
+    let texts = [&plan.url].into_iter().chain(values).chain(plan.body.text()).chain(plan.protocol.templates());
+    texts.flat_map(|text| captured_paths(&text.value, environment)).map(str::to_owned).collect()
 }
 
 /// Whether `{{process.PATH}}` reads the captured variable `name`. Letter case does not matter, and a name may hold dots.

@@ -28,6 +28,12 @@ pub(crate) struct Check {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Also warn of each row that the Voiden app would not run
+    #[arg(long)]
+    portable: bool,
+    /// Fail on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     project: ProjectFlags,
     #[command(flatten)]
@@ -45,7 +51,12 @@ impl Check {
         let (mut errors, mut warnings, mut diagnostics) = (0, 0, Vec::new());
         let mut exposures = HashSet::new();
         let batches = files.chunks(FILES_AT_ONCE).map(|batch| {
-            let checker = Checker { session: &session, overrides: &overrides, contexts: Mutex::default() };
+            let checker = Checker {
+                session: &session,
+                overrides: &overrides,
+                wants_portable: self.portable,
+                contexts: Mutex::default(),
+            };
             batch.par_iter().filter_map(|file| Some((file, checker.examine(file)?))).collect::<Vec<_>>()
         });
         for (file, Examined { document, problems, secrets }) in batches.flatten() {
@@ -86,7 +97,7 @@ impl Check {
                 counted(warnings, "warning")
             ));
         }
-        Ok(Verdict::passed_if(errors == 0))
+        Ok(Verdict::passed_if(errors == 0 && (warnings == 0 || !self.deny_warnings)))
     }
 }
 
@@ -100,6 +111,7 @@ struct Examined {
 struct Checker<'a> {
     session: &'a Session,
     overrides: &'a Environment,
+    wants_portable: bool,
     /// By folder. Nothing runs that could change one.
     contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
 }
@@ -116,7 +128,11 @@ impl Checker<'_> {
             }
         };
         let snapshot = Snapshot::new(self.context_in(path.parent().unwrap_or(&path)), &path, &document, source);
-        let problems = voiden_ls_ide::diagnostics(&snapshot);
+        let mut problems = voiden_ls_ide::diagnostics(&snapshot);
+        if self.wants_portable {
+            problems.extend(voiden_ls_ide::portability_problems(&snapshot));
+            problems.sort_by_key(|problem| problem.span);
+        }
         if problems.is_empty() {
             return None;
         }

@@ -80,7 +80,7 @@ impl Engine {
             }
         }
         for assertion in &run.plan.assertions {
-            run.outcome.checks.push(assertion.evaluate(exchange, &mut run.interpolator));
+            run.outcome.checks.push(assertion.evaluate(exchange, &mut run.interpolator, run.context.files));
         }
         let scripted = scripts::run_after(run, &mut response).await;
         run.judge(&response);

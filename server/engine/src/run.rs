@@ -29,6 +29,7 @@ impl<'a> SectionRun<'a> {
         context.arguments.fit(&mut plan);
         let mut problems = section.problems.clone();
         problems.append(&mut plan.problems);
+        problems.extend(plan.assertions.iter().filter_map(|it| it.broken_schema(context.sources, context.files)));
         // How Voiden would read the file is the editor's business, and says nothing about this run.
         problems.retain(|it| {
             it.is_error() || !matches!(it.code, Code::AppWouldDamage | Code::NonportableFence | Code::UnquotedCell)

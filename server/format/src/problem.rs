@@ -47,6 +47,7 @@ codes! {
     MissingUid = "missing-uid",
     NestedBlock = "nested-block",
     NonportableFence = "nonportable-fence",
+    NotPortable = "not-portable",
     PluginDisabled = "plugin-disabled",
     PluginFailed = "plugin-failed",
     PluginIncompatible = "plugin-incompatible",

@@ -4,6 +4,8 @@ use crate::Span;
 use std::borrow::Cow;
 
 const FAKER_PREFIX: &str = "$faker.";
+/// How far the end of a query is looked for.
+const MAX_QUERY_BYTES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reference<'a> {
@@ -19,7 +21,7 @@ pub enum Source<'a> {
     Environment(&'a str),
     /// `{{process.PATH}}`
     Captured(&'a str),
-    /// `{{$req.PATH}}` or `{{$res.PATH}}`
+    /// `{{$req.QUERY}}`, `{{$res.QUERY}}` or `{{$.QUERY}}`
     Exchange,
     /// `{{$faker.CALL}}`
     Faker(&'a str),
@@ -31,7 +33,7 @@ impl<'a> Reference<'a> {
             Source::Captured(path)
         } else if let Some(call) = self.name.strip_prefix(FAKER_PREFIX) {
             Source::Faker(call)
-        } else if matches!(self.name.split('.').next(), Some("$req" | "$res")) {
+        } else if is_exchange(self.name) {
             Source::Exchange
         } else {
             Source::Environment(self.name)
@@ -109,6 +111,10 @@ fn braced_names(text: &str) -> impl Iterator<Item = Reference<'_>> {
     std::iter::from_fn(move || {
         loop {
             let opening = from + text[from..].find("{{")?;
+            if let Some(reference) = query_at(text, opening) {
+                from = reference.span.end;
+                return Some(reference);
+            }
             let first_close = opening + text[opening..].find('}')?;
             // The innermost pair opens the reference, so `{{{N}}}` is `N` between braces.
             let is_escaped = ends_in_escape(&text[..opening]) && text[opening..].starts_with("{{{");
@@ -132,6 +138,44 @@ fn braced_names(text: &str) -> impl Iterator<Item = Reference<'_>> {
             }
         }
     })
+}
+
+fn is_exchange(name: &str) -> bool {
+    matches!(name.split('.').next(), Some("$req" | "$res")) || name.starts_with("$.") || name.starts_with("$[")
+}
+
+/// A filter or a step may hold references, and a pattern braces of its own, so such a query runs to the braces that
+/// match its opening ones.
+fn query_at(text: &str, opening: usize) -> Option<Reference<'_>> {
+    let inner = &text[opening + 2..];
+    let start = inner.trim_start_matches(' ');
+    if !["$res.", "$req.", "$.", "$["].iter().any(|it| start.starts_with(it)) {
+        return None;
+    }
+    let (mut depth, mut is_escaped, mut may_nest) = (0, false, false);
+    let (mut length, mut last_pair) = (None, None);
+    for (index, byte) in inner.bytes().enumerate().take(MAX_QUERY_BYTES).take_while(|(_, byte)| *byte != b'\n') {
+        let is_pair = byte == b'}' && inner.as_bytes().get(index + 1) == Some(&b'}');
+        match byte {
+            _ if std::mem::take(&mut is_escaped) => {}
+            b'\\' => is_escaped = true,
+            b'|' | b'[' => may_nest = true,
+            b'{' if !may_nest => return None,
+            b'{' => depth += 1,
+            b'}' if depth > 0 => depth -= 1,
+            b'}' if is_pair => {
+                length = Some(index);
+                break;
+            }
+            _ => {}
+        }
+        if is_pair {
+            last_pair = Some(index);
+        }
+    }
+    // A brace that a pattern opens and does not close, as in `[^{]`, has taken one of the last two.
+    let length = length.or(last_pair)?;
+    Some(Reference { span: Span::new(opening, opening + length + 4), name: inner[..length].trim() })
 }
 
 fn is_faker_call(inner: &str) -> bool {

@@ -1,7 +1,7 @@
 //! What is drawn on and beside the text: the standing of each variable, its value, rows that are not sent, and the
 //! outcome of each run.
 
-use crate::{occurrences, summary};
+use crate::{data, occurrences, summary};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use voiden_ls_analysis::Snapshot;
@@ -29,6 +29,8 @@ pub struct Hint {
 struct Use {
     span: Span,
     name: Arc<str>,
+    /// Whether it names a column of the section's data, which lies over the environment.
+    is_column: bool,
 }
 
 /// The end of a row that is not sent.
@@ -50,11 +52,15 @@ impl Shift for EmptyRow {
 /// Braces in a script are mostly its language's own.
 fn uses_around(snapshot: &Snapshot, range: Span) -> Vec<Use> {
     snapshot.collect_in(range, |chunk| {
-        let mut uses = Vec::new();
+        let (mut uses, columns) = (Vec::new(), data::columns(chunk));
         for block in chunk.chunk.blocks() {
             if occurrences::takes_variables(block) && !occurrences::is_script(block) {
                 let references = occurrences::references(snapshot.document.slice(block.content), block.content.start);
-                uses.extend(references.map(|it| Use { span: it.span, name: it.name.into() }));
+                uses.extend(references.map(|it| Use {
+                    span: it.span,
+                    name: it.name.into(),
+                    is_column: columns.examples.contains_key(it.name),
+                }));
             }
         }
         uses
@@ -81,7 +87,11 @@ pub fn highlights(snapshot: &Snapshot) -> Vec<(Span, VariableStanding)> {
         Source::Environment(_) | Source::Faker(_) => VariableStanding::Defined,
     };
     let (mut highlights, mut known) = (Vec::new(), HashMap::new());
-    for Use { span, name } in uses_around(snapshot, Span::new(0, snapshot.document.text().len())) {
+    for Use { span, name, is_column } in uses_around(snapshot, Span::new(0, snapshot.document.text().len())) {
+        if is_column {
+            highlights.push((span, VariableStanding::Defined));
+            continue;
+        }
         highlights.push((span, *known.entry(name).or_insert_with_key(|name| standing(Reference { span, name }))));
     }
     highlights
@@ -90,7 +100,9 @@ pub fn highlights(snapshot: &Snapshot) -> Vec<(Span, VariableStanding)> {
 /// The value behind each reference in `range` that has a fixed one and is no secret.
 pub fn value_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
     let (mut hints, mut labels) = (Vec::new(), HashMap::new());
-    for Use { span, name } in uses_around(snapshot, range).into_iter().filter(|it| range.touches(it.span.end)) {
+    for Use { span, name, .. } in
+        uses_around(snapshot, range).into_iter().filter(|it| !it.is_column && range.touches(it.span.end))
+    {
         let label = labels.entry(name).or_insert_with_key(|name| {
             if let Source::Exchange | Source::Faker(_) = (Reference { span, name }).source() {
                 return None;

@@ -106,7 +106,7 @@ pub(crate) fn in_text(text: &str, start: usize) -> Vec<Occurrence> {
             Source::Environment(name) => found.push(named(name, start_of(name), false)),
             Source::Captured(path) => found.push(named(template::captured_name(path), start_of(path), true)),
             Source::Faker(call) => found.extend(in_text(call, start_of(call))),
-            Source::Exchange => {}
+            Source::Exchange => found.extend(in_text(reference.name, start_of(reference.name))),
         }
     }
     found

@@ -1,9 +1,9 @@
 //! What the field of an assertion and the path of a capture can name.
 
-use crate::value_path::{self, split_first};
-use voiden_ls_format::quoted_list;
+use crate::value_path::split_first;
+use voiden_ls_format::{closest, quoted_list};
 
-pub(crate) const RESPONSE_ROOTS: [&str; 14] = [
+pub(crate) const RESPONSE_ROOTS: [&str; 17] = [
     "status",
     "statusCode",
     "statusText",
@@ -18,7 +18,12 @@ pub(crate) const RESPONSE_ROOTS: [&str; 14] = [
     "protocol",
     "error",
     "requestMeta",
+    "redirects",
+    "sha256",
+    "certificateDays",
 ];
+/// Those of them that the Voiden app does not have.
+pub(crate) const ADDED_ROOTS: [&str; 3] = ["redirects", "sha256", "certificateDays"];
 pub(crate) const REQUEST_ROOTS: [&str; 11] = [
     "method",
     "url",
@@ -50,6 +55,7 @@ impl<'a> Field<'a> {
         match (first, rest.is_empty()) {
             ("status" | "statusCode", true) => Self::Status,
             ("statusText", true) | ("body", _) => Self::Response(first, rest),
+            ("$", _) => Self::Response("body", rest),
             ("responseTime" | "duration", true) => Self::Response("time", ""),
             ("requestHeader" | "requestHeaders", false) => Self::RequestHeader(name),
             ("header" | "headers", false) => Self::ResponseHeader(name),
@@ -77,18 +83,30 @@ pub(crate) const FIELD_ROOTS: [&str; 11] = [
     "response",
 ];
 
-/// Why a path is not understood, and what to write instead.
-pub(crate) fn path_error(path: &str) -> Option<(String, String)> {
-    let message = format!("`{}` is not understood in a path", value_path::foreign_part(path)?);
-    Some((message, "use names and indexes, as in `body.items[0].id` or `body[\"a.b\"]`".to_owned()))
-}
-
-/// Why the field of an assertion is not understood, and what to write instead.
-pub(crate) fn field_error(field: &str) -> Option<(String, String)> {
-    match Field::of(field) {
+/// Why the plain start of an assertion's field names nothing, and what to write instead.
+pub(crate) fn field_error(head: &str) -> Option<(String, String)> {
+    if let Some((side @ ("$res" | "$req"), rest)) = split_first(head) {
+        let meant =
+            if side == "$res" { format!("write `response{rest}`") } else { "write `requestHeader.NAME`".to_owned() };
+        return Some((format!("`{side}` is for captures"), meant));
+    }
+    if let Some((word @ ("jsonpath" | "xpath" | "regex" | "header"), _)) = head.split_once(" \"") {
+        let meant = match word {
+            "jsonpath" => "$.PATH",
+            "xpath" => "body | xpath QUERY",
+            "regex" => "body | regex PATTERN",
+            _ => "header.NAME",
+        };
+        return Some((format!("`{word} \"…\"` is not a path"), format!("write `{meant}`, without quotes")));
+    }
+    match Field::of(head) {
         Field::Response(root, _) if !RESPONSE_ROOTS.contains(&root) => {
-            Some((format!("a response has no `{root}`"), format!("use one of {}", quoted_list(RESPONSE_ROOTS))))
+            let help = match closest(root, RESPONSE_ROOTS) {
+                Some(meant) => format!("did you mean `response.{meant}`?"),
+                None => format!("use one of {}", quoted_list(RESPONSE_ROOTS)),
+            };
+            Some((format!("a response has no `{root}`"), help))
         }
-        _ => path_error(field),
+        _ => None,
     }
 }

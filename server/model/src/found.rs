@@ -1,8 +1,8 @@
 //! A body, or the part of one that a path leads to. What is long stays text, and only what is short becomes a tree.
 
-use crate::json_text;
 use crate::long_json::{self, LongJson};
 use crate::value_path::{self, Matching, split_first};
+use crate::{json_text, numbers};
 use serde_json::{Value, json};
 use std::borrow::Cow;
 
@@ -43,6 +43,20 @@ impl<'a> Found<'a> {
             return Self::Long(LongJson(json));
         }
         long_json::parse(json).into()
+    }
+
+    /// A JSON value of which a list or an object stays text, however short it is.
+    pub(crate) fn unparsed(json: &'a str) -> Self {
+        if json.starts_with(['[', '{']) { Self::Long(LongJson(json)) } else { long_json::parse(json).into() }
+    }
+
+    /// The items of a list, or the values of an object.
+    pub(crate) fn into_children(self) -> Vec<Self> {
+        match self {
+            Self::Long(long) if long.is_list() => long.parts().map(Self::unparsed).collect(),
+            Self::Long(long) => long.parts().skip(1).step_by(2).map(Self::unparsed).collect(),
+            other => other.items().chain(other.member_values()).map(|it| it.tree().into_owned().into()).collect(),
+        }
     }
 
     pub fn find(self, path: &str, matching: Matching) -> Option<Self> {
@@ -125,7 +139,7 @@ impl<'a> Found<'a> {
     }
 
     /// How many bytes it takes as text, if it is still text.
-    pub(crate) fn long_size(&self) -> usize {
+    pub fn long_size(&self) -> usize {
         match self {
             Self::Tree(_) => 0,
             Self::Long(LongJson(text)) | Self::Text(text) => text.len(),
@@ -150,6 +164,34 @@ impl<'a> Found<'a> {
         }
     }
 
+    /// Equality that takes `1.0` for `1`. It goes by what is expected, so a long value never becomes a tree.
+    pub(crate) fn equals(&self, expected: &Value) -> bool {
+        match expected {
+            // Looking up each of very many members in text would take quadratic time.
+            Value::Object(members) if members.len() > 64 && self.is_object() && self.long_size() > 0 => {
+                Found::Tree(self.tree()).equals(expected)
+            }
+            Value::Array(items) => {
+                self.is_list()
+                    && self.items().count() == items.len()
+                    && self.items().zip(items).all(|(own, item)| own.equals(item))
+            }
+            Value::Object(members) => {
+                self.is_object()
+                    && self.member_values().count() == members.len()
+                    && members.iter().all(|(key, member)| self.member(key).is_some_and(|it| it.equals(member)))
+            }
+            Value::Number(wanted) => match &*self.outline() {
+                Value::Number(found) => {
+                    numbers::parse(found.as_str()).is_some_and(|found| Some(found) == numbers::parse(wanted.as_str()))
+                }
+                _ => false,
+            },
+            Value::String(text) => self.outline().is_string() && self.text() == *text,
+            _ => *self.outline() == *expected,
+        }
+    }
+
     /// A short value of the same type, which is empty if this is.
     pub fn outline(&self) -> Cow<'_, Value> {
         Cow::Owned(match self {
@@ -168,9 +210,16 @@ fn borrowed(value: &Value) -> Found<'_> {
 
 /// One step by the rules of [`value_path`].
 fn take_step<'a>(long: LongJson<'a>, step: &str, matching: Matching) -> Option<Found<'a>> {
-    let json = match step.parse() {
+    if long.is_list() && step == "length" {
+        return Some(Value::from(long.parts().count()).into());
+    }
+    step_into(long, step, matching).map(Found::in_json)
+}
+
+/// The text of the item or the member that a step leads to.
+pub(crate) fn step_into<'a>(long: LongJson<'a>, step: &str, matching: Matching) -> Option<&'a str> {
+    match step.parse() {
         _ if !long.is_list() => member(long.0, step, matching),
-        _ if step == "length" => return Some(Value::from(long.parts().count()).into()),
         Ok(index) => long.parts().nth(index),
         Err(_) if matching == Matching::Exact => None,
         Err(_) => {
@@ -179,8 +228,7 @@ fn take_step<'a>(long: LongJson<'a>, step: &str, matching: Matching) -> Option<F
             let entry = long.parts().find(is_entry).and_then(|item| member(item, "value", Matching::Exact));
             entry.or_else(|| long.parts().find_map(|item| member(item, step, matching)))
         }
-    };
-    json.map(Found::in_json)
+    }
 }
 
 fn is_same_name(key: &Value, name: &str) -> bool {
@@ -188,16 +236,16 @@ fn is_same_name(key: &Value, name: &str) -> bool {
 }
 
 /// The text of a member, if `json` is an object. Of a repeated key the last counts, as in a tree.
-fn member<'a>(json: &'a str, name: &str, matching: Matching) -> Option<&'a str> {
+pub(crate) fn member<'a>(json: &'a str, name: &str, matching: Matching) -> Option<&'a str> {
     if !json.starts_with('{') {
         return None;
     }
     let (mut exact, mut in_other_case, mut parts) = (None, None, LongJson(json).parts());
     while let Some((key, value)) = parts.next().zip(parts.next()) {
-        let key = long_json::parse(key);
+        let key = long_json::string(key);
         if key == name {
             exact = Some(value);
-        } else if matching == Matching::Lenient && is_same_name(&key, name) {
+        } else if matching == Matching::Lenient && key.eq_ignore_ascii_case(name) {
             in_other_case = in_other_case.or(Some(value));
         }
     }

@@ -54,6 +54,11 @@ pub(crate) fn parse(json: &str) -> Value {
     serde_json::from_str(json).or_else(repaired).unwrap_or_default()
 }
 
+/// The value of a text that is known to be a JSON string.
+pub(crate) fn string(json: &str) -> Cow<'_, str> {
+    if json.contains('\\') { json_text::plain(&parse(json)).into() } else { json[1..json.len() - 1].into() }
+}
+
 /// The length of a JSON value's text, and how deeply it nests.
 pub(crate) struct Extent {
     length: usize,

@@ -7,6 +7,8 @@ pub enum Place {
     Json,
     GraphQl,
     Xml,
+    /// The path and the steps of an assertion or a capture.
+    Query,
     /// A URL or a form. Here and in YAML, only a tool's arguments are escaped.
     Url,
     Yaml,

@@ -1,4 +1,4 @@
-//! Paths into JSON: `items[0].id`, `items.0.id`, `items.length`, `["a.b"]`.
+//! The plain steps of a path into JSON: `items[0].id`, `items.0.id`, `items.length`, `["a.b"]`.
 
 use serde_json::Value;
 use std::borrow::Cow;
@@ -25,33 +25,6 @@ pub fn find<'a>(root: &'a Value, mut path: &str, matching: Matching) -> Option<C
     Some(found)
 }
 
-/// The first piece of a path that belongs to another language, such as JSONPath, and so could never find anything.
-pub(crate) fn foreign_part(path: &str) -> Option<&str> {
-    if let Some(start) = ["$.", "$[", "$res.", "$req.", "/", "@."].into_iter().find(|it| path.starts_with(it)) {
-        return Some(start);
-    }
-    let mut rest = path;
-    while let Some((step, after)) = split_first(rest) {
-        let written = &rest[..rest.len() - after.len()];
-        let bracketed = written.trim_start_matches('.').strip_prefix('[');
-        let is_foreign = match bracketed {
-            Some(inside) if inside.starts_with(['"', '\'']) => {
-                !inside.ends_with(']') || step.contains("\",") || step.contains("',")
-            }
-            Some(inside) => {
-                let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-                !inside.ends_with(']') || step.is_empty() || step.starts_with('-') || !step.chars().all(is_word)
-            }
-            None => ["*", "$", "#"].contains(&step) || step.starts_with('.') || step.contains(['|', '(', ']', '?']),
-        };
-        if is_foreign {
-            return Some(written);
-        }
-        rest = after;
-    }
-    rest.starts_with('.').then_some(rest)
-}
-
 /// Why an exact path that found nothing has not really looked.
 pub(crate) fn obstacle(root: &Value, mut path: &str) -> Option<String> {
     let mut value = root;
@@ -59,10 +32,14 @@ pub(crate) fn obstacle(root: &Value, mut path: &str) -> Option<String> {
         match (take_step(value, step, Matching::Exact), value) {
             (Some(Cow::Borrowed(inner)), _) => (value, path) = (inner, rest),
             (None, Value::Array(items)) if !items.is_empty() && step.parse::<usize>().is_err() => {
-                return Some(format!("`{step}` is asked of a list; name an item first, as in `[0].{step}`"));
+                return Some(format!(
+                    "`{step}` is asked of a list; name its items first, as in `[0].{step}` or `[*].{step}`"
+                ));
             }
             (None, Value::String(text)) if text.trim_start().starts_with(['{', '[', '<']) => {
-                return Some(format!("`{step}` is asked of a text, which a path does not enter; use `contains`"));
+                return Some(format!(
+                    "`{step}` is asked of a text, which a path does not enter; use the step `json` or `xpath`"
+                ));
             }
             _ => return None,
         }
@@ -113,35 +90,6 @@ fn take_step<'a>(value: &'a Value, step: &str, matching: Matching) -> Option<Cow
 mod tests {
     use super::Matching::{Exact, Lenient};
     use serde_json::json;
-
-    #[test]
-    fn the_syntax_of_other_languages_is_noticed() {
-        for path in ["a.b[0]", "a.$ref", "$schema", "a[\"*\"].b", "a['x|y']", "a.first name", "a[b]", "a./b", "a.@id"] {
-            assert_eq!(super::foreign_part(path), None, "{path}");
-        }
-        for path in [
-            "$.a",
-            "$[0]",
-            "a[*].b",
-            "a.*.b",
-            "a..b",
-            "a[?(@.b)]",
-            "a[-1]",
-            "a[0:2]",
-            "a[0,1]",
-            "a['b','c']",
-            "a[0",
-            "a[]",
-            "a.length()",
-            "a | count",
-            "//a",
-            "a.",
-            "a?.b",
-            "a.#",
-        ] {
-            assert!(super::foreign_part(path).is_some(), "{path}");
-        }
-    }
 
     #[test]
     fn paths_reach_what_people_mean() {

@@ -88,8 +88,21 @@ impl Sources {
     /// Where `{{name}}` is written in `text`; the whole value if folding or escapes hide it.
     pub fn reference_span(&self, text: &Text, name: &str) -> Span {
         let Location { document, span, .. } = self.locate(text.span);
-        let found = template::references(document.slice(span)).find(|reference| reference.name == name);
-        found.map_or(text.span, |reference| reference.span.after(text.span.start))
+        let written = document.slice(span);
+        for outer in template::references(written) {
+            // The query of a capture may hold references itself.
+            let inside = outer.span.start + "{{".len();
+            let mut inner = template::references(&written[inside..outer.span.end]);
+            let found = if outer.name == name {
+                Some(outer.span)
+            } else {
+                inner.find(|it| it.name == name).map(|it| it.span.after(inside))
+            };
+            if let Some(found) = found {
+                return found.after(text.span.start);
+            }
+        }
+        text.span
     }
 
     /// Moves a problem in an imported block to its link, or else to `fallback`, and says where it really is.

@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use uuid::Uuid;
 use voiden_ls_analysis::{DataRow, Run, Scope, View};
@@ -89,6 +89,8 @@ pub struct Batch<'a> {
     /// The results so far, where the caller gets them at the end.
     pub(crate) results: Option<Vec<Arc<Run>>>,
     pub(crate) records: RecordQueue,
+    /// The files of other jobs that have to end before a clean-up runs.
+    pub(crate) earlier_files: EarlierFiles,
 }
 
 /// What all batches of one run have in common.
@@ -99,6 +101,8 @@ pub(crate) struct Shared {
     pub(crate) has_bailed: AtomicBool,
     /// Whether any section but a clean-up has begun.
     pub(crate) has_begun: AtomicBool,
+    /// The variables that the sections would capture which the tags have left out.
+    pub(crate) unchosen_captures: OnceLock<Vec<String>>,
 }
 
 /// What a batch has added to the memory that it started with.
@@ -106,6 +110,22 @@ pub(crate) struct Handover {
     inherited: Vec<(Scope, Changes)>,
     changes: Vec<(Scope, Changes)>,
     kept_captures: Vec<(Scope, CaptureChanges)>,
+}
+
+/// What a file has left behind, once it has finished.
+pub(crate) type Finished = Option<Arc<Handover>>;
+
+/// Files that other jobs are running.
+#[derive(Default)]
+pub(crate) struct EarlierFiles(pub(crate) Vec<tokio::sync::watch::Receiver<Finished>>);
+
+impl EarlierFiles {
+    pub(crate) async fn wait(&mut self) {
+        for mut file in self.0.drain(..) {
+            // An error means that the run is being dropped.
+            drop(file.wait_for(Option::is_some).await);
+        }
+    }
 }
 
 impl Runner {
@@ -124,12 +144,14 @@ impl Runner {
                 backlog: Backlog::new(&self.session),
                 has_bailed: AtomicBool::new(false),
                 has_begun: AtomicBool::new(false),
+                unchosen_captures: OnceLock::new(),
             }),
             has_failed: false,
             is_halted: false,
             is_all_cleanup: false,
             results: None,
             records: RecordQueue::default(),
+            earlier_files: EarlierFiles::default(),
         }
     }
 }

@@ -25,7 +25,9 @@ pub(crate) struct Exclusion {
 impl Filter {
     /// The paths in `excluded` start at `folder`.
     pub fn new(tags: &[String], skipped_tags: &[String], excluded: &[String], folder: &Path) -> Self {
-        let in_lower_case = |tags: &[String]| tags.iter().map(|tag| tag.trim().to_lowercase()).collect();
+        // As in the option `tags`, a space separates two of them.
+        let in_lower_case =
+            |tags: &[String]| tags.iter().flat_map(|tag| tag.split_whitespace()).map(str::to_lowercase).collect();
         let exclusions = excluded.iter().map(|written| Exclusion::new(written, folder)).collect();
         Self { tags: in_lower_case(tags), skipped_tags: in_lower_case(skipped_tags), exclusions }
     }

@@ -58,7 +58,7 @@ pub(crate) struct Flow {
     pub(crate) sets: HashSet<String>,
     /// What they may set besides.
     pub(crate) may_set: Names,
-    /// Whether a clean-up among them removes something that they have not made themselves.
+    /// Whether a clean-up among them may remove something that they have not made themselves.
     pub(crate) cleans_up_for_others: bool,
 }
 
@@ -102,8 +102,9 @@ impl Flow {
 
     fn add_section(&mut self, view: &View, section: &Section, environment: &Environment) {
         let reads = reads_of(view, section, environment);
-        if RunOptions::fixed(section).is_cleanup && !reads.listed.iter().any(|name| self.sets.contains(name)) {
-            self.cleans_up_for_others = true;
+        if RunOptions::fixed(section).is_cleanup {
+            let is_own = |path: &String| self.sets.contains(path) || self.sets.contains(template::captured_name(path));
+            self.cleans_up_for_others |= reads.listed.is_empty() || !reads.listed.iter().all(is_own);
         }
         self.add_reads(reads);
         self.add_reads(reads_of_data(view, section, environment));

@@ -2,7 +2,9 @@
 
 use crate::memory::Changes;
 use crate::{Batch, flow};
-use voiden_ls_analysis::references::{is_named_by, needed_paths};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use voiden_ls_analysis::references::{is_named_by, needed_paths, subject_paths};
 use voiden_ls_analysis::{Scope, View};
 use voiden_ls_format::template;
 use voiden_ls_model::options::RunOptions;
@@ -58,6 +60,13 @@ impl Batch<'_> {
                 own_loss(Cause::Skipped),
             ));
         }
+        if options.is_cleanup
+            && let Some(name) = self.left_from_earlier_run(view, section, environment)
+        {
+            let reason =
+                format!("`process.{name}` is from an earlier run, since the section that captures it did not run");
+            return Some((Skip { reason, is_chosen: true }, own_loss(Cause::Skipped)));
+        }
         let cleans_up_after_trouble = options.is_cleanup && (self.has_failed || self.is_stopped());
         let memory = self.memory(&Scope::new(&view.project().root, environment));
         if memory.losses.is_empty() && !cleans_up_after_trouble {
@@ -75,6 +84,25 @@ impl Batch<'_> {
         }
         let name = template::captured_name(missing.first().filter(|_| cleans_up_after_trouble)?);
         Some((Skip { reason: format!("`process.{name}` has no value"), is_chosen: false }, own_loss(Cause::Skipped)))
+    }
+
+    /// A stored variable that names what a clean-up removes, and whose maker this run has passed over. A clean-up that is
+    /// run by itself is meant for just that.
+    fn left_from_earlier_run(&mut self, view: &View, section: &Section, environment: &Environment) -> Option<String> {
+        let shared = Arc::clone(&self.shared);
+        if !shared.has_begun.load(Ordering::Relaxed) {
+            return None;
+        }
+        let memory = self.memory(&Scope::new(&view.project().root, environment));
+        let skipped = memory.losses.iter().filter(|(_, loss)| loss.cause == Cause::Skipped).map(|(name, _)| name);
+        let subjects = subject_paths(&Plan::read(section), environment);
+        for name in skipped.chain(shared.unchosen_captures.get().into_iter().flatten()) {
+            let is_stored = memory.captures.contains_key(name) && !memory.has_captured(name, shared.started_at);
+            if is_stored && subjects.iter().any(|path| is_named_by(path, name)) {
+                return Some(name.clone());
+            }
+        }
+        None
     }
 
     /// Passes over a section of a run that has been stopped. What it captured in an earlier run stays stored, but is

@@ -170,7 +170,7 @@ impl Batch<'_> {
                 continue;
             };
             let capture = Capture {
-                is_secret: run.outcome.secrets.contains(&json_text::plain(&value)),
+                is_secret: is_secret(&value, &run.outcome),
                 value,
                 file: destination.file.clone(),
                 section: run.title.clone(),
@@ -219,4 +219,10 @@ fn withheld(name: &str, destination: &Destination, at: Span) -> Problem {
         format!("`process.{name}` is not used: it came from {origin}, and here its request would go elsewhere");
     Problem::warning(Code::CaptureFailed, at, message)
         .with_help(format!("run the section in `{file}` that captures it"))
+}
+
+/// A list is secret if one of its items is, as after a capture of `users[*].password`.
+fn is_secret(value: &Value, outcome: &Outcome) -> bool {
+    let is_known = |value| outcome.secrets.contains(&json_text::plain(value));
+    is_known(value) || value.as_array().is_some_and(|items| items.iter().any(is_known))
 }

@@ -3,6 +3,7 @@
 use crate::Batch;
 use crate::request::Mode;
 use std::time::{Duration, Instant, SystemTime};
+use tokio_util::sync::CancellationToken;
 use voiden_ls_analysis::record::check_drift;
 use voiden_ls_analysis::{Run, View};
 use voiden_ls_format::Code;
@@ -62,37 +63,38 @@ fn requested_delay(response: &Response) -> Option<Duration> {
 }
 
 impl Batch<'_> {
-    /// Sends the section until it passes or may not be tried again. Only the last attempt's captures count.
+    /// Sends the section until it passes or may not be tried again. Only the last finished attempt counts, also once
+    /// `cancelled`, since the clean-up needs its captures. Nothing comes back if none has finished.
     pub(crate) async fn attempts(
         &mut self,
         view: &View,
         index: usize,
         environment: &Environment,
         options: &RunOptions,
-    ) -> Run {
+        cancelled: &CancellationToken,
+    ) -> Option<Run> {
         if self.options.dry_run {
-            return Run::new(view, index, self.outcome(view, index, environment, Mode::Preview).await);
+            return Some(Run::new(view, index, self.outcome(view, index, environment, Mode::Preview).await));
         }
         if !options.delay.is_zero() {
             self.show_progress(format!("waiting for {:?}", options.delay));
-            tokio::time::sleep(options.delay).await;
+            cancelled.run_until_cancelled(tokio::time::sleep(options.delay)).await?;
         }
         let (retry, started, mut retries) = (self.options.retry.for_section(options, view), Instant::now(), 0);
-        let mut outcome = loop {
-            let outcome = self.outcome(view, index, environment, Mode::Send).await;
-            if retries == retry.times || !retry.applies_to(&outcome) {
-                break outcome;
-            }
-            retries += 1;
-            self.show_progress(format!("attempt {retries} of {}: {}", retry.times + 1, outcome.summary()));
-            tokio::time::sleep(retry.delay_after(&outcome)).await;
-            if self.is_stopped() && !options.is_cleanup {
-                retries -= 1;
-                break outcome;
-            }
+        let mut outcome = cancelled.run_until_cancelled(self.outcome(view, index, environment, Mode::Send)).await?;
+        while retries < retry.times && retry.applies_to(&outcome) {
+            self.show_progress(format!("attempt {} of {}: {}", retries + 1, retry.times + 1, outcome.summary()));
+            cancelled.run_until_cancelled(tokio::time::sleep(retry.delay_after(&outcome))).await;
             // A cancellation has to be noticed even where no pause is asked for.
             tokio::task::yield_now().await;
-        };
+            if self.is_stopped() && !options.is_cleanup {
+                break;
+            }
+            let attempt = self.outcome(view, index, environment, Mode::Send);
+            let Some(next) = cancelled.run_until_cancelled(attempt).await else { break };
+            outcome = next;
+            retries += 1;
+        }
         if self.options.compare
             && let Some(recorded) = view.recorded(&view.sections[index]).and_then(|it| it.node.as_deref())
         {
@@ -100,6 +102,6 @@ impl Batch<'_> {
         }
         let mut run = Run::new(view, index, outcome);
         (run.retries, run.elapsed) = (retries, started.elapsed());
-        run
+        Some(run)
     }
 }

@@ -44,6 +44,9 @@ impl Batch<'_> {
     async fn run_section(&mut self, view: &View, index: usize, observer: &dyn Observer) -> Option<Arc<Run>> {
         let (section, environment) = (&view.sections[index], self.environment(view));
         let mut options = self.run_options(view, section, &environment);
+        if options.is_cleanup || Stitch::block_of(section).is_some() {
+            self.earlier_files.wait().await;
+        }
         if let Some(stitch) = Stitch::read(view, section).filter(|_| !options.is_skipped && options.problems.is_empty())
         {
             return self.run_stitch(&stitch, &options, view, index, observer).boxed().await;
@@ -114,8 +117,7 @@ impl Batch<'_> {
         } else {
             let cancellation = self.options.cancellation.clone();
             let token = if is_spared { cancellation.abort } else { cancellation.stop };
-            let Some(run) = token.run_until_cancelled(Box::pin(self.attempts(view, index, environment, options))).await
-            else {
+            let Some(run) = Box::pin(self.attempts(view, index, environment, options, &token)).await else {
                 self.leave_out(view, section);
                 return None;
             };

@@ -103,3 +103,16 @@ fn response_headers_beyond_256_kib_fail_over_http_2() {
     let api = server(&authority.issue("localhost"), None, move |_| Reply::status(200).header("X-Policy", &policy));
     assert_has(error_of(&trusting(&authority, &get(&https_url("localhost", &api)))), "broke off");
 }
+
+#[test]
+fn the_days_of_the_servers_certificate_are_a_field() {
+    let authority = Certificate::authority("ca");
+    let in_thirty_days = |params: &mut rcgen::CertificateParams| {
+        params.not_after = (std::time::SystemTime::now() + std::time::Duration::from_secs(30 * 86_400 + 3600)).into();
+    };
+    let api = server(&authority.issue_with("localhost", in_thirty_days), None, Reply::echo);
+    let text = get(&https_url("localhost", &api)) + &assertions(&[["response.certificateDays", "equals", "30"]]);
+    assert_passed(&trusting(&authority, &text));
+    // A name in lower case goes through the other library.
+    assert_passed(&trusting(&authority, &(text + &headers(&[["x-lower", "a"]]))));
+}

@@ -273,3 +273,17 @@ fn after_a_restart_an_outdated_text_does_not_count_as_edited() {
     let _editor = reopen(&sandbox, "Old, and typed.\n");
     assert_has(agent.refused("run_request", &json!({ "filePath": FILE })), "has also changed on disk");
 }
+
+#[test]
+fn an_agent_is_told_of_an_editor_that_serves_outside_the_hub() {
+    let sandbox = Sandbox::with(&[("a.void", &void::get("http://a.test"))]);
+    let mut agent = sandbox.agent();
+    let mut notice =
+        || agent.ok("read_document", &json!({ "filePath": "a.void" }))["unshared"].as_str().map(str::to_owned);
+    assert_eq!(notice(), None);
+    let mut editor = sandbox.command(&["--standalone"]).stdin(std::process::Stdio::piped()).spawn().unwrap();
+    assert_has(eventually("the notice", &mut notice), "an editor on this project serves outside the hub");
+    editor.kill().unwrap();
+    editor.wait().unwrap();
+    assert_eq!(notice(), None);
+}

@@ -70,6 +70,7 @@ end
 ---@type table<string, voiden.Subcommand>
 local subcommands = {
   run = at_cursor("voiden.runSection"),
+  needed = at_cursor("voiden.runWithNeeded"),
   all = on_file("voiden.runFile"),
   cancel = on_file("voiden.cancel", report_idle),
   record = at_cursor("voiden.recordResult"),

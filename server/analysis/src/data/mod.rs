@@ -4,6 +4,7 @@ pub(crate) mod file;
 pub(crate) mod list;
 
 use crate::View;
+use crate::references::captured_paths;
 use voiden_ls_format::{Code, Problem, Text};
 use voiden_ls_model::place::Place;
 use voiden_ls_model::{Captured, Interpolator};
@@ -56,6 +57,8 @@ impl DataRow {
 pub fn data_rows(view: &View, data: &Text, environment: &Environment) -> Result<Vec<DataRow>, Problem> {
     let rows = if data.value.starts_with('[') {
         inline_rows(&data.value)
+    } else if !captured_paths(&data.value, environment).is_empty() {
+        Err("is read before the run begins, so it cannot come from a captured variable".to_owned())
     } else {
         let (captured, mut problems) = (Captured::new(), Vec::new());
         let path =

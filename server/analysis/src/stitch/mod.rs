@@ -26,6 +26,8 @@ pub struct Stitch {
     pub delay: Duration,
     pub environment: Option<String>,
     pub scenarios: Vec<DataRow>,
+    /// Whether its section has an option such as `skip` or `tags`.
+    has_options: bool,
     /// An error keeps all of it from running.
     pub problems: Vec<Problem>,
 }
@@ -62,6 +64,7 @@ impl Stitch {
                 selection.map(|_| Some(name)).map_err(|error| format!("cannot be used: {error}"))
             }),
             scenarios,
+            has_options: RunOptions::fixed(section).steers_stitch,
             problems: attrs.problems,
         })
     }
@@ -89,6 +92,7 @@ impl Stitch {
     /// Whether it runs its files otherwise than a search that finds them would.
     pub fn adds_anything(&self) -> bool {
         !self.hands_on()
+            || self.has_options
             || self.stops_on_failure
             || !self.first_files.is_empty()
             || !self.delay.is_zero()

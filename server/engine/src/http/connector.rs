@@ -1,11 +1,12 @@
 //! How hyper connects: hyper-util's connectors for TCP, tunnels and SOCKS, put together as reqwest does.
 
 use super::localhost::look_up;
+use super::peer_certificate::Certified;
 use super::pool::{CONNECT_TIMEOUT, KEEPALIVE_INTERVAL, KEEPALIVE_RETRIES, Settings};
 use super::proxy_stream::{Peer, Stream};
 use futures_util::FutureExt;
 use http::Uri;
-use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
+use hyper_rustls::HttpsConnector;
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::dns::Name;
 use hyper_util::client::legacy::connect::proxy::{SocksV4, SocksV5, Tunnel};
@@ -19,7 +20,7 @@ use tokio::net::TcpStream;
 use tower::util::BoxCloneSyncService;
 use tower::{BoxError, ServiceExt, service_fn};
 
-pub(super) type Connector = BoxCloneSyncService<Uri, MaybeHttpsStream<Stream>, BoxError>;
+pub(super) type Connector = BoxCloneSyncService<Uri, Certified, BoxError>;
 
 /// The way to a server, up to where its own TLS starts.
 struct Path {
@@ -35,8 +36,8 @@ pub(super) fn new(settings: &Settings, tls: ClientConfig, proxy: Option<Intercep
     let single_connection = settings.single_connection.clone();
     Connector::new(service_fn(move |target: Uri| {
         let connecting = tokio::time::timeout(CONNECT_TIMEOUT, with_tls.clone().oneshot(target));
-        let connecting =
-            connecting.map(|it| it.unwrap_or_else(|_| Err(io::Error::from(io::ErrorKind::TimedOut).into())));
+        let connecting = connecting
+            .map(|it| it.unwrap_or_else(|_| Err(io::Error::from(io::ErrorKind::TimedOut).into())).map(Certified));
         match &single_connection {
             Some(single) => single.admit(connecting),
             None => connecting.boxed(),

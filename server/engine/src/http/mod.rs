@@ -13,6 +13,7 @@ mod header_case;
 mod identity;
 mod localhost;
 mod outgoing;
+mod peer_certificate;
 mod pool;
 mod proxy;
 mod proxy_stream;
@@ -196,7 +197,7 @@ impl Wire<'_> {
         if has_auth && chain.scheme.is_none() && matches!(response.status, 401 | 403) {
             self.warnings.push(redirect::credentials_left_behind(&next.url, place));
         }
-        Ok(Response { duration: chain.time_on_network, ..response })
+        Ok(Response { duration: chain.time_on_network, redirects, ..response })
     }
 
     /// Sends to one address as often as the scheme needs. `attempt` starts as a copy of `plain`.

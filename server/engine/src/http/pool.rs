@@ -88,6 +88,7 @@ impl Pool {
             .http2_max_header_list_size(MAX_HTTP2_HEADER_BYTES)
             .dns_resolver(BothFamilies)
             .tls_backend_preconfigured(tls)
+            .tls_info(true)
             .tcp_keepalive(KEEPALIVE_INTERVAL)
             .tcp_keepalive_interval(KEEPALIVE_INTERVAL)
             .tcp_keepalive_retries(KEEPALIVE_RETRIES)

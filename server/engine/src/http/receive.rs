@@ -1,11 +1,11 @@
 //! Reads a response. Its headers stay as they arrived, also where its content encoding is undone.
 
-use super::Failure;
 use super::body_writer::BodyWriter;
 use super::client::Client;
 use super::content::{self, decode};
 use super::failure::Route;
 use super::outgoing::Outgoing;
+use super::{Failure, peer_certificate};
 use bytes::Bytes;
 use http::Method;
 use http::header::WWW_AUTHENTICATE;
@@ -44,6 +44,9 @@ impl Live {
             headers: pairs(incoming.headers()),
             challenges: incoming.headers().get_all(WWW_AUTHENTICATE).iter().map(|it| it.as_bytes().to_vec()).collect(),
             duration: started.elapsed(),
+            // With plain HTTP through a proxy that speaks TLS, the certificate would be the proxy's.
+            certificate_days: peer_certificate::days_left(incoming.extensions())
+                .filter(|_| outgoing.url.scheme() == "https"),
             ..Response::default()
         };
         let has_body = outgoing.method != Method::HEAD && !matches!(head.status, 101 | 204 | 304);

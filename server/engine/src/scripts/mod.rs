@@ -137,7 +137,7 @@ async fn execute(
         actual: assertion.actual.as_ref().map(KeptValue::of),
         expected: assertion.expected.as_ref().map(KeptValue::of),
         operator: assertion.operator,
-        header: None,
+        ..Check::default()
     }));
     match effects.error.take() {
         Some(error) => Err(Problem::error(

@@ -2,9 +2,17 @@
 
 use super::{Choice, Site, http};
 use voiden_ls_format::Kind;
-use voiden_ls_model::assertions::{OPERATORS, operator};
 use voiden_ls_model::auth::AUTH_TYPES;
+use voiden_ls_model::operators::{OPERATORS, operator};
 use voiden_ls_model::plan::OPTIONS;
+
+/// What can be asked of any response, besides its status, headers and body.
+const RESPONSE_FACTS: [(&str, &str); 4] = [
+    ("url", "the URL after redirects"),
+    ("redirects", "how many were followed"),
+    ("sha256", "of the body"),
+    ("certificateDays", "until the server's certificate expires"),
+];
 
 pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<Choice> {
     let is_named = |name: &str| earlier.first().is_some_and(|first| first.eq_ignore_ascii_case(name));
@@ -26,8 +34,11 @@ pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<C
                 .collect()
         }
         (Kind::Path, 0) => path_parameters(site),
-        (Kind::Captures, 1) => site.facts().iter().map(|fact| Choice::new(fact.expression(), fact.glimpse())).collect(),
-        (Kind::Assertions, 1) => site.facts().iter().map(|fact| Choice::new(&fact.field, fact.glimpse())).collect(),
+        (Kind::Captures, 1) => {
+            let of_any = RESPONSE_FACTS.map(|(name, help)| Choice::new(format!("{{{{$res.{name}}}}}"), help));
+            site.facts().iter().map(|fact| Choice::new(fact.expression(), fact.glimpse())).chain(of_any).collect()
+        }
+        (Kind::Assertions, 1) => fields(site),
         (Kind::Assertions, 2) => OPERATORS.iter().map(|it| Choice::new(it.name, it.help)).collect(),
         (Kind::Assertions, 3) => {
             let is_type = earlier.get(2).and_then(|name| operator(name)).is_some_and(|it| it.name == "type-is");
@@ -41,6 +52,17 @@ pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<C
         }
         _ => Vec::new(),
     }
+}
+
+/// What the last response held, also for every item of a list, and what any response holds.
+fn fields(site: &Site<'_>) -> Vec<Choice> {
+    let facts = site.facts();
+    let mut choices: Vec<Choice> = facts.iter().map(|fact| Choice::new(&fact.field, fact.glimpse())).collect();
+    for fact in facts.iter().filter(|fact| fact.field.contains("[0]")) {
+        choices.push(Choice::new(fact.field.replace("[0]", "[*]"), "in every item"));
+    }
+    choices.extend(RESPONSE_FACTS.map(|(name, help)| Choice::new(format!("response.{name}"), help)));
+    choices
 }
 
 /// The `{name}` and `:name` segments of the section's URL.

@@ -4,8 +4,10 @@ mod blocks;
 mod cells;
 mod http;
 mod links;
+mod members;
 mod rows;
 mod snippet;
+mod steps;
 mod variables;
 
 pub use snippet::{Piece, Snippet};
@@ -87,7 +89,11 @@ struct Site<'a> {
 pub fn completions(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
     let Some(cursor) = Cursor::at(&snapshot.document, offset) else { return blocks::in_prose(snapshot, offset) };
     let site = Site { snapshot, view: snapshot.chunk_at(offset).view(), cursor };
-    if let Some(found) = variables::complete(&site).or_else(|| blocks::in_empty_fence(&site)) {
+    if let Some(found) = steps::complete(&site)
+        .or_else(|| members::complete(&site))
+        .or_else(|| variables::complete(&site))
+        .or_else(|| blocks::in_empty_fence(&site))
+    {
         return found;
     }
     let Some(scalar) = &site.cursor.scalar else { return Vec::new() };

@@ -3,7 +3,7 @@
 use super::{Completion, CompletionKind, Piece, Site, Snippet};
 use crate::cursor::Cursor;
 use crate::outline::has_in_order;
-use crate::{occurrences, summary};
+use crate::{data, occurrences, summary};
 use std::collections::BTreeSet;
 use voiden_ls_format::{Kind, Span, TextEdit};
 use voiden_ls_project::Origin;
@@ -38,6 +38,9 @@ pub(super) fn complete(site: &Site<'_>) -> Option<Vec<Completion>> {
                 .map(|fact| variable(fact.reference.clone(), fact.glimpse())),
         );
     }
+    let columns = data::columns(snapshot.chunk_at(cursor.offset));
+    let in_data = columns.examples.keys().filter(|name| is_wanted(name)).take(MAX_VARIABLES);
+    found.extend(in_data.map(|name| variable(name.clone(), "a column of `data`".to_owned())));
     let promised = occurrences::captures_in(snapshot).into_iter().map(|it| it.symbol.name);
     let captured: BTreeSet<String> = view.captures().values.keys().cloned().chain(promised).collect();
     // The operating system has many variables, and few are meant for requests.

@@ -14,6 +14,7 @@ use std::collections::HashSet;
 use variables::Promises;
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::{Code, Problem};
+use voiden_ls_model::{Plan, portability};
 
 /// The file's problems in order, each with its quick fix.
 pub fn check(snapshot: &Snapshot) -> Vec<Problem> {
@@ -39,6 +40,17 @@ pub fn diagnostics(snapshot: &Snapshot) -> Vec<Problem> {
     problems.sort_by_key(|problem| problem.span);
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert((problem.span, problem.message.clone())));
+    problems
+}
+
+/// A warning for each row that the Voiden app would not run. A row that many sections inherit gets one.
+pub fn portability_problems(snapshot: &Snapshot) -> Vec<Problem> {
+    let (view, mut problems, mut seen) = (snapshot.view(), Vec::new(), HashSet::new());
+    for section in &view.sections {
+        let found = portability::problems(&Plan::read(section)).into_iter();
+        let new = found.filter(|problem| seen.insert((view.sources.describe(problem.span), problem.message.clone())));
+        problems.extend(new.map(|problem| view.sources.bring_home(problem, section.head)));
+    }
     problems
 }
 

@@ -2,6 +2,7 @@
 
 use super::credentials;
 use super::variables::{Promises, VariableCheck};
+use crate::data;
 use voiden_ls_analysis::{ChunkAnalysis, Stitch, View};
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Chunk, Code, Kind, Problem, Severity, Text, template};
@@ -26,7 +27,13 @@ impl ChunkCheck {
             let mut found = section.problems.clone();
             found.extend(plan.problems.iter().cloned().map(as_limitation));
             found.extend(Stitch::read(view, section).into_iter().flat_map(|stitch| stitch.problems));
-            found.extend(variables.check(view, plan, earlier));
+            let rows =
+                data::rows_of(view, section).map_err(|problem| found.push(as_limitation(problem))).unwrap_or_default();
+            let environment = rows.first().map(|row| view.environment().beneath(&row.variables));
+            found.extend(variables.check(view, environment.as_ref().unwrap_or(view.environment()), plan, earlier));
+            found.extend(
+                plan.assertions.iter().filter_map(|assertion| assertion.broken_schema(&view.sources, view.files())),
+            );
             found.extend(missing_uid(view, section));
             let uploads = plan.body.uploads().filter(|path| template::references(&path.value).next().is_none());
             found.extend(uploads.filter_map(|path| missing_file(view, path)));
@@ -43,9 +50,13 @@ impl ChunkCheck {
     }
 }
 
-/// A block that only Voiden can run fails its section here, but nothing is wrong with the file.
+/// A block that only Voiden can run fails its section here, but nothing is wrong with the file. A variable may still
+/// come from the command line.
 fn as_limitation(problem: Problem) -> Problem {
-    if problem.code == Code::UnsupportedBlock { problem.with_severity(Severity::Warning) } else { problem }
+    match problem.code {
+        Code::UnsupportedBlock | Code::UndefinedVariable => problem.with_severity(Severity::Warning),
+        _ => problem,
+    }
 }
 
 fn missing_uid(view: &View, section: &Section) -> Option<Problem> {

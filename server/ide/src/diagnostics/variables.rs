@@ -11,6 +11,7 @@ use voiden_ls_format::template::{self, Reference, Source};
 use voiden_ls_format::{Code, Document, Problem, Severity, Span, Subject, Text, TextEdit, catalog};
 use voiden_ls_model::plan::ScriptBlock;
 use voiden_ls_model::{Interpolator, Plan};
+use voiden_ls_project::Environment;
 
 /// The captured variables that some sections will have set once they have run.
 #[derive(Default)]
@@ -58,34 +59,52 @@ impl VariableCheck {
     }
 
     /// Call for each section of the chunk in turn. It goes in the order of a run.
-    pub(super) fn check(&mut self, view: &View, plan: &Plan, earlier: &Promises) -> Vec<Problem> {
+    pub(super) fn check(
+        &mut self,
+        view: &View,
+        environment: &Environment,
+        plan: &Plan,
+        earlier: &Promises,
+    ) -> Vec<Problem> {
         self.promises.add_script(plan.pre_script.as_ref());
         for name in plan.auth.iter().flat_map(|auth| auth.token_variables()) {
             self.promises.add_name(&name);
         }
-        let mut problems = self.check_texts(view, plan.required_templates().collect(), false, earlier);
+        let mut problems = self.check_texts(view, environment, plan.required_templates().collect(), false, earlier);
         for row in &plan.captures {
             self.promises.add_name(&row.key.value);
-            problems.extend(self.check_texts(view, vec![&row.value], true, earlier));
+            problems.extend(self.check_texts(view, environment, vec![&row.value], true, earlier));
         }
         let assertions = plan.assertions.iter().flat_map(|it| [&it.field, &it.expected]);
-        problems.extend(self.check_texts(view, assertions.collect(), false, earlier));
+        problems.extend(self.check_texts(view, environment, assertions.collect(), false, earlier));
         self.promises.add_script(plan.post_script.as_ref());
         problems
     }
 
-    fn check_texts(&mut self, view: &View, texts: Vec<&Text>, is_capture: bool, earlier: &Promises) -> Vec<Problem> {
+    fn check_texts(
+        &mut self,
+        view: &View,
+        environment: &Environment,
+        texts: Vec<&Text>,
+        is_capture: bool,
+        earlier: &Promises,
+    ) -> Vec<Problem> {
         let mut references = Vec::new();
         for text in texts {
-            let open = template::references(&text.value).filter(|it| !is_capture || it.source() != Source::Exchange);
-            references.extend(open.map(|reference| (text, reference)));
+            for reference in template::references(&text.value) {
+                if is_capture && reference.source() == Source::Exchange {
+                    references.extend(template::references(reference.name).map(|inner| (text, inner)));
+                } else {
+                    references.push((text, reference));
+                }
+            }
         }
         if references.is_empty() {
             return Vec::new();
         }
         let mut expected = HashSet::new();
-        for (text, reference) in &references {
-            for path in captured_paths(&text.value[reference.span.range()], view.environment()) {
+        for (_, reference) in &references {
+            for path in captured_paths(&format!("{{{{{}}}}}", reference.name), environment) {
                 if self.promises.covers(path)
                     || *self.assumptions.entry(path.to_owned()).or_insert_with(|| earlier.covers(path))
                 {
@@ -97,7 +116,7 @@ impl VariableCheck {
         let faker = Mutex::new(Faker::new(Some(0)));
         let faker = if view.gate().disabled.contains(catalog::FAKER.id) { None } else { Some(&faker) };
         let mut interpolator =
-            Interpolator::new(&view.sources, view.environment(), &view.captures().values, faker).expecting(expected);
+            Interpolator::new(&view.sources, environment, &view.captures().values, faker).expecting(expected);
         let mut problems = Vec::new();
         for (text, reference) in references {
             if let Err(problem) = interpolator.value_of(text, reference) {

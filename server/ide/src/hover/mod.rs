@@ -1,3 +1,4 @@
+mod query;
 mod request;
 mod variable;
 mod vocabulary;
@@ -15,6 +16,7 @@ pub struct Hover {
 /// `preview` builds the request of a section, by its index, without sending it.
 pub fn hover(snapshot: &Snapshot, offset: usize, preview: &dyn Fn(&View, usize) -> Outcome) -> Option<Hover> {
     variable::hover(snapshot, offset)
+        .or_else(|| query::hover(snapshot, offset))
         .or_else(|| request::hover(snapshot, offset, preview))
         .or_else(|| vocabulary::hover(&snapshot.document, offset))
 }

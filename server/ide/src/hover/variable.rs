@@ -2,7 +2,7 @@
 
 use super::Hover;
 use crate::markdown::{code, fenced};
-use crate::occurrences;
+use crate::{data, occurrences};
 use jiff::Timestamp;
 use serde_json::Value;
 use voiden_ls_analysis::{Context, Snapshot};
@@ -16,6 +16,9 @@ const MAX_SHOWN_CHARACTERS: usize = 2000;
 pub(super) fn hover(snapshot: &Snapshot, offset: usize) -> Option<Hover> {
     let (span, name) = variable_at(&snapshot.document, offset)?;
     let source = Some(Reference { span, name: &name }.source()).filter(|source| *source != Source::Exchange)?;
+    if let Some(markdown) = column(snapshot, offset, &name) {
+        return Some(Hover { span, markdown });
+    }
     let markdown = match snapshot.values().shown(&snapshot.context, &name) {
         Ok(value) => format!("{}\n\n{}", shown_value(&value), origin(&snapshot.context, source)),
         Err(problem) => problem.to_string(),
@@ -23,17 +26,38 @@ pub(super) fn hover(snapshot: &Snapshot, offset: usize) -> Option<Hover> {
     Some(Hover { span, markdown })
 }
 
+fn column(snapshot: &Snapshot, offset: usize, name: &str) -> Option<String> {
+    let columns = data::columns(snapshot.chunk_at(offset));
+    let (examples, values) = (columns.examples.get(name)?, snapshot.values());
+    let is_secret = values.is_secret(&snapshot.context, Reference { span: Span::default(), name });
+    let mut lines: Vec<String> = match snapshot.context.reveals_secrets {
+        true => examples.clone(),
+        false if is_secret => vec![HIDDEN.to_owned()],
+        false => examples.iter().map(|value| values.secrets.mask().text(value)).collect(),
+    };
+    if columns.row_count > lines.len() && !is_secret {
+        lines.push("…".to_owned());
+    }
+    Some(format!("{}\n\nA column of this section's `data`.", fenced("text", &lines.join("\n"))))
+}
+
 /// A `{{reference}}`, or the name in a capture row or a script.
 fn variable_at(document: &Document, offset: usize) -> Option<(Span, String)> {
     document.block_at(offset).filter(|block| occurrences::takes_variables(block))?;
     let line = document.line_at(offset);
-    let reference = occurrences::references(document.slice(line), line.start).find(|it| it.span.contains(offset));
+    let mut reference = occurrences::references(document.slice(line), line.start).find(|it| it.span.contains(offset));
+    if let Some(query) = reference.filter(|it| it.source() == Source::Exchange) {
+        let inside = Span::new(query.span.start + "{{".len(), query.span.end);
+        reference = occurrences::references(document.slice(inside), inside.start)
+            .find(|it| it.span.contains(offset))
+            .or(reference);
+    }
     reference.map(|it| (it.span, it.name.to_owned())).or_else(|| {
         occurrences::at(document, offset).map(|occurrence| (occurrence.span, occurrence.symbol.reference()))
     })
 }
 
-fn shown_value(value: &str) -> String {
+pub(super) fn shown_value(value: &str) -> String {
     if value == HIDDEN {
         return format!("{}\n\nA secret; the setting `revealSecrets` shows it.", fenced("text", value));
     }

@@ -3,9 +3,9 @@
 use super::Hover;
 use crate::cursor::{Cursor, Place};
 use voiden_ls_format::{Document, Kind, catalog, quoted_list};
-use voiden_ls_model::assertions::operator;
 use voiden_ls_model::auth::AUTH_TYPES;
-use voiden_ls_model::plan::OPTIONS;
+use voiden_ls_model::operators::{is_in_app, operator};
+use voiden_ls_model::options::option_type;
 
 pub(super) fn hover(document: &Document, offset: usize) -> Option<Hover> {
     let cursor = Cursor::at(document, offset)?;
@@ -20,11 +20,14 @@ pub(super) fn hover(document: &Document, offset: usize) -> Option<Hover> {
             auth_type.map(|it| explained(it.name, it.help, &[("Rows", it.rows)]))
         }
         (Place::Cell(1 | 2, _), Kind::Assertions) => {
-            operator(word).map(|it| explained(it.name, it.help, &[("Also written", it.aliases)]))
+            let note =
+                if is_in_app(word) { "" } else { "\n\nThe Voiden app does not know this operator by this name." };
+            operator(word).map(|it| explained(it.name, it.help, &[("Also written", it.aliases)]) + note)
         }
-        (Place::Cell(0, _), Kind::Options) => {
-            OPTIONS.iter().find(|it| it.name.eq_ignore_ascii_case(word)).map(|it| explained(it.name, it.help, &[]))
-        }
+        (Place::Cell(0, _), Kind::Options) => option_type(word).map(|it| {
+            let note = if it.is_in_app { "" } else { "\n\nThe Voiden app ignores this option." };
+            explained(it.name, it.help, &[]) + note
+        }),
         _ => None,
     };
     Some(Hover { span: cursor.scalar?.span, markdown: markdown? })

@@ -44,3 +44,19 @@ fn a_new_section_goes_where_the_one_above_does() {
     assert_eq!(first.label, "get");
     assert!(first.insertion.text().contains("{{BASE}}/path"));
 }
+
+#[test]
+fn a_bar_offers_the_steps() {
+    for row in [
+        table("assertions-table", "\"\", \"body.items | $0\", equals, a"),
+        table("runtime-variables", "a, \"{{$res.body.a | c$0}}\""),
+    ] {
+        check_completion(&[("a.void", &(get("http://a.test") + &row))], &["count", "any", "first"]);
+    }
+}
+
+#[test]
+fn the_columns_of_a_sections_data_are_variables() {
+    let text = get("http://a.test/{{$0") + &table("options-table", "data, rows.csv");
+    check_completion(&[("rows.csv", "name,colour\na,b"), ("a.void", &text)], &["colour", "name"]);
+}

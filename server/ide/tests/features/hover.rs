@@ -59,3 +59,14 @@ fn a_url_lists_what_is_inherited() {
 fn braces_in_prose_have_no_hover() {
     check_hover(&[(".env", "HOST=api.test"), ("a.void", "Write {{HO$0ST}} there.")], "");
 }
+
+#[test]
+fn what_the_app_would_not_run_says_so() {
+    for (kind, row, note) in [
+        ("options-table", "ret$0ry, \"3\"", "The Voiden app ignores this option."),
+        ("assertions-table", "\"\", status, one$0-of, \"200\"", "The Voiden app does not know this operator"),
+        ("assertions-table", "\"\", \"body.a | cou$0nt\", equals, \"1\"", "The Voiden app does not know steps"),
+    ] {
+        check_hover(&[("a.void", &(get("http://a.test") + &table(kind, row)))], note);
+    }
+}

@@ -22,7 +22,17 @@ fn lenses_stand_on_each_section() {
             .map(|lens| format!("{} {}", it.document.line_number(lens.span.start), lens.title))
             .collect()
     };
-    check(lenses, &["3 ▶ Run section", "3 Record result", "33 ▶ Run section", "33 Record result", "3 Run all"]);
+    check(
+        lenses,
+        &[
+            "3 ▶ Run section",
+            "3 Record result",
+            "33 ▶ Run section",
+            "33 Run with needed",
+            "33 Record result",
+            "3 Run all",
+        ],
+    );
 }
 
 #[test]

@@ -38,7 +38,10 @@ async fn run(call: &Call<'_>, suite: &Suite) -> Answer {
     }
     let passed = !runs.iter().any(|run| run.outcome.has_failed());
     call.tell(if passed { MessageType::INFO } else { MessageType::WARNING }, summary(&runs));
-    let results: Value = runs.iter().map(|run| brief(call, run)).collect();
+    let results: Value = runs
+        .chunk_by(|one, next| next.row.is_some() && one.section == next.section)
+        .map(|rows| brief(call, rows))
+        .collect();
     Ok(json!({ "success": passed, "results": results, "responseUri": show::runs(call, runs).await? }))
 }
 
@@ -86,19 +89,29 @@ pub(super) fn cancel(call: &Call<'_>) -> Answer {
     Ok(json!({ "cancelled": call.connection.activities.cancel(is_wanted) }))
 }
 
-fn brief(Call { connection, view, .. }: &Call<'_>, run: &Run) -> Value {
-    let mut problems = run.outcome.problems(connection.session.reveals_secrets());
-    // Their places count in the run's own file.
-    problems.retain(|_| run.file == view.path());
-    let has_failed = run.outcome.has_failed() || run.outcome.skip.as_ref().is_some_and(|skip| !skip.is_chosen);
+/// The result of one section, which has a run for each of its rows of data.
+fn brief(Call { connection, view, .. }: &Call<'_>, rows: &[Arc<Run>]) -> Value {
+    let is_failure =
+        |run: &&Arc<Run>| run.outcome.has_failed() || run.outcome.skip.as_ref().is_some_and(|it| !it.is_chosen);
+    let deciding = rows.iter().find(is_failure).unwrap_or(&rows[rows.len() - 1]);
+    let mut diagnostics = Vec::new();
+    // The places of problems count in the run's own file.
+    for run in rows.iter().filter(|run| run.file == view.path()) {
+        for mut problem in run.outcome.problems(connection.session.reveals_secrets()) {
+            if let Some(row) = &run.row {
+                problem.message = format!("[{row}] {}", problem.message);
+            }
+            diagnostics.push(connection.converter(view.document()).diagnostic(&problem));
+        }
+    }
     json!({
-        "runId": run.id,
-        "label": run.section.label,
-        "success": !has_failed,
-    "skipped": run.outcome.skip.is_some(),
-        "summary": run.summary(),
-        "durationMs": run.elapsed.as_millis(),
-        "problems": problems.iter().map(|problem| connection.converter(view.document()).diagnostic(problem)).collect::<Vec<_>>(),
+        "runId": deciding.id,
+        "label": deciding.section.label,
+        "success": !is_failure(&deciding),
+        "skipped": deciding.outcome.skip.is_some(),
+        "summary": deciding.summary(),
+        "durationMs": rows.iter().map(|run| run.elapsed.as_millis()).sum::<u128>(),
+        "problems": diagnostics,
     })
 }
 

@@ -37,7 +37,7 @@ pub(super) fn drop_from(plan: &mut Plan, omitted: &BTreeSet<String>) {
                     Place::Json => json_part(&text.value, span.range()),
                     Place::Xml => xml_part(&text.value, span.range()),
                     Place::Yaml => yaml_part(&text.value, span.range()),
-                    Place::Plain | Place::GraphQl | Place::Url => None,
+                    Place::Plain | Place::GraphQl | Place::Url | Place::Query => None,
                 };
                 text.value.replace_range(part.unwrap_or(span.range()), "");
             }

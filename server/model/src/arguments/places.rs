@@ -97,7 +97,7 @@ fn in_body<'a>(text: &'a Text, content_type: &str) -> impl Iterator<Item = Use<'
         let (before, after) = (&text.value[..it.reference.span.start], &text.value[it.reference.span.end..]);
         let is_safe = match place {
             Place::Json => is_json_value(before, after),
-            Place::GraphQl => false,
+            Place::GraphQl | Place::Query => false,
             Place::Xml => is_xml_text(before),
             Place::Yaml => is_yaml_value(last_line(before), first_line(after)),
             Place::Url => before.rsplit('&').next().is_some_and(|pair| pair.contains('=')),

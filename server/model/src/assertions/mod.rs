@@ -1,15 +1,17 @@
 //! The rows of `assertions-table`.
 
-mod operators;
-mod pattern;
+mod keywords;
+mod schema;
 
-pub use operators::{OPERATORS, Operator, operator};
+pub(crate) use schema::Schema;
 
 use crate::field::field_error;
+use crate::operators::{OPERATORS, Operator, operator};
+use crate::query::Query;
 use crate::rows::{has_references, unplaced};
 use voiden_ls_format::catalog::Table;
 use voiden_ls_format::{Code, Problem, Row, Span, Text};
-use voiden_ls_project::Section;
+use voiden_ls_project::{Files, Section, Sources};
 
 /// One row of an `assertions-table`, whose field and expected value may be templates.
 #[derive(Clone, Debug)]
@@ -30,15 +32,41 @@ impl Assertion {
         Self::of_cells(String::new(), cells, Span::default())
     }
 
+    /// What is wrong with its schema, if it has one that no variable has a say in.
+    pub fn broken_schema(&self, sources: &Sources, files: &dyn Files) -> Option<Problem> {
+        if !self.operator.takes_schema() || has_references(&self.expected) {
+            return None;
+        }
+        let reason = Schema::load(&self.expected.value, sources, files).err()?;
+        Some(invalid(self.expected.span, reason))
+    }
+
     pub(crate) fn read_all(section: &Section, problems: &mut Vec<Problem>) -> Vec<Self> {
         let mut assertions = Vec::new();
         for row in section.blocks_of(Table::Assertions.block()).flat_map(|block| block.node.enabled_rows()) {
             match Self::read(row) {
-                Ok(assertion) => assertions.push(assertion),
+                Ok(assertion) => {
+                    problems.extend(assertion.idle_expectation());
+                    assertions.push(assertion);
+                }
                 Err(problem) => problems.push(problem),
             }
         }
         assertions
+    }
+
+    /// A warning about an expected value, or a part of one, that has no effect.
+    fn idle_expectation(&self) -> Option<Problem> {
+        let Text { value, span } = &self.expected;
+        let warning = |message| Problem::warning(Code::InvalidAssertion, *span, message);
+        if self.operator.takes_schema() {
+            return schema::idle_part(value).map(warning);
+        }
+        if self.operator.takes_expected() || value.is_empty() || value.eq_ignore_ascii_case("true") {
+            return None;
+        }
+        let message = format!("`{}` takes no expected value, so this one has no effect", self.operator_as_written);
+        Some(warning(message).with_help("empty the cell, or choose another operator"))
     }
 
     fn read(row: &Row) -> Result<Self, Problem> {
@@ -51,7 +79,13 @@ impl Assertion {
     }
 
     fn of_cells(description: String, [mut field, mut name, expected]: [Text; 3], span: Span) -> Result<Self, Problem> {
-        if let Some((path, last_word)) = field.value.rsplit_once(' ').filter(|(_, word)| operator(word).is_some()) {
+        let written_field = field.clone();
+        // After a `|`, the last word may be a step or its argument, so there an operator in its own cell comes first.
+        let may_end_in_operator =
+            |path: &str| !path.contains('|') || (name.is_empty() && !path.trim_end().ends_with('|'));
+        if let Some((path, last_word)) =
+            field.value.rsplit_once(' ').filter(|(path, word)| operator(word).is_some() && may_end_in_operator(path))
+        {
             name = Text::new(last_word, field.span);
             field.value = path.trim_end().to_owned();
         }
@@ -67,11 +101,19 @@ impl Assertion {
             let known = OPERATORS.iter().map(|it| it.name);
             return Err(invalid(name.span, format!("`{}` is not an operator", name.value)).with_choices(&name, known));
         };
-        if let Some((message, help)) = field_error(&field.value).filter(|_| !has_references(&field)) {
+        Query::check(&field.value).map_err(|error| error.in_cell(Code::InvalidAssertion, &written_field, 0))?;
+        if let Some((message, help)) =
+            Query::parse(&field.value).ok().and_then(|it| field_error(it.path.head)).filter(|_| !has_references(&field))
+        {
             return Err(invalid(field.span, message).with_help(help));
         }
         if !has_references(&expected) {
-            operator.passes(None, &expected.value).map_err(|reason| invalid(expected.span, reason))?;
+            let tried = if operator.takes_schema() {
+                schema::check_syntax(&expected.value)
+            } else {
+                operator.passes(None, &expected.value).map(drop)
+            };
+            tried.map_err(|reason| invalid(expected.span, reason))?;
         }
         Ok(Self { description, field, operator, operator_as_written: name.value, expected, span })
     }

@@ -2,8 +2,9 @@
 
 mod assertions;
 pub mod captures;
+mod selecting;
 
-use crate::field::{FIELD_ROOTS, Field};
+use crate::field::{ADDED_ROOTS, FIELD_ROOTS, Field};
 use crate::found::Found;
 use crate::long_json::Syntax;
 use crate::request::{self, Request};
@@ -22,7 +23,11 @@ pub struct Exchange<'a> {
 impl<'a> Exchange<'a> {
     /// Why a field that found nothing has not really looked. Its row must not pass for that.
     pub(crate) fn obstacle(&self, field: &str) -> Option<String> {
-        let Field::Response("body", path) = Field::of(field) else { return None };
+        let path = match Field::of(field) {
+            Field::Response("body", path) => path,
+            Field::Response("certificateDays", _) => return Some("this response did not come over TLS".to_owned()),
+            _ => return None,
+        };
         let (first, _) = split_first(path)?;
         let meant = FIELD_ROOTS.iter().find(|root| root.eq_ignore_ascii_case(first)).filter(|_| path == field);
         let body = self.response.root();
@@ -36,11 +41,14 @@ impl<'a> Exchange<'a> {
             None if path == field && ["res", "resp", "json"].contains(&first) && body.member(first).is_none() => {
                 Some(format!("the body has no `{first}`; a path into the body starts with `body`"))
             }
+            None if path == field && ADDED_ROOTS.contains(&first) && body.member(first).is_none() => {
+                Some(format!("the body has no `{first}`; did you mean `response.{first}`?"))
+            }
             _ if self.response.syntax() == Syntax::TooDeep => {
                 Some("the body nests deeper than the limit of 127 levels, so no path can be followed in it".to_owned())
             }
             _ if body.outline().is_string() && !self.response.is_json() => {
-                Some("the body is not JSON, so no path can be followed in it; use `contains` or `matches`".to_owned())
+                Some("the body is not JSON, so no path can be followed in it; use `contains`, or the step `xpath` or `regex`".to_owned())
             }
             _ => body.obstacle(path),
         }
@@ -57,6 +65,9 @@ impl<'a> Exchange<'a> {
 
     /// The value of `$res.PATH` or `$req.PATH`.
     pub fn reference(&self, name: &str) -> Option<Found<'a>> {
+        if let Some(path) = path_in_body(name) {
+            return self.in_response("body", path, Matching::Lenient);
+        }
         let (side, path) = split_first(name)?;
         let (root, path) = split_first(path)?;
         match side {
@@ -84,6 +95,9 @@ impl<'a> Exchange<'a> {
             "contentType" => response.content_type().into(),
             "url" => response.url.as_str().into(),
             "protocol" => response.protocol.into(),
+            "redirects" => response.redirects.into(),
+            "sha256" => response.body.sha256().into(),
+            "certificateDays" => response.certificate_days?.into(),
             _ => return None,
         };
         found_in(&value, path, matching).map(Found::from)
@@ -119,6 +133,15 @@ impl<'a> Exchange<'a> {
             _ => return None,
         };
         found_in(&value, path, Matching::Lenient)
+    }
+}
+
+/// The rest of a reference that leads into the response's body, which may be written `$res.body`, `$res.$` or `$`.
+pub(crate) fn path_in_body(reference: &str) -> Option<&str> {
+    match split_first(reference)? {
+        ("$", path) => Some(path),
+        ("$res", rest) => split_first(rest).filter(|(root, _)| ["body", "$"].contains(root)).map(|(_, path)| path),
+        _ => None,
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) fn escaped(value: &Value, place: Place, before: &str, in_json_string:
     let text = json_text::plain(value);
     match place {
         Place::Plain => text,
+        Place::Query => crate::query::escaped(before, text, false),
         Place::Url => percent::encoded_strictly(&text),
         Place::Xml => xml_text::escaped(&text),
         Place::Json | Place::GraphQl if in_json_string => json_text::escaped(&text),

@@ -29,7 +29,7 @@ const MAX_REFERENCES: usize = 10_000;
 
 /// Fills in the templates of a section, and notes the secrets that it has filled in.
 pub struct Interpolator<'a> {
-    sources: &'a Sources,
+    pub(crate) sources: &'a Sources,
     environment: &'a Environment,
     faker: Option<&'a Mutex<Faker>>,
     pub captured: SectionCaptures<'a>,
@@ -186,6 +186,7 @@ impl<'a> Interpolator<'a> {
                 _ => Within::Code,
             };
             let written = match place {
+                Place::Query => crate::query::escaped(&filled, value, is_typed()),
                 Place::Xml if is_typed() && xml.fits(&value) => value,
                 Place::Xml => xml.escaped(value),
                 _ if within == Within::String && is_typed() && json_text::fits_in_string(&value) => value,

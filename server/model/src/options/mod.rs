@@ -111,18 +111,22 @@ pub fn check(rows: &[Pair]) -> impl Iterator<Item = Problem> {
 /// be an option of a later Voiden.
 fn unknown(key: &Text) -> Problem {
     let names = || OPTIONS.iter().map(|option| option.name);
-    let meant = match key.value.to_ascii_lowercase().replace(['-', ' ', '_'], "").as_str() {
-        "retries" => Some(run::RETRY),
-        "retryinterval" => Some("retry_delay"),
-        _ => closest(&key.value, names()),
-    };
-    match meant {
+    match meant_by(&key.value) {
         Some(name) => Problem::error(Code::InvalidOption, key.span, format!("`{}` is not an option", key.value))
             .with_respelling(key.span, name),
         None => {
             let message = format!("`{}` is not an option, so it has no effect", key.value);
             Problem::warning(Code::InvalidOption, key.span, message).with_choices(key, names())
         }
+    }
+}
+
+/// The option that an unknown name is a near miss of.
+fn meant_by(name: &str) -> Option<&'static str> {
+    match name.to_ascii_lowercase().replace(['-', ' ', '_'], "").as_str() {
+        "retries" => Some(run::RETRY),
+        "retryinterval" => Some("retry_delay"),
+        _ => closest(name, OPTIONS.iter().map(|option| option.name)),
     }
 }
 

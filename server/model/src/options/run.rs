@@ -10,7 +10,9 @@ use voiden_ls_project::Section;
 /// The option that names a section's rows of data.
 pub const DATA: &str = "data";
 pub(super) const RETRY: &str = "retry";
-const NAMES: [&str; 7] = [RETRY, "retry_delay", "delay", "skip", "always", "tags", DATA];
+const ALWAYS: &str = "always";
+const NAMES: [&str; 7] = [RETRY, "retry_delay", "delay", "skip", ALWAYS, "tags", DATA];
+const STITCH_NAMES: [&str; 4] = ["delay", "skip", ALWAYS, "tags"];
 
 /// Whether, when and how often a section is sent.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +30,8 @@ pub struct RunOptions {
     pub tags: Vec<String>,
     /// A path or a JSON list, as it is written.
     pub data: Option<Text>,
+    /// Whether any option is set that a stitch takes too, whatever its value.
+    pub steers_stitch: bool,
     /// What is wrong with these options. It stops the section.
     pub problems: Vec<Problem>,
 }
@@ -41,8 +45,11 @@ impl RunOptions {
     /// Reads all of them. `fill` gives the value of a cell that has references, or adds a problem.
     pub fn read(section: &Section, mut fill: impl FnMut(&Text, &mut Vec<Problem>) -> String) -> Self {
         let mut rows = rows::pooled(section, Table::Options, &mut Vec::new());
-        rows.retain(|row| !row.is_empty() && NAMES.iter().any(|name| row.key.value.eq_ignore_ascii_case(name)));
+        rows.retain(|row| !row.is_empty() && run_option_of(row).is_some());
         let (mut options, mut problems) = (Options::default(), Vec::from_iter(super::check(&rows)));
+        // A clean-up whose `always` is wrong has to say so even in a run that has been stopped.
+        options.run.is_cleanup = rows.iter().any(|row| run_option_of(row) == Some(ALWAYS));
+        options.run.steers_stitch = rows.iter().filter_map(run_option_of).any(|name| STITCH_NAMES.contains(&name));
         for Pair { key, mut value, .. } in rows {
             if key.value.eq_ignore_ascii_case(DATA) {
                 options.run.data = Some(value);
@@ -64,4 +71,10 @@ impl RunOptions {
         }
         Self { problems, ..options.run }
     }
+}
+
+/// The one of these options that a row sets, or misspells.
+fn run_option_of(row: &Pair) -> Option<&'static str> {
+    let name = super::option_type(&row.key.value).map(|option| option.name);
+    name.or_else(|| super::meant_by(&row.key.value)).filter(|name| NAMES.contains(name))
 }

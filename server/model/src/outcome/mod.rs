@@ -65,12 +65,18 @@ pub struct Skip {
 pub struct Check {
     pub span: Span,
     pub message: String,
+    /// What a failure starts with in place of the message, which would only repeat the row.
+    pub subject: Option<String>,
     pub passed: bool,
     /// Why it could not even be tried.
     pub reason: Option<String>,
     pub actual: Option<KeptValue>,
     pub expected: Option<KeptValue>,
     pub operator: String,
+    /// Which of several items it has failed for, as the end of a sentence.
+    pub place: Option<String>,
+    /// A line for each way in which the value breaks its schema.
+    pub details: Vec<String>,
     /// The signs of a failure that it has read.
     pub signals: Vec<Signal>,
     /// The header that `actual` comes from, which may make it a credential.
@@ -88,6 +94,12 @@ impl KeptValue {
 
     pub fn of(value: &Value) -> Self {
         Self(value.to_string())
+    }
+
+    /// A list of values, with null for those that are missing.
+    pub(crate) fn of_list(values: &[Option<Self>]) -> Self {
+        let texts: Vec<&str> = values.iter().map(|value| value.as_ref().map_or("null", |it| &it.0)).collect();
+        Self(format!("[{}]", texts.join(",")))
     }
 
     pub(crate) fn of_found(found: &Found<'_>, secrets: &Secrets) -> Self {

@@ -1,9 +1,10 @@
 //! An outcome as it may be shown: masked first, and only then cut.
 
-use crate::json_text;
+use crate::operators::operator;
 use crate::outcome::{Check, KeptValue, Outcome};
 use crate::response::{Response, milliseconds, separator_for};
 use crate::secrets::Mask;
+use crate::{difference, json_text};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -240,15 +241,42 @@ impl Outcome {
     }
 
     fn failure(&self, check: &Check, mask: &Mask<'_>) -> Problem {
+        let subject = check.subject.as_ref().map_or_else(|| check.message.clone(), |field| format!("`{field}`"));
+        let detail = match &check.reason {
+            Some(reason) => mask.text(reason),
+            None => self.mismatch(check, mask),
+        };
+        Problem::error(Code::AssertionFailed, check.span, format!("{}: {detail}", mask.text(&subject)))
+    }
+
+    /// How the actual value falls short. Further lines list the differences of two objects, or the faults by a schema.
+    fn mismatch(&self, check: &Check, mask: &Mask<'_>) -> String {
         let [actual, expected] = self.values_of(check, mask);
+        let place = mask.text(check.place.as_deref().unwrap_or_default());
+        if !check.details.is_empty() {
+            return format!("does not match the schema{place}:\n{}", mask.text(&check.details.join("\n")));
+        }
+        let differences = Self::differences(check, mask);
+        if !differences.is_empty() {
+            return format!("differs from what is expected{place}:\n{}", differences.join("\n"));
+        }
         let expected = expected.map(|value| shortened(json_text::plain(&value), QUOTED_CHARACTERS)).unwrap_or_default();
         let actual =
             actual.map_or_else(|| "nothing".to_owned(), |value| shortened(value.to_string(), QUOTED_CHARACTERS));
-        let detail = match &check.reason {
-            Some(reason) => mask.text(reason),
-            None => format!("expected `{}`, got {actual}", format!("{} {expected}", check.operator).trim_end()),
+        format!("expected `{}`, got {actual}{place}", format!("{} {expected}", check.operator).trim_end())
+    }
+
+    fn differences(check: &Check, mask: &Mask<'_>) -> Vec<String> {
+        let is_equality = operator(&check.operator).is_some_and(|it| it.name == "equals") && check.header.is_none();
+        let Some((actual, expected)) = check.actual.as_ref().zip(check.expected.as_ref()).filter(|_| is_equality)
+        else {
+            return Vec::new();
         };
-        Problem::error(Code::AssertionFailed, check.span, format!("{}: {detail}", mask.text(&check.message)))
+        let expected = match expected.to_value() {
+            Value::String(text) => serde_json::from_str(&text).unwrap_or_default(),
+            other => other,
+        };
+        difference::lines(&expected, &actual.to_value(), mask)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The bytes of a response. A long one is kept outside of memory, and read back only if all of it is needed.
 
 use bytes::Bytes;
+use ring::digest;
 use std::fmt::Debug;
 use std::io::{self, BufRead, Write};
 use std::sync::{Arc, OnceLock};
@@ -55,6 +56,24 @@ impl ResponseBody {
             self.copy_to(&mut bytes).expect("an open file that nobody else can reach stays readable");
             bytes
         })
+    }
+
+    /// Its SHA-256 in hexadecimal digits.
+    pub fn sha256(&self) -> String {
+        let mut digest = digest::Context::new(&digest::SHA256);
+        let read = self.read_with(|reader| {
+            loop {
+                let piece = reader.fill_buf()?;
+                if piece.is_empty() {
+                    return Ok(());
+                }
+                digest.update(piece);
+                let length = piece.len();
+                reader.consume(length);
+            }
+        });
+        read.expect("an open file that nobody else can reach stays readable");
+        digest.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     pub fn copy_to(&self, target: &mut impl Write) -> io::Result<()> {

@@ -28,6 +28,10 @@ pub struct Response {
     pub version: String,
     /// Where the last redirect led.
     pub url: String,
+    /// How many redirects were followed.
+    pub redirects: usize,
+    /// How many whole days the certificate of the server that answered has left.
+    pub certificate_days: Option<i64>,
     /// The headers, with lower-case names, and every repeat.
     pub headers: Vec<(String, String)>,
     /// The body, after decompression.
@@ -74,6 +78,10 @@ impl Response {
     /// The content type without its parameters, in lower case.
     fn media_type(&self) -> String {
         self.content_type().split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+    }
+
+    pub fn is_html(&self) -> bool {
+        self.media_type() == "text/html"
     }
 
     pub fn is_event_stream(&self) -> bool {

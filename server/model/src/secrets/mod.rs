@@ -134,7 +134,14 @@ impl Secrets {
     }
 
     /// Takes a value that was read at `path`, if the path's last names say that it is secret.
-    pub(crate) fn add_read_at(&mut self, mut path: &str, value: &Value) {
+    pub(crate) fn add_read_at(&mut self, path: &str, value: &Value) {
+        if Self::is_secret_at(path, value) && !value.as_str().is_some_and(|text| text.contains(' ')) {
+            self.add_credential(&json_text::plain(value));
+        }
+    }
+
+    /// Whether a text or a number is secret by the last names of the path that leads to it.
+    pub fn is_secret_at(mut path: &str, value: &Value) -> bool {
         let mut secrecy = Secrecy::Ordinary;
         while let Some((step, rest)) = value_path::split_first(path) {
             if step.parse::<usize>().is_err() {
@@ -142,9 +149,26 @@ impl Secrets {
             }
             path = rest;
         }
-        if let Some(text) = value.as_str().filter(|text| secrecy.hides(text) && !text.contains(' ')) {
-            self.add_credential(text);
+        match value {
+            Value::String(text) => secrecy.hides(text),
+            Value::Number(number) => Self::is_long_enough(number.as_str()) && secrecy.hides(number.as_str()),
+            _ => false,
         }
+    }
+
+    /// Takes a piece that has been cut out of a text, if it is a piece of a secret.
+    pub(crate) fn add_part(&mut self, part: &str) {
+        if !is_commonplace(part) && self.values().any(|secret| secret.contains(part)) {
+            self.add_credential(part);
+        }
+    }
+
+    /// Takes what an encoded secret has been decoded to, and the secrets that any decoded text shows.
+    pub(crate) fn add_decoded(&mut self, encoded: &str, decoded: &str) {
+        if self.contains(encoded) {
+            self.add_credential(decoded);
+        }
+        self.learn_received(&[decoded], []);
     }
 
     pub fn add_credential_header(&mut self, name: &str) {

@@ -1,8 +1,8 @@
 //! The places in a block that hold a credential, be it spelt out or a reference.
 
 use super::{Secrets, headers, json_scalars, scan};
-use crate::assertions;
 use crate::auth::AUTH_TYPES;
+use crate::operators;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -138,7 +138,7 @@ fn yaml_phrases(yaml: &str) -> Vec<(Range<usize>, &str)> {
 /// The expected value of a row such as `body.refresh_token equals ...`.
 fn in_assertion(row: &Row, column: usize) -> Vec<(Range<usize>, &str)> {
     let [.., field, operator, expected] = &row.cells[..=column] else { return Vec::new() };
-    let is_equality = assertions::operator(&operator.text.value).is_some_and(|it| it.name.ends_with("equals"));
+    let is_equality = operators::operator(&operator.text.value).is_some_and(|it| it.name.ends_with("equals"));
     let name = field.text.value.rsplit('.').next().unwrap_or_default();
     let is_secret = is_equality && Secrecy::of(name).hides(&expected.text.value);
     if is_secret {

@@ -1,5 +1,6 @@
 //! From the files that a command has found and its flags to a suite.
 
+use super::cleanups::Sections;
 use super::needed::{self, Reach};
 use super::{Shard, Suite, SuiteError, SuiteFile, stitches, tags};
 use crate::{BatchOptions, Filter};
@@ -34,7 +35,7 @@ impl Suite {
             let is_named = named.contains(&real_path);
             suite.files.push(SuiteFile { path: path.clone(), real_path, sections: None, is_named, view: None });
         }
-        suite.exclude(&options.filter);
+        suite.exclude(&options.filter)?;
         if choice.sections.is_empty() {
             suite.warnings.extend(stitches::arrange(&mut suite.files, session));
         }
@@ -54,23 +55,29 @@ impl Suite {
             let whole_run: Vec<_> = suite.files.iter().map(|file| file.sections.clone()).collect();
             suite.other_shards = shard.keep_own(&mut suite.files);
             if !choice.with_needed {
-                needed::add(&mut suite, whole_run, Reach::Suite, session, options)?;
+                needed::add(&mut suite, whole_run, &Sections::new(), Reach::Suite, session, options)?;
             }
         }
         if choice.with_needed {
-            needed::add(&mut suite, offered, Reach::Project, session, options)?;
+            let asked_for = if choice.shard.is_some() { Sections::new() } else { suite.sections(session) };
+            needed::add(&mut suite, offered, &asked_for, Reach::Project, session, options)?;
         }
         suite.files.retain(|file| !file.is_empty());
         Ok(suite)
     }
 
-    fn exclude(&mut self, filter: &Filter) {
+    fn exclude(&mut self, filter: &Filter) -> Result<(), SuiteError> {
         for exclusion in &filter.exclusions {
-            if !self.files.iter().any(|file| exclusion.covers(&file.real_path) || file.is_named) {
+            let is_idle = !self.files.iter().any(|file| exclusion.covers(&file.real_path));
+            if is_idle && exclusion.written.contains(['{', '[']) {
+                return Err(SuiteError::UnknownWildcard(exclusion.written.clone()));
+            }
+            if is_idle && !self.files.iter().any(|file| file.is_named) {
                 self.warnings.push(format!("`--exclude {}` matches none of the files", exclusion.written));
             }
         }
         self.files.retain(|file| !filter.excludes(&file.real_path));
+        Ok(())
     }
 }
 

@@ -1,14 +1,11 @@
 //! With several jobs, a file waits for the earlier files whose captured variables it uses, and goes on from theirs.
 
 use crate::Batch;
-use crate::batch::Handover;
+use crate::batch::{EarlierFiles, Finished, Handover};
 use crate::flow::Flow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use tokio::sync::watch::{self, Receiver, Sender};
-
-/// What a file has left behind, once it has finished.
-type Finished = Option<Arc<Handover>>;
 
 /// The files that have started, in their order.
 #[derive(Default)]
@@ -23,8 +20,8 @@ pub(super) struct Jobs {
 /// One file, with those that it has to wait for.
 pub(super) struct Job {
     suppliers: Vec<Receiver<Finished>>,
-    /// Files that only have to end first.
-    unfinished: Vec<Receiver<Finished>>,
+    /// The files that have to end before its clean-up runs.
+    unfinished: EarlierFiles,
     own: Sender<Finished>,
 }
 
@@ -40,7 +37,7 @@ impl Jobs {
         awaited.extend(flow.reads.listed.iter().filter_map(|name| self.setters.get(name)).flatten());
         // A clean-up must not remove what an earlier file is still using.
         let earlier = if flow.cleans_up_for_others { &self.files[..] } else { &[] };
-        let unfinished = earlier.iter().filter(|file| file.borrow().is_none()).cloned().collect();
+        let unfinished = EarlierFiles(earlier.iter().filter(|file| file.borrow().is_none()).cloned().collect());
         let suppliers = awaited.into_iter().map(|file: usize| self.files[file].clone()).collect();
         let (file, (own, finished)) = (self.files.len(), watch::channel(None));
         self.files.push(finished);
@@ -62,10 +59,8 @@ impl Jobs {
 
 impl Job {
     pub(super) async fn wait(&mut self, batch: &mut Batch<'_>) {
-        for file in self.suppliers.iter_mut().chain(&mut self.unfinished) {
-            // An error means that the run is being dropped.
-            drop(file.wait_for(Option::is_some).await);
-        }
+        EarlierFiles(self.suppliers.clone()).wait().await;
+        batch.earlier_files = std::mem::take(&mut self.unfinished);
         batch.inherit(&Vec::from_iter(self.suppliers.iter().filter_map(|file| file.borrow().clone())));
     }
 

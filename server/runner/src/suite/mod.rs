@@ -1,6 +1,7 @@
 //! What a run consists of: files in their order, each with its sections. It is settled before anything is sent.
 
 mod choice;
+mod cleanups;
 mod jobs;
 mod needed;
 mod run;
@@ -24,6 +25,8 @@ pub struct Suite {
     pub warnings: Vec<String>,
     /// The files that were dealt to other shards.
     other_shards: Vec<SuiteFile>,
+    /// The variables that the sections would capture which the tags have left out.
+    unchosen_captures: Vec<String>,
 }
 
 /// A file of a suite. One that holds a stitch may be there twice, with different sections.
@@ -53,6 +56,8 @@ pub enum SuiteError {
     NoSuchSection { name: String, labels: String },
     #[error("no section has the tag `{tag}`; {help}")]
     NoSuchTag { tag: String, help: String },
+    #[error("`--exclude {0}` matches no file, and only `*`, `?` and `**` are wildcards; give it once for each name")]
+    UnknownWildcard(String),
     #[error("the tags and exclusions leave no section to run")]
     NothingLeft,
     #[error("`process.{name}` is captured in several files: {files}; run the one that is meant first")]
@@ -89,6 +94,11 @@ impl Suite {
 }
 
 impl SuiteFile {
+    /// A file that a search of the project has found, with no section chosen yet.
+    fn found(real_path: PathBuf) -> Self {
+        Self { path: real_path.clone(), real_path, sections: Some(Vec::new()), is_named: false, view: None }
+    }
+
     fn open(&self, session: &Session) -> Result<Arc<View>, OpenError> {
         match &self.view {
             Some(view) => Ok(Arc::clone(view)),

@@ -3,6 +3,7 @@
 //! The suite is read from its end. Each section that runs adds its needs to a set, and the nearest earlier section that
 //! captures one of them is made to run too.
 
+use super::cleanups::{self, Sections};
 use super::{Suite, SuiteError, SuiteFile};
 use crate::BatchOptions;
 use crate::flow::{self, Flow, script_names};
@@ -27,7 +28,7 @@ pub(super) enum Reach {
 }
 
 /// The indexes that a file offers as suppliers. Without any, it offers all its requests.
-type Offer = Option<Vec<usize>>;
+pub(super) type Offer = Option<Vec<usize>>;
 
 struct Search<'a> {
     session: &'a Session,
@@ -41,14 +42,39 @@ impl Suite {
     /// Adds the sections of the project that capture what is needed and has no value yet.
     pub fn add_missing(&mut self, session: &Session, options: &BatchOptions) -> Result<(), SuiteError> {
         let offers = vec![None; self.files.len()];
-        add(self, offers, Reach::ProjectIfMissing, session, options)
+        add_suppliers(self, &offers, Reach::ProjectIfMissing, session, options)
     }
 }
 
-/// `offers` has one entry for each file of the suite.
+/// Adds the suppliers, and the clean-ups of what is made by any section but those `asked_for`. `offers` has one entry for
+/// each file of the suite.
 pub(super) fn add(
     suite: &mut Suite,
-    offers: Vec<Offer>,
+    mut offers: Vec<Offer>,
+    asked_for: &Sections,
+    reach: Reach,
+    session: &Session,
+    options: &BatchOptions,
+) -> Result<(), SuiteError> {
+    add_suppliers(suite, &offers, reach, session, options)?;
+    let added = suite.files.len() - offers.len();
+    offers.splice(0..0, vec![Some(Vec::new()); added]);
+    let mut cleanups = cleanups::Search::new(session, options);
+    cleanups.in_suite(suite, &offers, asked_for);
+    if reach != Reach::Suite {
+        cleanups.in_project(suite, added);
+    }
+    if !cleanups.has_added {
+        return Ok(());
+    }
+    // A clean-up may need a login of its own.
+    offers.resize(suite.files.len(), Some(Vec::new()));
+    add_suppliers(suite, &offers, reach, session, options)
+}
+
+fn add_suppliers(
+    suite: &mut Suite,
+    offers: &[Offer],
     reach: Reach,
     session: &Session,
     options: &BatchOptions,
@@ -64,13 +90,7 @@ pub(super) fn add(
             continue;
         }
         let Some(supplier) = search.find_in_project(&root, &path, &user)? else { continue };
-        let mut file = SuiteFile {
-            path: supplier.clone(),
-            real_path: supplier,
-            sections: Some(Vec::new()),
-            is_named: false,
-            view: None,
-        };
+        let mut file = SuiteFile::found(supplier);
         search.wanted.entry(root).or_default().insert(path, user);
         search.go_through(&mut file, None);
         insert_first(suite, file);

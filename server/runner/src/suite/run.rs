@@ -17,6 +17,7 @@ impl Runner {
         let results = if options.unlisted { None } else { Some(Vec::new()) };
         let mut batch = Batch { results, ..self.batch(options) };
         let shared = Arc::clone(&batch.shared);
+        shared.unchosen_captures.get_or_init(|| suite.unchosen_captures.clone());
         let unstored =
             |error| observer.capture_not_stored(&format!("what was captured lasts only for this run: {error}"));
         let work = match jobs > 1 && batch.results.is_none() {

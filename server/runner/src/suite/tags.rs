@@ -1,7 +1,7 @@
 //! Narrows a suite by the tags of its sections.
 
 use super::{Suite, SuiteError};
-use crate::Filter;
+use crate::{Filter, flow};
 use std::collections::BTreeSet;
 use voiden_ls_analysis::{Stitch, View};
 use voiden_ls_format::{closest, quoted_list};
@@ -20,6 +20,8 @@ pub(super) fn narrow(suite: &mut Suite, filter: &Filter, session: &Session) -> R
         for (index, section) in view.runnable() {
             if is_admitted(&view, section, filter, session, &mut known) {
                 admitted.push(index);
+            } else {
+                suite.unchosen_captures.extend(flow::captured_by(section));
             }
         }
         admitted.retain(|index| file.sections.as_ref().is_none_or(|chosen| chosen.contains(index)));

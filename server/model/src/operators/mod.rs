@@ -1,9 +1,10 @@
 //! What each operator means. Numbers are compared exactly, however long they are.
 
-use super::pattern;
+mod formats;
+
 use crate::found::Found;
-use crate::json_text;
-use bigdecimal::BigDecimal;
+use crate::{json_text, numbers, pattern};
+use core::net::{Ipv4Addr, Ipv6Addr};
 use serde_json::Value;
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -30,7 +31,12 @@ enum Test {
     /// Takes no expected value.
     Shape(fn(Option<&Value>) -> bool),
     Order(fn(Ordering) -> bool),
+    /// Takes no expected value, and asks for a text or a number in some format.
+    Format(fn(&str) -> bool),
+    OneOf,
+    NoneOf,
     Pattern,
+    Schema,
     Type,
 }
 
@@ -58,7 +64,31 @@ pub static OPERATORS: &[Operator] = &[
     op("is-truthy", &["truthy"], "Is present, and not null, `false`, `0` or `\"\"`.", Test::Shape(|it| it.is_some_and(is_truthy))),
     op("is-falsy", &["falsy"], "Is missing, null, `false`, `0` or `\"\"`.", Test::Shape(|it| !it.is_some_and(is_truthy))),
     op("type-is", &["typeof"], "Is a `string`, `number`, `boolean`, `object`, `array`, `null` or `undefined`.", Test::Type),
+    op("one-of", &["in"], "Equals one of the expected values: a JSON list, or texts with commas between them.", Test::OneOf),
+    op("not-one-of", &["not-in"], "Is present, and equals none of the expected values.", Test::NoneOf),
+    op("matches-schema", &[], "Is valid by a JSON Schema, which is written in the cell or named by its file.", Test::Schema),
+    op("is-uuid", &[], "Is a UUID with dashes.", Test::Format(formats::is_uuid)),
+    op("is-iso-date", &[], "Is a date such as `2026-03-01`, with or without a time.", Test::Format(formats::is_iso_date)),
+    op("is-email", &[], "Is an address for mail.", Test::Format(formats::is_email)),
+    op("is-url", &[], "Is a URL with a scheme and a host.", Test::Format(formats::is_url)),
+    op("is-ipv4", &[], "Is an IPv4 address.", Test::Format(|text| text.parse::<Ipv4Addr>().is_ok())),
+    op("is-ipv6", &[], "Is an IPv6 address.", Test::Format(|text| text.parse::<Ipv6Addr>().is_ok())),
+    op("is-integer", &[], "Is a number without a fraction.", Test::Shape(|it| it.is_some_and(formats::is_integer))),
 ];
+
+/// The spellings that the Voiden app knows.
+#[rustfmt::skip]
+const IN_APP: [&str; 44] = [
+    "equals", "eq", "==", "===", "not-equals", "ne", "!=", "!==", "contains", "includes", "not-contains", "not-includes",
+    "starts-with", "startswith", "ends-with", "endswith", "matches", "regex", "exists", "is-defined", "not-exists",
+    "is-null", "is-undefined", "greater-than", "gt", ">", "greater-equal", "gte", ">=", "less-than", "lt", "<",
+    "less-equal", "lte", "<=", "is-empty", "empty", "not-empty", "is-truthy", "truthy", "is-falsy", "falsy", "type-is", "typeof",
+];
+
+/// Whether the Voiden app knows an operator by this spelling.
+pub fn is_in_app(spelling: &str) -> bool {
+    IN_APP.iter().any(|known| known.eq_ignore_ascii_case(spelling))
+}
 
 pub fn operator(name: &str) -> Option<&'static Operator> {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
@@ -69,11 +99,25 @@ pub fn operator(name: &str) -> Option<&'static Operator> {
 
 impl Operator {
     pub fn takes_expected(&self) -> bool {
-        !matches!(self.test, Test::Shape(_))
+        !matches!(self.test, Test::Shape(_) | Test::Format(_))
     }
 
     pub(crate) fn is_containment(&self) -> bool {
         matches!(self.test, Test::Contains(_))
+    }
+
+    /// Whether an expected value in brackets or braces is JSON for certain, so that variables are escaped for it.
+    pub(crate) fn takes_json(&self) -> bool {
+        matches!(self.test, Test::OneOf | Test::NoneOf | Test::Schema)
+    }
+
+    pub fn takes_schema(&self) -> bool {
+        matches!(self.test, Test::Schema)
+    }
+
+    /// Whether it passes when a path selects no item.
+    pub(crate) fn wants_nothing(&self) -> bool {
+        self.name == "not-exists"
     }
 
     /// An error says why the test cannot be made. Without a value, the mistake is in `expected`.
@@ -88,10 +132,23 @@ impl Operator {
             },
             Test::Shape(test) => test(outline.as_deref()),
             Test::Order(test) => {
-                let bound = number(expected)
+                let bound = numbers::parse(expected)
                     .ok_or_else(|| format!("`{}` compares numbers, and `{expected}` is not one", self.name))?;
-                present.and_then(|value| number(&text_of(value))).is_some_and(|value| test(value.cmp(&bound)))
+                present.and_then(|value| numbers::parse(&text_of(value))).is_some_and(|value| test(value.cmp(&bound)))
             }
+            Test::Format(test) => outline.as_deref().and_then(Value::as_str).is_some_and(test),
+            Test::OneOf | Test::NoneOf => {
+                let choices = choices(expected)?;
+                let is_among = |value| choices.iter().any(|choice| equals(value, choice));
+                match present {
+                    Some(value) => is_among(value) == matches!(self.test, Test::OneOf),
+                    None => {
+                        actual.is_some() && matches!(self.test, Test::OneOf) && choices.iter().any(|it| it == "null")
+                    }
+                }
+            }
+            // A schema needs files, so its assertion tries it.
+            Test::Schema => false,
             Test::Pattern => {
                 let is_found = pattern::is_found(expected, &present.map(text_of).unwrap_or_default())?;
                 is_found && present.is_some()
@@ -123,41 +180,34 @@ fn text_of<'a>(value: &'a Found<'_>) -> Cow<'a, str> {
     text.into()
 }
 
-fn number(text: &str) -> Option<BigDecimal> {
-    let text = text.trim();
-    let in_radix = |(prefix, radix)| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
-    [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(in_radix).map(Into::into).or_else(|| text.parse().ok())
+/// The values of `one-of`, each as a cell for `equals` would have it.
+fn choices(expected: &str) -> Result<Vec<String>, String> {
+    let choices: Vec<String> = if expected.starts_with('[') {
+        let list: Result<Vec<Value>, _> = serde_json::from_str(expected);
+        let list = list.map_err(|error| {
+            format!("this is not a JSON list ({error}); put texts in double quotes, or leave out the brackets")
+        })?;
+        list.iter().map(json_text::plain).collect()
+    } else {
+        let mut choices = Vec::new();
+        for choice in expected.split(',').map(str::trim).filter(|choice| !choice.is_empty()) {
+            choices.push(choice.to_owned());
+            // Quotes may belong to the value, as in an `ETag`, or only stand around it.
+            let unquoted = |quote| choice.strip_prefix(quote)?.strip_suffix(quote);
+            choices.extend(unquoted('"').or_else(|| unquoted('\'')).map(str::to_owned));
+        }
+        choices
+    };
+    if choices.is_empty() {
+        Err("there is nothing to choose from; write a list such as `200, 201`".to_owned())
+    } else {
+        Ok(choices)
+    }
 }
 
 fn equals(actual: &Found<'_>, expected: &str) -> bool {
     text_of(actual) == expected
-        || (!actual.outline().is_string() && serde_json::from_str(expected).is_ok_and(|it| matches_json(actual, &it)))
-}
-
-/// Equality that takes `1.0` for `1`. It goes by what is expected, so a long `actual` never becomes a tree.
-fn matches_json(actual: &Found<'_>, expected: &Value) -> bool {
-    match expected {
-        // Looking up each of very many members in text would take quadratic time.
-        Value::Object(members) if members.len() > 64 && actual.is_object() && actual.long_size() > 0 => {
-            matches_json(&Found::Tree(actual.tree()), expected)
-        }
-        Value::Array(items) => {
-            actual.is_list()
-                && actual.items().count() == items.len()
-                && actual.items().zip(items).all(|(actual, item)| matches_json(&actual, item))
-        }
-        Value::Object(members) => {
-            actual.is_object()
-                && actual.member_values().count() == members.len()
-                && members.iter().all(|(key, member)| actual.member(key).is_some_and(|it| matches_json(&it, member)))
-        }
-        Value::Number(wanted) => match &*actual.outline() {
-            Value::Number(found) => number(found.as_str()).is_some_and(|found| Some(found) == number(wanted.as_str())),
-            _ => false,
-        },
-        Value::String(text) => actual.outline().is_string() && actual.text() == *text,
-        _ => *actual.outline() == *expected,
-    }
+        || (!actual.outline().is_string() && serde_json::from_str(expected).is_ok_and(|it| actual.equals(&it)))
 }
 
 fn contains(actual: &Found<'_>, expected: &str) -> Result<bool, String> {
@@ -200,7 +250,7 @@ fn covers(actual: &Found<'_>, part: &Value) -> bool {
         Value::Array(wanted) if !wanted.is_empty() => {
             wanted.iter().all(|wanted| actual.items().any(|item| covers(&item, wanted)))
         }
-        _ => matches_json(actual, part),
+        _ => actual.equals(part),
     }
 }
 

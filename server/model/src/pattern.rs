@@ -1,13 +1,21 @@
 //! JavaScript patterns outside a script. QuickJS matches them, since it can be stopped while it backtracks.
 
+use rquickjs::{CatchResultExt, CaughtError, Context, FromJs, Function, Runtime};
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rquickjs::{CatchResultExt, CaughtError, Context, Function, Runtime};
-
 const PATTERN_TIME: Duration = Duration::from_secs(2);
 const PATTERN_MEMORY: usize = 256 << 20;
+
+/// Of `(a)|(b)`, the group that has taken part counts.
+const FUNCTIONS: &str = "
+    function test(pattern, text) { return RegExp(pattern).test(text); }
+    function group(pattern, text) {
+        const match = RegExp(pattern).exec(text);
+        const found = match && (match.length > 1 ? match.slice(1).find((it) => it !== undefined) : match[0]);
+        return found?.toWellFormed();
+    }";
 
 thread_local! {
     /// An editor has every pattern of a file checked at each keystroke, so a runtime is kept for that.
@@ -21,9 +29,18 @@ struct Matcher {
 }
 
 /// Whether `text` holds a match. An error names the pattern, and says why there is no answer.
-pub(super) fn is_found(pattern: &str, text: &str) -> Result<bool, String> {
+pub(crate) fn is_found(pattern: &str, text: &str) -> Result<bool, String> {
+    call("test", pattern, text)
+}
+
+/// The first group of the first match, or all of that match if the pattern has no group.
+pub(crate) fn first_group(pattern: &str, text: &str) -> Result<Option<String>, String> {
+    call("group", pattern, text)
+}
+
+fn call<T: for<'js> FromJs<'js>>(function: &str, pattern: &str, text: &str) -> Result<T, String> {
     MATCHER.with(|matcher| {
-        matcher.as_ref().map_err(|error| format!("`{pattern}` cannot be tried: {error}"))?.find(pattern, text)
+        matcher.as_ref().map_err(|error| format!("`{pattern}` cannot be tried: {error}"))?.call(function, pattern, text)
     })
 }
 
@@ -31,19 +48,19 @@ impl Matcher {
     fn new() -> rquickjs::Result<Self> {
         let runtime = Runtime::new()?;
         let context = Context::full(&runtime)?;
-        context.with(|ctx| ctx.eval::<(), _>("function find(pattern, text) { return RegExp(pattern).test(text); }"))?;
+        context.with(|ctx| ctx.eval::<(), _>(FUNCTIONS))?;
         let started = Rc::new(Cell::new(Instant::now()));
         let clock = Rc::clone(&started);
         runtime.set_interrupt_handler(Some(Box::new(move || clock.get().elapsed() > PATTERN_TIME)));
         Ok(Self { context, started })
     }
 
-    fn find(&self, pattern: &str, text: &str) -> Result<bool, String> {
+    fn call<T: for<'js> FromJs<'js>>(&self, function: &str, pattern: &str, text: &str) -> Result<T, String> {
         // The text is copied in, at up to two bytes for each of its own.
         self.context.runtime().set_memory_limit(PATTERN_MEMORY + 2 * text.len());
         self.started.set(Instant::now());
         self.context.with(|ctx| {
-            let found = ctx.globals().get::<_, Function>("find").and_then(|find| find.call((pattern, text)));
+            let found = ctx.globals().get::<_, Function>(function).and_then(|function| function.call((pattern, text)));
             found.catch(&ctx).map_err(|error| match error {
                 CaughtError::Exception(it) if it.get::<_, String>("name").is_ok_and(|name| name == "SyntaxError") => {
                     format!("`{pattern}` is not a valid pattern: {}", it.message().unwrap_or_default())
