@@ -32,6 +32,34 @@ fn main() {
     }
     println!();
     hover_during_large_runs();
+    for requests in [300, 3000] {
+        in_short_form(requests);
+    }
+}
+
+fn in_short_form(requests: usize) {
+    println!("\nThe short form of {requests} requests, in a lived-in project");
+    let api = shop(1 << 20);
+    let (_sandbox, mut editor) = lived_in(&api, &((0..requests).map(order).collect::<String>() + &order_tool()));
+    let mut view = String::new();
+    measure("opening it, to first diagnostics", 1, || view = editor.open_short(FILE));
+    let (cursor, mut version) = (editor.cursor(&view, "/ord$0ers/19\n"), 0);
+    let range = json!({ "start": cursor["position"], "end": cursor["position"] });
+    measure("keystroke to diagnostics", 200, || {
+        version += 1;
+        let document = json!({ "uri": cursor["textDocument"]["uri"], "version": version });
+        let change = json!({ "textDocument": document, "contentChanges": [{ "range": range, "text": "x" }] });
+        editor.peer.notify("textDocument/didChange", &change);
+        while editor.peer.next()["params"]["version"] != version {}
+    });
+    for method in ["codeLens", "semanticTokens/full"] {
+        measure_part(method, 50, || {
+            editor.heard.clear();
+            let started = Instant::now();
+            editor.request(&format!("textDocument/{method}"), &cursor);
+            editor.peer.arrived_at.get() - started
+        });
+    }
 }
 
 fn launch(text: &str, runs: usize) {

@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use voiden_ls_convert::curl;
-use voiden_ls_format::Document;
+use voiden_ls_format::{Document, Kind};
 
 fuzz_target!(|text: &str| {
     let Ok((sections, length)) = curl::parse(text, &curl::Variables::default()) else { return };
@@ -16,6 +16,6 @@ fuzz_target!(|text: &str| {
 
         let request = document.blocks()[1].node.as_ref().unwrap();
         let written = |kind| request.child(kind).unwrap().text.clone().unwrap().value;
-        assert_eq!([written("method"), written("url")], [section.plan.method.value, section.plan.url.value]);
+        assert_eq!([written(Kind::Method), written(Kind::Url)], [section.plan.method.value, section.plan.url.value]);
     }
 });

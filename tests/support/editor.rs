@@ -77,6 +77,21 @@ impl Editor {
         self.diagnostics_when(name, |_| true)
     }
 
+    /// Opens the short form of a file as Helix does, and gives the name of the file that holds it.
+    pub(crate) fn open_short(&mut self, name: &str) -> String {
+        let uri = self.execute("voiden.openShort", name, &json!({}))["uri"].take();
+        let path = Url::parse(uri.as_str().unwrap()).unwrap().to_file_path().unwrap().to_string_lossy().into_owned();
+        self.open(&path);
+        path
+    }
+
+    /// Waits until the server has edited `part` into the buffer.
+    pub(crate) fn wait_for_text(&mut self, name: &str, part: &str) {
+        while !self.text(name).contains(part) {
+            self.handle(self.peer.next());
+        }
+    }
+
     /// Replaces the first `old`. Returns once the server has the edit, with the diagnostics.
     #[track_caller]
     pub(crate) fn replace(&mut self, name: &str, old: &str, new: &str) -> Vec<Value> {

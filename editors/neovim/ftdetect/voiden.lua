@@ -1,1 +1,1 @@
-vim.filetype.add({ extension = { void = "voiden" } })
+vim.filetype.add({ extension = { void = "voiden" }, pattern = { [".*%.void%.http"] = "voiden-short" } })

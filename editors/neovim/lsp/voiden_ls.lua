@@ -3,7 +3,9 @@ return {
   cmd = { "voiden-ls" },
   -- The server then announces the death of its hub and exits with 0, where Neovim would stop at "Press ENTER".
   cmd_env = { VOIDEN_LS_REATTACH = "1" },
-  filetypes = { "voiden" },
+  filetypes = { "voiden", "voiden-short" },
+  -- This plugin reads and saves the buffers of short forms itself.
+  init_options = { shortFormScheme = true },
   -- The server finds a file's `.voiden` folder itself. As a marker it would also match the one in the home folder.
   root_markers = { ".git" },
   -- An agent runs and edits the text that the server has, so that must not lag behind the typing.
@@ -13,6 +15,9 @@ return {
   handlers = {
     ["voiden/hubDied"] = function(...)
       return require("voiden.reattach").on_hub_died(...)
+    end,
+    ["voiden/shortFormIsSaved"] = function(...)
+      return require("voiden.short").on_saved(...)
     end,
     ["window/showDocument"] = function(...)
       return require("voiden.response").on_show_document(...)

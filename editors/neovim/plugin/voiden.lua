@@ -28,6 +28,23 @@ vim.api.nvim_create_autocmd("LspAttach", {
   end,
 })
 
+---@param event string
+---@param pattern string
+---@param name string Of the function in `voiden.short`.
+local function on(event, pattern, name)
+  vim.api.nvim_create_autocmd(event, {
+    group = group,
+    pattern = pattern,
+    nested = true,
+    callback = function(happened)
+      require("voiden.short")[name](happened.buf)
+    end,
+  })
+end
+on("BufReadCmd", "voiden-short://*", "read")
+on("BufWriteCmd", "voiden-short://*", "write")
+on("BufWinEnter", "*.void", "open_by_default")
+
 for name, link in pairs({
   ["@lsp.typemod.variable.defined.voiden"] = "Special",
   ["@lsp.typemod.variable.captured.voiden"] = "DiagnosticInfo",
@@ -36,4 +53,5 @@ for name, link in pairs({
   ["@punctuation.delimiter.voiden"] = "Comment",
 }) do
   vim.api.nvim_set_hl(0, name, { link = link, default = true })
+  vim.api.nvim_set_hl(0, name .. "-short", { link = name, default = true })
 end

@@ -8,7 +8,7 @@ import { isServed, mention, type Server } from "./server";
 import { mayRun } from "./trust";
 
 /** Each `voiden.NAME` has a twin, `voiden.editor.NAME`, which takes its arguments from the cursor. */
-const ON_SECTION = ["runSection", "showResponse", "recordResult", "compareResponse", "copyAsCurl"];
+const ON_SECTION = ["runSection", "showResponse", "recordResult", "compareResponse", "copyAsCurl", "openShort"];
 const ON_FILE = ["runFile", "cancel", "selectEnvironment"];
 
 export class Commands {
@@ -29,8 +29,10 @@ export class Commands {
   }
 
   execute(command: string, args: Arguments): Promise<unknown> {
-    if (command === "voiden.runSection" || command === "voiden.runFile") return this.runs.fromEditor(command, args);
-    if (command === "voiden.runWithNeeded" && !mayRun()) return Promise.resolve(undefined);
+    // The Testing view lists sources, so the run of a short form does not go through it.
+    const isShort = args.uri.endsWith(".void.http");
+    if (!isShort && (command === "voiden.runSection" || command === "voiden.runFile")) return this.runs.fromEditor(command, args);
+    if (command.startsWith("voiden.run") && !mayRun()) return Promise.resolve(undefined);
     if (command === "voiden.copyAsCurl") return this.#copyAsCurl(args);
     if (command === "voiden.selectEnvironment" && !args.profile && !args.environment) {
       return pickEnvironment(this.server, args.uri);
@@ -44,8 +46,8 @@ export class Commands {
     if (isOnFile && clicked instanceof vscode.Uri) return this.execute(`voiden.${name}`, { uri: clicked.toString() });
     const editor = vscode.window.activeTextEditor;
     if (!editor || !isServed(editor.document)) return vscode.window.showErrorMessage("Open a .void file first.");
-    const line = isOnFile ? undefined : editor.selection.active.line;
-    return this.execute(`voiden.${name}`, { uri: editor.document.uri.toString(), line });
+    const { line, character } = editor.selection.active;
+    return this.execute(`voiden.${name}`, { uri: editor.document.uri.toString(), ...(isOnFile ? {} : { line, character }) });
   }
 
   async #copyAsCurl(args: Arguments): Promise<unknown> {

@@ -7,6 +7,7 @@ import type { Arguments } from "./protocol";
 import { ResponsePanel } from "./responses";
 import { Runs } from "./runs";
 import { Server } from "./server";
+import { serveShortForms } from "./short";
 import { TestTree } from "./test-tree";
 
 let activeServer: Server | undefined;
@@ -45,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   activeServer = server;
   void server.restart();
+  context.subscriptions.push(serveShortForms(server));
 }
 
 export async function deactivate(): Promise<void> {

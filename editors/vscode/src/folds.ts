@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { type FoldingRange, FoldingRangeRequest } from "vscode-languageclient/node";
-import { isServed, type Server } from "./server";
+import { isSource, type Server } from "./server";
 
 export function summariseFolds(server: Server): vscode.Disposable {
   const color = new vscode.ThemeColor("editor.foreground");
@@ -21,7 +21,7 @@ export function summariseFolds(server: Server): vscode.Disposable {
 
   async function update(editor: vscode.TextEditor): Promise<void> {
     const { document } = editor;
-    if (!isServed(document)) return;
+    if (!isSource(document)) return;
     const folds = await foldsOf(document);
     // Folded lines are the gaps between the visible ranges. A line cut by the window's edge is in none of them.
     const ends = editor.visibleRanges.map((range) => range.end.line);

@@ -3,6 +3,14 @@
 import type { Diagnostic, Range } from "vscode-languageclient/node";
 
 export const LANGUAGE = "voiden";
+/** The language of a short form, and the scheme of its URI. */
+export const SHORT = "voiden-short";
+
+/** A short form that has just what the disk has at this version. */
+export interface CaughtUp {
+  uri: string;
+  version: number;
+}
 
 /** Names one section. Only the server reads it. */
 export type Choice = Record<string, unknown>;

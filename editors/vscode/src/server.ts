@@ -3,12 +3,17 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { findProgram } from "./program";
-import { type Arguments, type Failure, type FileDescription, LANGUAGE } from "./protocol";
+import { type Arguments, type CaughtUp, type Failure, type FileDescription, LANGUAGE, SHORT } from "./protocol";
 
-const SCHEMES = ["file", "untitled"];
+const SOURCES = ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE }));
+const SHORT_FORMS = [SHORT, "file"].map((scheme) => ({ scheme, language: SHORT }));
+
+export function isSource(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(SOURCES, document) > 0;
+}
 
 export function isServed(document: vscode.TextDocument): boolean {
-  return document.languageId === LANGUAGE && SCHEMES.includes(document.uri.scheme);
+  return isSource(document) || vscode.languages.match(SHORT_FORMS, document) > 0;
 }
 
 /** Good news passes through the status bar, where it covers nothing. */
@@ -22,6 +27,8 @@ export class Server {
   readonly onDidChange = this.#changed.event;
   readonly #began = new vscode.EventEmitter<void>();
   readonly onDidStart = this.#began.event;
+  readonly #caughtUp = new vscode.EventEmitter<CaughtUp>();
+  readonly onDidCatchUp = this.#caughtUp.event;
   readonly #log = vscode.window.createOutputChannel("Voiden", { log: true });
   #client?: lsp.LanguageClient;
   #refreshes?: vscode.Disposable;
@@ -75,9 +82,9 @@ export class Server {
     if (!program) return;
 
     const client = new lsp.LanguageClient(LANGUAGE, "Voiden", program, {
-      documentSelector: SCHEMES.map((scheme) => ({ scheme, language: LANGUAGE })),
+      documentSelector: [...SOURCES, ...SHORT_FORMS],
       outputChannel: this.#log,
-      initializationOptions: () => vscode.workspace.getConfiguration(LANGUAGE),
+      initializationOptions: () => ({ [LANGUAGE]: vscode.workspace.getConfiguration(LANGUAGE), shortFormScheme: true }),
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes its settings as they are pushed
       synchronize: { configurationSection: LANGUAGE },
       middleware: {
@@ -93,6 +100,7 @@ export class Server {
       this.#changed.fire();
     });
     client.onNotification(lsp.ShowMessageNotification.type, showMessage);
+    client.onNotification("voiden/shortFormIsSaved", (params: CaughtUp) => this.#caughtUp.fire(params));
     this.#client = client;
     await client.start();
   }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
 import type { Choice, Section } from "./protocol";
-import { isServed, type Server } from "./server";
+import { isSource, type Server } from "./server";
 
 const FILES = "**/*.void";
 const TYPING_PAUSE_MS = 300;
@@ -37,7 +37,7 @@ export class TestTree implements vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher(FILES);
     const onFile = (uri: vscode.Uri) => this.#loadSoon(uri);
     const onDocument = (document: vscode.TextDocument) => {
-      if (isServed(document)) this.#loadSoon(document.uri);
+      if (isSource(document)) this.#loadSoon(document.uri);
     };
     // A folder that is deleted or moved is reported without its files.
     const deletions = vscode.workspace.createFileSystemWatcher("**", true, true, false);

@@ -1,6 +1,6 @@
 //! `voiden-ls init`. It only adds what is missing, so it is safe to run in any folder, and twice.
 
-use crate::{Verdict, block_on, flags, output};
+use crate::{Verdict, block_on, flags, git_diff, output};
 use anyhow::Context;
 use clap::Args;
 use std::path::{Path, PathBuf};
@@ -23,6 +23,9 @@ pub(crate) struct Init {
     /// Where the API is
     #[arg(long, value_name = "URL", default_value = "http://localhost:3000")]
     base_url: String,
+    /// Only have `git diff` and `git log -p` show .void files in the short form
+    #[arg(long)]
+    git_diff: bool,
 }
 
 impl Init {
@@ -31,6 +34,9 @@ impl Init {
             .with_context(|| format!("`{}` cannot be created", self.folder.display()))?;
         let folder = real_path(&std::path::absolute(&self.folder)?);
         let session = flags::session(std::slice::from_ref(&folder), Settings::default())?;
+        if self.git_diff {
+            return git_diff::set_up(&folder, &session).map(|()| Verdict::Passed);
+        }
         let profiles = Profiles::load(&session.project_in(&folder), &*session);
         profiles.profiles.iter().try_for_each(Profile::check)?;
 

@@ -5,7 +5,9 @@ mod changelog;
 mod check;
 mod completions;
 mod demo;
+mod edit;
 mod flags;
+mod git_diff;
 mod hub;
 mod import;
 mod init;
@@ -19,6 +21,7 @@ mod reports;
 mod run;
 mod serve;
 mod session;
+mod show;
 mod stored;
 mod tool;
 
@@ -62,6 +65,10 @@ enum Command {
     Session(session::Session),
     /// Report what is wrong with files and folders, without sending anything
     Check(check::Check),
+    /// Print a file in the short form, which reads like a .http file
+    Show(show::Show),
+    /// Edit a file in the short form, with $VISUAL or $EDITOR
+    Edit(edit::Edit),
     /// Start a project: a first request, and an environment with a private file
     Init(init::Init),
     /// Turn a request in another notation into a section
@@ -119,6 +126,8 @@ pub fn main() -> ExitCode {
         Some(Command::Report(report)) => report.execute(),
         Some(Command::Session(session)) => session.execute(),
         Some(Command::Check(check)) => check.execute(),
+        Some(Command::Show(show)) => show.execute(),
+        Some(Command::Edit(edit)) => edit.execute(),
         Some(Command::Init(init)) => init.execute(),
         Some(Command::Import(import)) => import.execute(),
         Some(Command::Agent(agent)) => agent.execute(),

@@ -1,3 +1,4 @@
-//! Turns other notations into the model's requests. This crate does no I/O.
+//! Other notations for requests. This crate does no I/O.
 
 pub mod curl;
+pub mod short;

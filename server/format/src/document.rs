@@ -24,6 +24,8 @@ pub struct Document {
     text: String,
     /// There is always at least one.
     chunks: Vec<Chunk>,
+    /// Whether it is another kind of text, of which only the lines and columns are wanted.
+    is_plain: bool,
     all_blocks: OnceLock<Vec<Block>>,
     /// For each uid, the indexes of the chunks that have it.
     uids: OnceLock<HashMap<String, Vec<usize>>>,
@@ -59,12 +61,53 @@ impl Document {
     }
 
     fn next_version(&self, rope: Rope, text: String) -> Self {
+        if self.is_plain {
+            return Self::without_blocks(rope, text);
+        }
         let chunks = reparse::chunks_of(&text, self);
         Self::new(rope, text, chunks)
     }
 
+    /// A text that is no `.void` file. It has no blocks, and nor have its later versions.
+    pub fn plain(text: String) -> Self {
+        Self::without_blocks(Rope::from_str(&text), text)
+    }
+
+    fn without_blocks(rope: Rope, text: String) -> Self {
+        let chunks = Chunk::split(chunk::Contents::default(), &text, text.len());
+        Self { is_plain: true, ..Self::new(rope, text, chunks) }
+    }
+
+    /// The one edit that turns this text into `text`. It splits no character and no line end.
+    pub fn edit_to(&self, text: &str) -> TextEdit {
+        let mut span = reparse::changed_span(self.text.as_bytes(), text.as_bytes());
+        let splits = |text: &str, at: usize| !text.is_char_boundary(at) || text[..at].ends_with('\r');
+        while splits(&self.text, span.start) {
+            span.start -= 1;
+        }
+        while span.end < self.text.len() && splits(&self.text, span.end) {
+            span.end += 1;
+        }
+        TextEdit::replace(span, &text[span.start..text.len() - (self.text.len() - span.end)])
+    }
+
+    /// Where the text goes on after a byte-order mark and the front matter, if it has those.
+    pub fn content_start(&self) -> usize {
+        let text = self.text.trim_start_matches('\u{feff}');
+        let start = self.text.len() - text.len();
+        match self.chunks[0].contents().non_prose.first() {
+            Some(first) if first.start <= start && text.starts_with("---") => first.end,
+            _ => start,
+        }
+    }
+
+    /// What would close a fence or a comment that runs to the end of the text.
+    pub fn missing_end(&self) -> Option<&str> {
+        self.chunk_at(self.text.len()).contents().missing_end.as_deref()
+    }
+
     fn new(rope: Rope, text: String, chunks: Vec<Chunk>) -> Self {
-        Self { rope, text, chunks, all_blocks: OnceLock::new(), uids: OnceLock::new() }
+        Self { rope, text, chunks, is_plain: false, all_blocks: OnceLock::new(), uids: OnceLock::new() }
     }
 
     pub fn text(&self) -> &str {

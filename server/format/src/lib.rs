@@ -10,6 +10,7 @@ mod document;
 pub mod inherited;
 pub mod lines;
 mod lint;
+pub mod merge;
 mod node;
 mod position;
 mod problem;

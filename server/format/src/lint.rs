@@ -7,6 +7,10 @@ use crate::{Cell, Code, Kind, Node, Problem, Row, Span, TextEdit, compose};
 pub(crate) fn check(block: &Node, source: &str) -> Vec<Problem> {
     let name = &block.type_name.value;
     match block.role() {
+        None if block.is_named(catalog::UNAPPLIED) => {
+            let message = block.attr("message").unwrap_or_default().value;
+            vec![Problem::error(Code::InvalidShortForm, block.type_name.span, message)]
+        }
         // The version gate speaks for a block that names its plugin.
         None if is_of_plugin(block) => Vec::new(),
         None => vec![unknown(block)],

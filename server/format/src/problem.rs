@@ -39,6 +39,7 @@ codes! {
     InvalidJson = "invalid-json",
     InvalidOption = "invalid-option",
     InvalidRequest = "invalid-request",
+    InvalidShortForm = "invalid-short-form",
     InvalidStitch = "invalid-stitch",
     InvalidTool = "invalid-tool",
     LiteralCredential = "literal-credential",

@@ -32,9 +32,14 @@ impl Document {
 
     /// The YAML that a node of this document was read from.
     pub fn yaml_of(&self, node: &Node) -> Option<Yaml> {
-        let indent = self.indent_to(node.span.start);
-        let mut yaml = yaml::parse(&format!("{indent}{}\n", self.slice(node.span))).ok()?;
-        yaml.shift(node.span.start.cast_signed() - indent.len().cast_signed());
+        self.yaml_at(node.span)
+    }
+
+    /// The YAML of the map or list at `span`.
+    pub fn yaml_at(&self, span: Span) -> Option<Yaml> {
+        let indent = self.indent_to(span.start);
+        let mut yaml = yaml::parse(&format!("{indent}{}\n", self.slice(span))).ok()?;
+        yaml.shift(span.start.cast_signed() - indent.len().cast_signed());
         Some(yaml)
     }
 

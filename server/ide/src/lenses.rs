@@ -5,6 +5,8 @@ use voiden_ls_analysis::{Run, SectionChoice, SectionPlace, Snapshot};
 use voiden_ls_format::Span;
 use voiden_ls_model::{Outcome, Plan};
 
+pub(crate) const OPEN_SHORT: &str = "Open short form";
+
 /// A command that a lens or a code action starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -22,6 +24,10 @@ pub enum Action {
     EnablePlugin,
     DescribeFile,
     VerifyTool,
+    OpenShort,
+    ReadShort,
+    SaveShort,
+    ApplyFix,
 }
 
 #[derive(Debug)]
@@ -82,6 +88,7 @@ pub fn lenses(snapshot: &Snapshot, running: &[SectionChoice]) -> Vec<Lens> {
         let title = selected.map_or_else(|| "Select environment".to_owned(), |it| format!("Environment: {it}"));
         add(Action::SelectEnvironment, title);
     }
+    add(Action::OpenShort, OPEN_SHORT.to_owned());
     lenses.extend(crate::tools::lenses(snapshot));
     lenses
 }

@@ -30,7 +30,7 @@ pub use actions::{
 pub use agent_text::{AgentText, EditError, Replacement, Rewrite, secrets_with_literals, stand_ins_in, version};
 pub use annotations::{Hint, VariableStanding, empty_row_hints, highlights, outcome_hints, value_hints};
 pub use compare::comparison_page;
-pub use completion::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet, completions};
+pub use completion::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet, completions, short_completions};
 pub use curl::curl_command;
 pub use curl_variables::curl_variables;
 pub use diagnostics::{check, diagnostics, portability_problems, with_run_findings};

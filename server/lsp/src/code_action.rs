@@ -1,7 +1,9 @@
-use crate::commands::Arguments;
+use crate::commands::{self, Arguments};
 use crate::connection::Connection;
+use crate::convert::Converter;
 use tower_lsp_server::ls_types::*;
-use voiden_ls_analysis::Snapshot;
+use voiden_ls_analysis::{SectionChoice, Snapshot};
+use voiden_ls_format::Span;
 use voiden_ls_ide::{self as ide, Action, Effect};
 use voiden_ls_project::Selection;
 
@@ -14,12 +16,25 @@ pub(crate) fn answer(
     let converter = connection.converter(&snapshot.document);
     let convert = |ide::CodeAction { title, effect, fixes }: ide::CodeAction| {
         let on_file = Arguments::new(uri);
+        let at_cursor = Arguments {
+            line: Some(params.range.start.line),
+            character: Some(params.range.start.character),
+            ..Arguments::new(uri)
+        };
+        let title = if let Effect::CommandAt(action, _) = effect {
+            commands::title_for(action, title, &converter)
+        } else {
+            title
+        };
         let command = |action, arguments: Arguments| (None, Some(arguments.command(title.clone(), action)));
         let (edit, command) = match effect {
-            Effect::Edit(edits) => {
-                let edits = edits.iter().map(|edit| converter.edit(edit)).collect();
-                (Some(WorkspaceEdit::new([(uri.clone(), edits)].into())), None)
-            }
+            Effect::Edit(edits) => match converter.edits(edits) {
+                edits if edits.is_empty() => {
+                    command(Action::ApplyFix, Arguments { title: Some(title.clone()), ..at_cursor })
+                }
+                edits => (Some(WorkspaceEdit::new([(uri.clone(), edits)].into())), None),
+            },
+            Effect::CommandAt(Action::OpenShort, _) => command(Action::OpenShort, at_cursor),
             Effect::Command(action, choice) => command(action, Arguments { choice, ..on_file }),
             Effect::CommandAt(action, offset) => {
                 command(action, Arguments { line: Some(converter.position(offset).line), ..on_file })
@@ -37,10 +52,30 @@ pub(crate) fn answer(
         params.context.only.as_ref().is_none_or(|wanted| wanted.iter().any(|it| kind.starts_with(it.as_str())))
     };
     let running = connection.activities.running_in(uri);
-    let mut actions = ide::code_actions(snapshot, converter.span(params.range), &running);
+    let mut actions = actions_at(snapshot, &converter, params.range, &running);
     if !connection.editor.can_ask {
         actions.retain(|action| !matches!(action.effect, Effect::Command(Action::SelectEnvironment, _)));
         actions.extend(ide::environment_actions(&snapshot.context));
     }
     Some(actions.into_iter().map(convert).filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect())
+}
+
+/// A line of a short form stands for several of the source, and gets the quick fixes of all those.
+pub(crate) fn actions_at(
+    snapshot: &Snapshot,
+    converter: &Converter<'_>,
+    range: Range,
+    running: &[SectionChoice],
+) -> Vec<ide::CodeAction> {
+    let mut actions = ide::code_actions(snapshot, converter.span(range), running);
+    if converter.form.is_some() {
+        let (first, last) = (converter.line(range.start.line), converter.line(range.end.line));
+        let lines = Span::new(first.start.min(last.start), first.end.max(last.end));
+        actions.retain(|action| action.fixes.is_none());
+        actions.splice(
+            0..0,
+            ide::code_actions(snapshot, lines, running).into_iter().filter(|action| action.fixes.is_some()),
+        );
+    }
+    actions
 }

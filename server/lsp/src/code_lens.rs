@@ -32,6 +32,7 @@ pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot, uri: &Uri) ->
         let mut range = *line;
         range.start.character = range.end.character.min(*earlier);
         *earlier += 1;
+        let title = commands::title_for(action, title, &converter);
         let arguments = [Arguments { choice, ..Arguments::new(uri) }];
         lenses.push(CodeLens { range, command: Command { title, command: commands::name_of(action), arguments } });
     }

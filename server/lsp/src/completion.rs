@@ -3,15 +3,16 @@ use tower_lsp_server::ls_types::*;
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet};
 
-pub(crate) const TRIGGERS: [&str; 6] = ["{", ".", "\"", "[", "/", " "];
+pub(crate) const TRIGGERS: [&str; 7] = ["{", ".", "\"", "[", "/", " ", "@"];
 
 pub(crate) fn answer(
     connection: &Connection,
     snapshot: &Snapshot,
     cursor: &TextDocumentPositionParams,
 ) -> Option<CompletionResponse> {
-    let offset = connection.converter(&snapshot.document).offset(cursor.position);
-    let converter = connection.converter(&snapshot.document);
+    let source = connection.converter(&snapshot.document);
+    let converter = source.shown();
+    let offset = converter.offset(cursor.position);
     let convert = |(rank, completion): (usize, Completion)| {
         let Completion { label, kind, detail, span, insertion, lead, mut other_edits } = completion;
         if !connection.editor.edits_behind_cursor && other_edits.iter().any(|edit| edit.span.start > offset) {
@@ -42,7 +43,10 @@ pub(crate) fn answer(
             ..CompletionItem::default()
         }
     };
-    let completions = voiden_ls_ide::completions(snapshot, offset);
+    let completions = match &source.form {
+        Some(form) => voiden_ls_ide::short_completions(snapshot, form, offset),
+        None => voiden_ls_ide::completions(snapshot, offset),
+    };
     let is_incomplete = completions.len() >= MAX_VARIABLES;
     let items = completions.into_iter().enumerate().map(convert).collect();
     Some(if is_incomplete { CompletionList { is_incomplete, items }.into() } else { CompletionResponse::Array(items) })

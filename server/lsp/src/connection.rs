@@ -5,6 +5,7 @@ use crate::convert::Converter;
 use crate::diagnostics::Pending;
 use crate::editor::Editor;
 use crate::schedule::Queues;
+use crate::short_forms::ShortForms;
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,6 +20,8 @@ pub(crate) struct Connection {
     pub(crate) session: Arc<Session>,
     pub(crate) runner: Runner,
     pub(crate) buffers: Mutex<HashMap<Uri, Arc<Buffer>>>,
+    /// Those of the buffers that it shows as a short form.
+    pub(crate) short_forms: ShortForms,
     /// Its workspace folders.
     pub(crate) folders: Mutex<Vec<Uri>>,
     pub(crate) pending: Arc<Pending>,
@@ -35,7 +38,7 @@ impl Connection {
     }
 
     pub(crate) fn converter<'a>(&self, document: &'a Document) -> Converter<'a> {
-        Converter { document, encoding: self.editor.encoding }
+        Converter::new(document, self.short_forms.showing(document).map(|(_, form)| form), self.editor.encoding)
     }
 
     /// Call when something other than a buffer's text has changed what the editor should show.

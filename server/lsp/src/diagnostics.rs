@@ -4,6 +4,7 @@
 
 use crate::connection::Connection;
 use crate::schedule::BufferText;
+use crate::short_forms;
 use parking_lot::Mutex;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, MessageType, Uri};
 use voiden_ls_analysis::Snapshot;
+use voiden_ls_format::Code;
 use voiden_ls_ide as ide;
 use voiden_ls_store::jobs::{self, Panicked};
 use voiden_ls_store::{Dependencies, Event, Listener, Watcher};
@@ -86,7 +88,7 @@ struct Checked {
 }
 
 struct Checker<'a> {
-    connection: &'a Connection,
+    connection: &'a Arc<Connection>,
     checked: HashMap<Uri, Checked>,
     /// The buffers to check, those that the person has just touched first.
     due: VecDeque<Uri>,
@@ -98,7 +100,7 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(connection: &'a Connection) -> Self {
+    fn new(connection: &'a Arc<Connection>) -> Self {
         Self {
             connection,
             checked: HashMap::new(),
@@ -176,7 +178,7 @@ impl<'a> Checker<'a> {
             }
             return;
         };
-        let (snapshot, diagnostics) = match jobs::blocking(JOB, || examine(connection, &text)) {
+        let (snapshot, diagnostics) = match jobs::blocking(JOB, || examine(connection, &uri, &text)) {
             Ok((snapshot, diagnostics)) => (Some(snapshot), diagnostics),
             Err(panicked) => (None, vec![not_checked(&panicked)]),
         };
@@ -227,13 +229,19 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn examine(connection: &Connection, text: &BufferText) -> (Arc<Snapshot>, Vec<Diagnostic>) {
+fn examine(connection: &Arc<Connection>, uri: &Uri, text: &BufferText) -> (Arc<Snapshot>, Vec<Diagnostic>) {
     let started = Instant::now();
     let snapshot = text.snapshot(connection);
     let mut problems = ide::with_run_findings(ide::diagnostics(&snapshot), &snapshot);
-    problems.extend(text.buffer.standing().problem(&snapshot.document));
+    let lag = text.buffer.standing().problem(&snapshot.document);
+    problems.extend(lag.filter(|_| !short_forms::catch_up(connection, uri)));
     let converter = connection.converter(&snapshot.document);
-    let diagnostics = problems.iter().map(|problem| converter.diagnostic(problem)).collect();
+    // A short form knows all the lines of what it cannot apply, where the source has only a block for them.
+    let unapplied = text.form.as_ref().map(|form| form.problems());
+    problems.retain(|problem| unapplied.is_none() || problem.code != Code::InvalidShortForm);
+    let mut diagnostics: Vec<Diagnostic> =
+        unapplied.iter().flatten().map(|it| converter.shown().diagnostic(it)).collect();
+    diagnostics.extend(problems.iter().map(|problem| converter.diagnostic(problem)));
     tracing::info!(file = ?snapshot.path(), took = ?started.elapsed(), "checked");
     (snapshot, diagnostics)
 }

@@ -26,6 +26,9 @@ pub(crate) struct Editor {
     pub(crate) takes_snippets: bool,
     /// Neovim applies a completion's further edits only after it has changed the line.
     pub(crate) edits_behind_cursor: bool,
+    /// Whether its plugin serves the URIs of short forms itself. Any other editor gets a file.
+    pub(crate) has_short_scheme: bool,
+    pub(crate) name: String,
     refreshes_lenses: bool,
     refreshes_hints: bool,
     refreshes_tokens: bool,
@@ -49,6 +52,8 @@ impl Editor {
             shows_documents: is_named("helix")
                 || window.as_ref().and_then(|it| it.show_document.as_ref()).is_some_and(|it| it.support),
             edits_behind_cursor: !is_named("neovim"),
+            has_short_scheme: params.initialization_options.as_ref().is_some_and(|it| it["shortFormScheme"] == true),
+            name: params.client_info.as_ref().map(|it| it.name.clone()).unwrap_or_default(),
             can_ask: !is_named("helix"),
             shows_progress: window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
             refreshes_lenses: workspace.as_ref().and_then(|it| it.code_lens.as_ref()?.refresh_support) == Some(true),
@@ -99,7 +104,7 @@ impl Editor {
             let version = if version == 0 && editor.ignores_version_zero { 1 } else { version };
             let change = TextDocumentEdit {
                 text_document: OptionalVersionedTextDocumentIdentifier::new(uri.clone(), version),
-                edits: vec![OneOf::Left(Converter { document: &document, encoding: editor.encoding }.edit(&edit))],
+                edits: vec![OneOf::Left(Converter::new(&document, None, editor.encoding).edit(&edit))],
             };
             let edit = WorkspaceEdit {
                 document_changes: Some(DocumentChanges::Edits(vec![change])),

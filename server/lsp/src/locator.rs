@@ -2,36 +2,34 @@
 //! and it takes another path to the same file for another document.
 
 use crate::connection::Connection;
-use crate::convert::Converter;
-use crate::{file_uri, uri};
+use crate::{file_uri, short_forms, uri};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use tower_lsp_server::ls_types::{Location, Uri};
-use voiden_ls_format::Encoding;
+use voiden_ls_format::Document;
 use voiden_ls_ide::Target;
 use voiden_ls_store::real_path;
 
-pub(crate) struct Locator {
+pub(crate) struct Locator<'a> {
+    connection: &'a Connection,
     /// The open documents, by real path.
     documents: HashMap<PathBuf, Uri>,
     /// The editor's spelling of folders, by real path.
     folders: HashMap<PathBuf, String>,
     /// What the editor has been seen to leave unescaped.
     raw_bytes: HashSet<u8>,
-    encoding: Encoding,
 }
 
-impl Locator {
+impl<'a> Locator<'a> {
     /// Where the editor knows a folder by two paths, that of the document which the request is about counts first.
-    pub(crate) fn new(connection: &Connection, document: Option<&Uri>) -> Self {
+    pub(crate) fn new(connection: &'a Connection, document: Option<&Uri>) -> Self {
         let workspace_folders = connection.folders.lock().clone();
-        let buffers = connection.buffers.lock().clone();
-        let mut locator = Self {
-            documents: HashMap::new(),
-            folders: HashMap::new(),
-            raw_bytes: HashSet::new(),
-            encoding: connection.editor.encoding,
-        };
+        let mut buffers = connection.buffers.lock().clone();
+        buffers.retain(|uri, _| connection.short_forms.get(uri).is_none());
+        let source_uri = document.and_then(short_forms::source_uri);
+        let document = source_uri.as_ref().or(document);
+        let mut locator =
+            Self { documents: HashMap::new(), folders: HashMap::new(), raw_bytes: HashSet::new(), connection };
         for (uri, buffer) in &buffers {
             if Some(uri) == document || !locator.documents.contains_key(buffer.path()) {
                 locator.documents.insert(buffer.path().to_owned(), uri.clone());
@@ -84,7 +82,12 @@ impl Locator {
         uri::from_spelling(&file_uri::from_path(path, is_raw))
     }
 
+    /// The URI under which the editor has this very document, which may be that of a short form.
+    pub(crate) fn uri_of(&self, path: &Path, document: &Document) -> Uri {
+        self.connection.short_forms.showing(document).map_or_else(|| self.uri(path), |(uri, _)| uri)
+    }
+
     pub(crate) fn location(&self, Target { path, document, span }: &Target) -> Location {
-        Location::new(self.uri(path), Converter { document, encoding: self.encoding }.range(*span))
+        Location::new(self.uri_of(path, document), self.connection.converter(document).range(*span))
     }
 }

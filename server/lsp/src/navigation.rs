@@ -42,9 +42,13 @@ pub(crate) fn prepare_rename(
 pub(crate) fn rename(connection: &Connection, snapshot: &Snapshot, params: &RenameParams) -> Result<WorkspaceEdit> {
     let offset = connection.converter(&snapshot.document).offset(params.text_document_position.position);
     let targets = ide::rename(snapshot, offset, &params.new_name).map_err(Error::invalid_params)?;
+    let locator = Locator::new(connection, Some(&params.text_document_position.text_document.uri));
     let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
-    for Location { uri, range } in locations(connection, &params.text_document_position, &targets) {
-        changes.entry(uri).or_default().push(TextEdit::new(range, params.new_name.clone()));
+    for in_one_file in targets.chunk_by(|one, next| one.path == next.path) {
+        let ide::Target { path, document, .. } = &in_one_file[0];
+        let edits =
+            in_one_file.iter().map(|it| voiden_ls_format::TextEdit::replace(it.span, &params.new_name)).collect();
+        changes.entry(locator.uri_of(path, document)).or_default().extend(connection.converter(document).edits(edits));
     }
     Ok(WorkspaceEdit::new(changes))
 }

@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::{MessageType, Uri};
 use voiden_ls_analysis::{Snapshot, Source, View};
+use voiden_ls_convert::short::ShortForm;
 use voiden_ls_format::Document;
 use voiden_ls_store::Buffer;
 use voiden_ls_store::jobs::{self, Panicked};
@@ -36,13 +37,18 @@ pub(crate) struct BufferText {
     pub(crate) buffer: Arc<Buffer>,
     pub(crate) version: i32,
     document: Arc<Document>,
+    /// The short form that `document` is the source of, if the editor shows it as one.
+    pub(crate) form: Option<Arc<ShortForm>>,
 }
 
 impl BufferText {
     pub(crate) fn take(connection: &Connection, uri: &Uri) -> Option<Self> {
         let buffer = connection.buffer(uri)?;
+        if let Some((version, form)) = connection.short_forms.take(uri) {
+            return Some(Self { buffer, version, document: Arc::clone(form.source()), form: Some(form) });
+        }
         let (version, document) = buffer.current();
-        Some(Self { buffer, version, document })
+        Some(Self { buffer, version, document, form: None })
     }
 
     /// For what is shown. It takes over what it can from the buffer's last snapshot.

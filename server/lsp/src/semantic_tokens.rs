@@ -21,9 +21,14 @@ pub(crate) fn options() -> SemanticTokensOptions {
 }
 
 pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot) -> Option<SemanticTokensResult> {
+    let converter = connection.converter(&snapshot.document);
+    let highlights = voiden_ls_ide::highlights(snapshot).into_iter();
+    let mut shown: Vec<_> =
+        highlights.filter_map(|(span, standing)| Some((converter.exact_range(span)?, standing))).collect();
+    // A short form has some blocks in another order.
+    shown.sort_by_key(|(range, _)| range.start);
     let mut previous = Position::default();
-    let convert = |(span, standing)| {
-        let Range { start, end } = connection.converter(&snapshot.document).range(span);
+    let convert = |(Range { start, end }, standing)| {
         let Position { line, character } = std::mem::replace(&mut previous, start);
         SemanticToken {
             delta_line: start.line - line,
@@ -36,11 +41,5 @@ pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot) -> Option<Sem
                 .map_or(0, |bit| 1 << bit),
         }
     };
-    Some(
-        SemanticTokens {
-            result_id: None,
-            data: voiden_ls_ide::highlights(snapshot).into_iter().map(convert).collect(),
-        }
-        .into(),
-    )
+    Some(SemanticTokens { result_id: None, data: shown.into_iter().map(convert).collect() }.into())
 }

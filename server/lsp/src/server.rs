@@ -3,8 +3,8 @@
 use crate::connection::Connection;
 use crate::schedule::{self, BufferText};
 use crate::{
-    code_action, code_lens, commands, completion, diagnostics, document_link, folding_range, hover, initialize,
-    inlay_hint, navigation, semantic_tokens, settings, symbols, text_sync, workspace_folders,
+    code_action, code_lens, commands, completion, diagnostics, document_link, folding_range, formatting, hover,
+    initialize, inlay_hint, navigation, semantic_tokens, settings, short_forms, symbols, text_sync, workspace_folders,
 };
 use std::sync::{Arc, OnceLock};
 use tokio_util::sync::CancellationToken;
@@ -115,7 +115,9 @@ impl LanguageServer for Server {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        let uri = params.text_document.uri.clone();
         self.apply("textDocument/didOpen", |it| text_sync::did_open(it, params.text_document));
+        short_forms::open_by_default(self.connection(), &uri);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
@@ -123,7 +125,7 @@ impl LanguageServer for Server {
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.apply("textDocument/didSave", |it| text_sync::did_save(it, &params.text_document.uri));
+        self.apply("textDocument/didSave", |_| text_sync::did_save(self.connection(), &params.text_document.uri));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -149,6 +151,10 @@ impl LanguageServer for Server {
             completion::answer(it, snapshot, &params.text_document_position)
         })
         .await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.read("textDocument/formatting", params.text_document.uri, formatting::answer).await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

@@ -1,37 +1,53 @@
 //! Keeps each buffer in step with the editor.
 
 use crate::connection::Connection;
-use crate::convert;
 use crate::uri::file_path;
+use crate::{convert, short_forms};
 use std::sync::Arc;
 use tower_lsp_server::ls_types::{
     DidChangeTextDocumentParams, FileEvent, MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
 };
-use voiden_ls_format::{Document, Encoding, Revision, TextEdit, compose};
-use voiden_ls_store::{Event, is_void_file, jobs, real_path};
+use voiden_ls_format::{Encoding, Revision, TextEdit, compose};
+use voiden_ls_store::{Buffer, Event, is_void_file, jobs, real_path};
 
-pub(crate) fn did_open(
-    connection: &Connection,
-    TextDocumentItem { uri, language_id, version, text }: TextDocumentItem,
-) {
-    // A buffer that is no file yet counts as one in the editor's root, under a name that nothing else has.
-    let path = file_path(&uri).unwrap_or_else(|| format!("untitled-{}.void", compose::new_uid()).into());
-    if !is_void_file(&path) && language_id != "voiden" {
-        return;
-    }
-    let buffer = connection.session.open_buffer(&path, version, text, connection.editor.edit_sink(uri.clone()));
+pub(crate) fn did_open(connection: &Connection, item: TextDocumentItem) {
+    let uri = item.uri.clone();
+    let buffer = match short_forms::source_of(&uri) {
+        Some((source, file)) => short_forms::open(connection, item, source, file),
+        None => open_source(connection, item),
+    };
+    let Some(buffer) = buffer else { return };
     if let Some(replaced) = connection.buffers.lock().insert(uri.clone(), buffer) {
         replaced.close();
     }
     connection.pending.mark(uri);
 }
 
+fn open_source(connection: &Connection, item: TextDocumentItem) -> Option<Arc<Buffer>> {
+    let TextDocumentItem { uri, language_id, version, text } = item;
+    // A buffer that is no file yet counts as one in the editor's root, under a name that nothing else has.
+    let path = file_path(&uri).unwrap_or_else(|| format!("untitled-{}.void", compose::new_uid()).into());
+    if !is_void_file(&path) && language_id != "voiden" {
+        return None;
+    }
+    Some(connection.session.open_buffer(&path, version, text, connection.editor.edit_sink(uri)))
+}
+
 pub(crate) fn did_change(connection: &Connection, params: DidChangeTextDocumentParams) {
     let uri = params.text_document.uri;
     let Some(buffer) = connection.buffer(&uri) else { return };
-    let apply = || {
-        let document = changed(&buffer.current().1, params.content_changes, connection.editor.encoding);
-        buffer.change(params.text_document.version, Arc::new(document));
+    let (version, changes) = (params.text_document.version, params.content_changes);
+    let make = |revision: &mut Revision<'_>, change| revise(revision, change, connection.editor.encoding);
+    let apply = || match connection.short_forms.get(&uri) {
+        Some(short) => short.change(version, changes, make),
+        None => {
+            let (_, document) = buffer.current();
+            let mut revision = Revision::of(&document);
+            for change in changes {
+                make(&mut revision, change);
+            }
+            buffer.change(version, Arc::new(revision.finish()));
+        }
     };
     match jobs::blocking("textDocument/didChange", apply) {
         Ok(()) => connection.pending.mark(uri),
@@ -44,21 +60,18 @@ pub(crate) fn did_change(connection: &Connection, params: DidChangeTextDocumentP
     }
 }
 
-fn changed(document: &Document, changes: Vec<TextDocumentContentChangeEvent>, encoding: Encoding) -> Document {
-    let mut revision = Revision::of(document);
-    for change in changes {
-        match change.range {
-            Some(range) => {
-                let span = convert::span_of(range, |position| revision.offset(position, encoding));
-                revision.edit(&TextEdit::replace(span, change.text));
-            }
-            None => revision.replace_all(&change.text),
+fn revise(revision: &mut Revision<'_>, change: TextDocumentContentChangeEvent, encoding: Encoding) {
+    match change.range {
+        Some(range) => {
+            let span = convert::span_of(range, |position| revision.offset(position, encoding));
+            revision.edit(&TextEdit::replace(span, change.text));
         }
+        None => revision.replace_all(&change.text),
     }
-    revision.finish()
 }
 
-pub(crate) fn did_save(connection: &Connection, uri: &Uri) {
+pub(crate) fn did_save(connection: &Arc<Connection>, uri: &Uri) {
+    short_forms::did_save(connection, uri);
     if let Some(buffer) = connection.buffer(uri) {
         // Looking is what moves the buffer's base on to the saved text.
         buffer.standing();
@@ -69,6 +82,7 @@ pub(crate) fn did_save(connection: &Connection, uri: &Uri) {
 pub(crate) fn did_close(connection: &Connection, uri: Uri) {
     let Some(buffer) = connection.buffers.lock().remove(&uri) else { return };
     buffer.close();
+    connection.short_forms.close(&uri);
     connection.pending.mark(uri);
     // The files that link to it read the disk again.
     connection.pending.add([Event::Path(buffer.path().to_owned())]);

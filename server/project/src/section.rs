@@ -106,7 +106,9 @@ impl Section {
             };
             let holds_request = node.descendants().skip(1).any(|node| node.role() == Some(Role::Request));
             let is_of_plugin = node.attr("pluginId").is_some() && !gate.is_for_desktop(node);
-            holds_request || (node.role().is_none() && (is_of_plugin || may_be_request()))
+            holds_request
+                || node.is_named(catalog::UNAPPLIED)
+                || (node.role().is_none() && (is_of_plugin || may_be_request()))
         });
         self.problems.append(&mut item.problems);
         if let Some(node) = item.node.filter(|_| !item.is_separator) {

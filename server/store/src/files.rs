@@ -2,7 +2,7 @@
 
 use crate::documents::{Version, disk};
 use crate::policy::TextSource;
-use crate::{Session, real_path};
+use crate::{Session, Standing, real_path};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -36,7 +36,15 @@ impl Session {
         if self.policy.text_source == TextSource::AnyBuffer {
             return documents.shared_version(path);
         }
-        match documents.buffers_of(path).into_iter().find(|buffer| buffer.session_id == self.id) {
+        // An editor may have both the source and the short form open, and then the one that it has edited counts.
+        let mut own = documents.buffers_of(path);
+        own.retain(|buffer| buffer.session_id == self.id);
+        if own.len() > 1 {
+            own.sort_by_key(|buffer| {
+                (buffer.is_untouched.load(Ordering::Relaxed), buffer.standing() != Standing::Edited)
+            });
+        }
+        match own.into_iter().next() {
             Some(own) => Ok(Version::of_buffer(own)),
             None => documents.disk_version(path),
         }

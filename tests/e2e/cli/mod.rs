@@ -10,4 +10,5 @@ mod reports;
 mod run;
 mod run_flow;
 mod session;
+mod short_form;
 mod stitch;

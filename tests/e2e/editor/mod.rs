@@ -8,4 +8,6 @@ mod hover;
 mod navigation;
 mod reading;
 mod running;
+mod short_features;
+mod short_sharing;
 mod watching;

@@ -1,5 +1,5 @@
-//! Two editors type while eight agents run and record. Each editor has a file, since two unsaved texts of one file
-//! are a conflict; a third file is only on disk.
+//! Two editors type while eight agents run and record. One types in a source and one in a short form. Each has a file,
+//! since two unsaved texts of one file are a conflict for an agent; a third file is only on disk.
 
 use super::*;
 use std::time::{Duration, Instant};
@@ -46,7 +46,7 @@ fn keep_typing(editor: &mut Editor, file: &str, mut dice: Dice, is_done: impl Fn
     let mut typed = [String::new(), String::new()];
     while !is_done() {
         for _ in 0..=dice.below(3) {
-            let (cursor, key) = (dice.below(2), ["a", " b", "é", "😀", "\nc"][dice.below(5)]);
+            let (cursor, key) = (dice.below(2), ["a", " b", "é", "😀", "\n// c"][dice.below(5)]);
             editor.type_before(file, CURSORS[cursor], key);
             typed[cursor] += key;
         }
@@ -66,20 +66,20 @@ fn every_keystroke_and_every_acknowledged_record_is_kept() {
         let sections: String = labels.map(|label| section(label, "GET", &api.url(&format!("/{label}")))).collect();
         sandbox.write(file, format!("Top:<top>\n\n{sections}{}Bottom:<bottom>\n", separator("Notes")));
     }
-    let mut editors = [0, 1].map(|n| {
-        let mut editor = sandbox.editor();
-        editor.calls_stale_edits_applied = n == 1;
-        editor.open(FILES[n]);
-        editor.replace(FILES[n], "", "Unsaved. ");
-        editor
-    });
+    let mut editors = [sandbox.editor(), sandbox.editor()];
+    editors[0].open(FILES[0]);
+    editors[1].calls_stale_edits_applied = true;
+    let names = [FILES[0].to_owned(), editors[1].open_short(FILES[1])];
+    for (editor, name) in editors.iter_mut().zip(&names) {
+        editor.replace(name, "Top:", "Unsaved. Top:");
+    }
 
     let (acknowledged, typed) = std::thread::scope(|scope| {
         let agents: Vec<_> = plans.iter().map(|plan| scope.spawn(|| record_all(&sandbox, plan))).collect();
         let is_done = || agents.iter().all(|agent| agent.is_finished());
         let [one, two] = &mut editors;
         let typed = std::thread::scope(|scope| {
-            let second = scope.spawn(|| keep_typing(two, FILES[1], Dice(SEED + 2), is_done));
+            let second = scope.spawn(|| keep_typing(two, &names[1], Dice(SEED + 2), is_done));
             [keep_typing(one, FILES[0], Dice(SEED + 1), is_done), second.join().unwrap()]
         });
         (agents.into_iter().flat_map(|agent| agent.join().unwrap()).collect::<Vec<_>>(), typed)
@@ -87,13 +87,15 @@ fn every_keystroke_and_every_acknowledged_record_is_kept() {
 
     let mut reader = sandbox.agent();
     let mut text_of = |file| reader.ok("read_document", &json!({ "filePath": file }))["text"].take();
-    for ((editor, file), [top, bottom]) in editors.iter_mut().zip(FILES).zip(typed) {
-        editor.diagnostics_when(file, |_| true);
-        assert_has(editor.text(file), &format!("Top:{top}<top>"));
-        assert_has(editor.text(file), &format!("Bottom:{bottom}<bottom>"));
-        assert_eq!(text_of(file), editor.text(file), "the hub's text of {file}");
-        editor.save(file);
+    for (((editor, file), name), [top, bottom]) in editors.iter_mut().zip(FILES).zip(&names).zip(typed) {
+        editor.diagnostics_when(name, |_| true);
+        assert_has(editor.text(name), &format!("Top:{top}<top>"));
+        assert_has(editor.text(name), &format!("Bottom:{bottom}<bottom>"));
+        let in_hub = text_of(file);
+        editor.save(name);
+        editor.serve_until(|| sandbox.read(file) == in_hub);
     }
+    assert_eq!(sandbox.cli(&["show", FILES[1]]).stdout, editors[1].text(&names[1]));
     for file in FILES {
         let (text, records) = (sandbox.read(file), acknowledged.iter().filter(|(name, _)| *name == file));
         assert_ne!(records.clone().count(), 0, "no record of {file} was acknowledged");
@@ -105,4 +107,37 @@ fn every_keystroke_and_every_acknowledged_record_is_kept() {
         assert_eq!(sandbox.check(&text, &[]), [""; 0]);
     }
     assert_no_panic(&sandbox);
+}
+
+#[test]
+fn the_source_and_the_short_form_of_one_file_both_keep_their_keystrokes() {
+    let (api, sandbox) = (Api::echo(), Sandbox::new());
+    let sections: String = (0..6).map(|n| section(&n.to_string(), "GET", &api.url("/"))).collect();
+    sandbox.write("a.void", format!("Top:<top>\n\n{sections}{}Bottom:<bottom>\n", separator("Notes")));
+    let (mut source, mut short, mut agent) = (sandbox.editor(), sandbox.editor(), sandbox.agent());
+    source.open("a.void");
+    let (view, mut typed) = (short.open_short("a.void"), String::new());
+    for round in 0..6 {
+        let (key, label) = (["é", " a", "😀"][round % 3], round.to_string());
+        typed += key;
+        source.type_before("a.void", "<top>", key);
+        short.type_before(&view, "<bottom>", key);
+        source.diagnostics_when("a.void", |_| true);
+        short.diagnostics_when(&view, |_| true);
+        assert_has(agent.refused("run_request", &section_of("a.void", &label)), "conflict");
+
+        short.save(&view);
+        source.wait_for_text("a.void", &format!("Bottom:{typed}<"));
+        source.diagnostics_when("a.void", <[_]>::is_empty);
+        eventually("the end of the conflict", || {
+            (!agent.call("run_request", &section_of("a.void", &label)).is_error).then_some(())
+        });
+        source.racing_keystrokes = vec!["x"];
+        source.during(&mut agent, "write_result", &section_of("a.void", &label)).ok();
+    }
+    source.save("a.void");
+    short.wait_for_text(&view, &format!("xxxxxxTop:{typed}<"));
+    assert_has(sandbox.read("a.void"), &format!("Bottom:{typed}<"));
+    assert_eq!(short.text(&view).matches("@record 200").count(), 6);
+    assert_eq!(sandbox.cli(&["show", "a.void"]).stdout, short.text(&view));
 }

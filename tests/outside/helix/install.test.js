@@ -30,7 +30,7 @@ test("it adds the language once, and keeps the user's settings and their link", 
   assert.match(await health(sandbox, "rust"), /my-formatter/);
   assert.match(await health(sandbox, "voiden"), /✓ voiden-ls[^]*parser: ✓\nHighlight queries: ✓\nTextobject queries: ✓/);
 
-  assert.match(await sandbox.run(installer, []), /has the language already/);
+  assert.match(await sandbox.run(installer, []), /has the languages already/);
   assert.equal(sandbox.read(languagesOf(sandbox)), once);
 });
 

@@ -69,3 +69,18 @@ fn check_and_git_agree_on_what_is_ignored() {
         assert_eq!(sandbox.check(&get("{{BASE}}"), &[]).is_empty(), is_ignored, "{setup}");
     }
 }
+
+#[test]
+fn diffs_and_the_log_show_the_short_form() {
+    let sandbox =
+        Sandbox::with(&[("api/a.void", &section("One", "GET", "http://h/old")), (".gitattributes", "*.png binary")]);
+    assert_has(sandbox.cli(&["init", "--git-diff"]).stderr, "run this in a repository");
+    shell(&sandbox, "git init && git add . && git -c user.name=a -c user.email=a@a.test commit -m First");
+    for _ in 0..2 {
+        assert_eq!(sandbox.cli(&["init", "--git-diff"]).code, 0);
+    }
+    assert_eq!(sandbox.read(".gitattributes"), "*.png binary\n*.void diff=voiden\n");
+    sandbox.write("api/a.void", sandbox.read("api/a.void").replace("/old", "/new"));
+    assert_has(shell(&sandbox, "git diff"), " ### One\n-GET http://h/old\n+GET http://h/new\n");
+    assert_has(shell(&sandbox, "git log -p"), "+### One\n+GET http://h/old\n");
+}

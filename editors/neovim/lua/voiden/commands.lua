@@ -77,6 +77,13 @@ local subcommands = {
   show = at_cursor("voiden.showResponse"),
   compare = at_cursor("voiden.compareResponse"),
   curl = at_cursor("voiden.copyAsCurl", yank),
+  short = {
+    execute = function()
+      local client = server.client(0)
+      local cursor = vim.lsp.util.make_position_params(0, client and client.offset_encoding or "utf-16").position
+      server.execute("voiden.openShort", cursor)
+    end,
+  },
   env = { execute = select_environment, choices = environment_names },
 }
 

@@ -2,11 +2,12 @@
 
 local M = {}
 
---- `vim.g.voiden`. Each is on unless it is set to false.
+--- `vim.g.voiden`. Each but `short` is on unless it is set to false.
 ---@class voiden.Options
 ---@field lenses? boolean
 ---@field inlay_hints? boolean
 ---@field completion? boolean
+---@field short? boolean
 
 --- An agent writes to the disk when the buffer has no unsaved edits, and the server then reports `stale-buffer`.
 ---@param buffer integer

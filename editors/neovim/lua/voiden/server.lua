@@ -38,7 +38,7 @@ end
 function M.execute(command, arguments, on_success)
   local client = M.client(0)
   if not client then
-    local is_void = vim.bo.filetype == "voiden"
+    local is_void = vim.startswith(vim.bo.filetype, "voiden")
     local message = is_void and "voiden-ls is not attached. See :checkhealth voiden" or "This is not a .void file."
     return vim.notify(message, vim.log.levels.ERROR)
   end

@@ -265,6 +265,13 @@ pub static GRPC_REQUEST: BlockType = BlockType { kind: Kind::Socket, name: Kind:
         "  - type: proto\n    attrs:\n      filePath: \"«»\"\n      selectedService: «Service»\n      selectedMethod: «Method»",
     ));
 
+/// The heading that stands above a `response` block.
+pub const RECORD_HEADING: &str = "## Response recorded";
+
+/// The type of the block that holds a line of an unsaved short form which cannot be applied. It stops its section, and
+/// is never saved.
+pub const UNAPPLIED: &str = "unapplied-text";
+
 /// What the blocks of an installed plugin count as, once a section is resolved.
 pub static PLUGIN_REQUEST: BlockType = block(Request, "A request that an installed plugin builds.");
 pub static PLUGIN_PART: BlockType = block(Part, "A block that an installed plugin reads.");

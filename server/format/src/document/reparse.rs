@@ -62,7 +62,7 @@ fn read(text: &str, window: Span, old: &Document, candidates: &[Chunk]) -> Vec<C
 }
 
 /// The part of `old` between the start and the end that it shares with `new`.
-fn changed_span(old: &[u8], new: &[u8]) -> Span {
+pub(super) fn changed_span(old: &[u8], new: &[u8]) -> Span {
     let start = common_prefix(old, new);
     let (old_rest, new_rest) = (&old[start..], &new[start..]);
     let strides = old_rest.rchunks_exact(STRIDE).zip(new_rest.rchunks_exact(STRIDE));

@@ -29,9 +29,14 @@ impl<'a> Revision<'a> {
         self.rope = Rope::from_str(text);
     }
 
+    /// The text as it is now.
+    pub fn text(&self) -> String {
+        String::from(&self.rope)
+    }
+
     /// Parses again only around the edits, and reads only the fences whose text has changed.
     pub fn finish(self) -> Document {
-        let text = String::from(&self.rope);
+        let text = self.text();
         self.original.next_version(self.rope, text)
     }
 }

@@ -9,6 +9,7 @@ pub use credential::{CredentialError, CredentialMove, move_credential};
 pub(crate) use paste::unconvertible_commands;
 
 use crate::diagnostics::with_block_fix;
+use crate::lenses::OPEN_SHORT;
 use crate::{Action, diagnostics, lenses, occurrences};
 use voiden_ls_analysis::{Context, SectionChoice, Snapshot};
 use voiden_ls_format::{Code, Document, Fix, Problem, Span, Subject, TextEdit};
@@ -55,12 +56,16 @@ pub fn code_actions(snapshot: &Snapshot, selected: Span, running: &[SectionChoic
     let here: Vec<_> = snapshot.sections_at(selected.start).collect();
     let command = |title, action, choice| CodeAction { title, effect: Effect::Command(action, choice), fixes: None };
     for lens in lenses(snapshot, running) {
-        if lens.section.is_none_or(|index| here.iter().any(|section| section.index == index)) {
+        if lens.action != Action::OpenShort
+            && lens.section.is_none_or(|index| here.iter().any(|section| section.index == index))
+        {
             actions.push(command(lens.title, lens.action, lens.choice));
         }
     }
     actions.extend(rows::toggle(document, selected.start).map(CodeAction::from));
 
+    let effect = Effect::CommandAt(Action::OpenShort, selected.start);
+    actions.push(CodeAction { title: OPEN_SHORT.to_owned(), effect, fixes: None });
     let Some(place) = here.iter().find(|section| section.heading.is_runnable) else { return actions };
     let choice = snapshot.choices().remove(&place.index).unwrap_or_default();
     actions.push(command("Copy as curl".to_owned(), Action::CopyAsCurl, choice.clone()));

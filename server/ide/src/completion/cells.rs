@@ -67,7 +67,7 @@ fn fields(site: &Site<'_>) -> Vec<Choice> {
 
 /// The `{name}` and `:name` segments of the section's URL.
 fn path_parameters(site: &Site<'_>) -> Vec<Choice> {
-    let urls = site.view.sections_at(site.cursor.offset).filter_map(|(_, it)| it.request()?.child(Kind::Url));
+    let urls = site.view.sections_at(site.offset).filter_map(|(_, it)| it.request()?.child(Kind::Url));
     let url = urls.map(|url| url.plain_text().value).next().unwrap_or_default();
     let names =
         url.split(['/', '?']).filter_map(|it| it.strip_prefix(':').or_else(|| it.strip_prefix('{')?.strip_suffix('}')));

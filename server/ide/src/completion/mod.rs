@@ -6,10 +6,12 @@ mod http;
 mod links;
 mod members;
 mod rows;
+mod short;
 mod snippet;
 mod steps;
 mod variables;
 
+pub use short::short_completions;
 pub use snippet::{Piece, Snippet};
 pub use variables::MAX_VARIABLES;
 
@@ -83,12 +85,14 @@ struct Site<'a> {
     /// The view of the cursor's chunk.
     view: &'a View,
     cursor: Cursor<'a>,
+    /// The place in the snapshot's document. In a short form, the cursor counts in another text.
+    offset: usize,
 }
 
 /// In the order in which they are most likely wanted.
 pub fn completions(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
     let Some(cursor) = Cursor::at(&snapshot.document, offset) else { return blocks::in_prose(snapshot, offset) };
-    let site = Site { snapshot, view: snapshot.chunk_at(offset).view(), cursor };
+    let site = Site { snapshot, view: snapshot.chunk_at(offset).view(), cursor, offset };
     if let Some(found) = steps::complete(&site)
         .or_else(|| members::complete(&site))
         .or_else(|| variables::complete(&site))
@@ -158,7 +162,7 @@ impl Site<'_> {
     /// What the last response of this section held; without one, what any response holds.
     fn facts(&self) -> Vec<Fact> {
         let runs = self.snapshot.latest_runs();
-        let run = self.snapshot.sections_at(self.cursor.offset).find_map(|section| runs.get(&section.index));
+        let run = self.snapshot.sections_at(self.offset).find_map(|section| runs.get(&section.index));
         run.and_then(|run| facts::of(&run.outcome)).unwrap_or_else(facts::of_any_response)
     }
 }

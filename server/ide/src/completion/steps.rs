@@ -11,6 +11,7 @@ pub(super) fn typed_query<'a>(cursor: &Cursor<'a>) -> Option<(&'a str, usize)> {
     let typed = cursor.document.slice(Span::new(cell.start, cursor.offset.max(cell.start)));
     let query = match (cursor.block_kind(), &cursor.place) {
         (Kind::Assertions, Place::Cell(1, _)) => typed,
+        (Kind::Captures, Place::Cell(1, _)) if cursor.is_in_short_form() && !typed.contains("{{") => typed,
         (Kind::Captures, Place::Cell(1, _)) => &typed[typed.rfind("{{$")? + "{{".len()..],
         _ => return None,
     };

@@ -13,7 +13,7 @@ pub const MAX_VARIABLES: usize = 50;
 
 /// Absent unless the cursor is inside a reference.
 pub(super) fn complete(site: &Site<'_>) -> Option<Vec<Completion>> {
-    let Site { snapshot, view, cursor } = site;
+    let Site { snapshot, view, cursor, offset } = site;
     let (_, typed) = cursor.before().rsplit_once("{{").filter(|(_, typed)| !typed.contains('}'))?;
     let (end, closing, other_edits) = surroundings(cursor);
     let span = Span::new(cursor.offset - typed.trim_start().len(), end);
@@ -38,7 +38,7 @@ pub(super) fn complete(site: &Site<'_>) -> Option<Vec<Completion>> {
                 .map(|fact| variable(fact.reference.clone(), fact.glimpse())),
         );
     }
-    let columns = data::columns(snapshot.chunk_at(cursor.offset));
+    let columns = data::columns(snapshot.chunk_at(*offset));
     let in_data = columns.examples.keys().filter(|name| is_wanted(name)).take(MAX_VARIABLES);
     found.extend(in_data.map(|name| variable(name.clone(), "a column of `data`".to_owned())));
     let promised = occurrences::captures_in(snapshot).into_iter().map(|it| it.symbol.name);
@@ -74,7 +74,10 @@ fn surroundings(cursor: &Cursor<'_>) -> (usize, &'static str, Vec<TextEdit>) {
     // Without closing braces, what follows the cursor is not part of the name.
     let (end, braces) =
         if rest.trim_start().starts_with("}}") { (cursor.line.end - rest.len(), "") } else { (cursor.offset, "}}") };
-    let bare = cursor.scalar.as_ref().filter(|scalar| scalar.quote.is_none() && !cursor.text().contains(['"', '\\']));
+    let bare = cursor
+        .scalar
+        .as_ref()
+        .filter(|scalar| !cursor.is_in_short_form() && scalar.quote.is_none() && !cursor.text().contains(['"', '\\']));
     match bare.map(|scalar| scalar.span) {
         Some(value) if value.end == end => (end, "}}\"", vec![TextEdit::insert(value.start, "\"")]),
         Some(value) => (end, braces, [value.start, value.end].map(|at| TextEdit::insert(at, "\"")).into()),

@@ -16,6 +16,8 @@ pub(crate) struct Cursor<'a> {
     pub(crate) place: Place<'a>,
     /// The value under the cursor, with its span in the document. Absent in a text of several lines.
     pub(crate) scalar: Option<Scalar<'a>>,
+    /// In a short form, which has no YAML to ask: the kind of block, and its first value.
+    short_form: Option<(Kind, &'a str)>,
 }
 
 pub(crate) enum Place<'a> {
@@ -36,13 +38,33 @@ impl<'a> Cursor<'a> {
         let block = document.block_at(offset)?;
         let content = Some(block.content).filter(|it| it.contains(offset) || (!block.is_closed && it.end == offset))?;
         let line = document.line_at(offset);
-        let mut cursor = Self { document, offset, line, content, place: Place::Elsewhere, scalar: None };
+        let mut cursor =
+            Self { document, offset, line, content, place: Place::Elsewhere, scalar: None, short_form: None };
         let own = Line::new(document.slice(line));
         let is_in_text = |parent: Line<'_>| parent.entry().is_some_and(|(_, value)| value.starts_with(['|', '>']));
         if !cursor.parents(own).any(is_in_text) {
             cursor.read_line(own);
         }
         Some(cursor)
+    }
+
+    /// A cursor in the value at `span` of a short form. `first` is the first value of its block.
+    pub(crate) fn in_short_form(
+        view: &'a Document,
+        offset: usize,
+        kind: Kind,
+        first: &'a str,
+        place: Place<'a>,
+        span: Span,
+    ) -> Self {
+        let scalar = Some(Scalar { key: None, index: None, span, quote: None, is_closed: true, slot: span });
+        let line = view.line_at(offset);
+        Self { document: view, offset, line, content: line, place, scalar, short_form: Some((kind, first)) }
+    }
+
+    /// Whether values are written as they are, and not as YAML.
+    pub(crate) fn is_in_short_form(&self) -> bool {
+        self.short_form.is_some()
     }
 
     fn read_line(&mut self, own: Line<'a>) {
@@ -117,6 +139,9 @@ impl<'a> Cursor<'a> {
 
     /// The block's own `type`.
     pub(crate) fn block_kind(&self) -> Kind {
+        if let Some((kind, _)) = self.short_form {
+            return kind;
+        }
         let lines = self.block_text().lines().map(Line::new).filter(|line| !line.is_item());
         Kind::named(lines.filter_map(|line| value_in(line, "type")).next().unwrap_or_default())
     }
@@ -135,6 +160,9 @@ impl<'a> Cursor<'a> {
 
     /// The first value of this key anywhere in the block.
     pub(crate) fn value_of(&self, key: &str) -> Option<&'a str> {
+        if let Some((_, first)) = self.short_form {
+            return Some(first).filter(|_| ["authType", "originalFile"].contains(&key));
+        }
         self.block_text().lines().find_map(|line| value_in(Line::new(line), key))
     }
 }

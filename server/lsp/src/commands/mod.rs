@@ -7,6 +7,7 @@ mod pages;
 mod record_result;
 mod run;
 mod select_environment;
+mod short_form;
 mod show;
 mod verify_tool;
 
@@ -14,19 +15,21 @@ pub(crate) use activities::Activities;
 pub(crate) use pages::Pages;
 
 use crate::connection::Connection;
+use crate::convert::Converter;
 use crate::schedule::{self, BufferText};
+use crate::short_forms;
 use crate::uri::file_path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::fmt::Display;
 use std::sync::Arc;
 use tower_lsp_server::jsonrpc;
-use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Position, Uri};
+use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Uri};
 use voiden_ls_analysis::{SectionChoice, View};
 use voiden_ls_format::Span;
 use voiden_ls_ide::Action;
 
-const COMMANDS: [(&str, Action); 14] = [
+const COMMANDS: [(&str, Action); 18] = [
     ("voiden.runSection", Action::RunSection),
     ("voiden.recordResult", Action::RecordResult),
     ("voiden.runFile", Action::RunFile),
@@ -41,6 +44,10 @@ const COMMANDS: [(&str, Action); 14] = [
     ("voiden.describeFile", Action::DescribeFile),
     ("voiden.verifyTool", Action::VerifyTool),
     ("voiden.runWithNeeded", Action::RunWithNeeded),
+    ("voiden.openShort", Action::OpenShort),
+    ("voiden.readShort", Action::ReadShort),
+    ("voiden.saveShort", Action::SaveShort),
+    ("voiden.applyFix", Action::ApplyFix),
 ];
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -56,6 +63,14 @@ pub(crate) struct Arguments {
     /// Counted from zero. Without a choice, it means the section that holds this line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) character: Option<u32>,
+    /// The title of a quick fix.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<String>,
+    /// The text of a short form that is being saved.
+    #[serde(default, skip_serializing)]
+    pub(crate) text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) profile: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,10 +95,25 @@ pub(crate) fn name_of(action: Action) -> &'static str {
     COMMANDS.iter().find(|(_, known)| *known == action).map_or("", |(name, _)| name)
 }
 
+/// In a short form, the command that opens it leads back.
+pub(crate) fn title_for(action: Action, usual: String, converter: &Converter<'_>) -> String {
+    if action == Action::OpenShort && converter.form.is_some() { "Open source".to_owned() } else { usual }
+}
+
 impl Arguments {
     pub(crate) fn new(uri: &Uri) -> Self {
         let choice = SectionChoice::default();
-        Self { uri: uri.clone(), choice, line: None, profile: None, environment: None, quiet: false }
+        Self {
+            uri: uri.clone(),
+            choice,
+            line: None,
+            character: None,
+            title: None,
+            text: None,
+            profile: None,
+            environment: None,
+            quiet: false,
+        }
     }
 
     pub(crate) fn command(&self, title: String, action: Action) -> Command {
@@ -108,9 +138,11 @@ pub(crate) async fn execute(
     let text = BufferText::take(&connection, &arguments.uri);
     let own = Arc::clone(&connection);
     let call = async move {
-        let view = match text {
-            Some(text) => text.view(&own),
-            None => own.session.view(&file_path(&arguments.uri).ok_or("that document is not open")?)?,
+        // The text stays until the end, since places are converted by its short form.
+        let view = match (&text, short_forms::source_of(&arguments.uri)) {
+            (Some(text), _) => text.view(&own),
+            (None, Some((source, _))) => own.session.view_or_empty(&source)?,
+            (None, None) => own.session.view(&file_path(&arguments.uri).ok_or("that document is not open")?)?,
         };
         Call { connection: &own, view: Arc::new(view), arguments }.dispatch(action).await
     };
@@ -149,13 +181,16 @@ impl Call<'_> {
             Action::IgnorePrivateFiles => fixes::ignore_private_files(self),
             Action::EnablePlugin => fixes::enable_plugin(self),
             Action::VerifyTool => verify_tool::execute(self).await,
+            Action::OpenShort => short_form::switch(self).await,
+            Action::ReadShort => short_form::read(self),
+            Action::SaveShort => short_form::save(self).await,
+            Action::ApplyFix => short_form::apply_fix(self).await,
             Action::DescribeFile => Ok(describe_file::execute(self)),
         }
     }
 
     fn line(&self) -> Option<Span> {
-        let offset = self.connection.converter(self.view.document()).offset(Position::new(self.arguments.line?, 0));
-        Some(self.view.document().line_at(offset))
+        Some(self.connection.converter(self.view.document()).line(self.arguments.line?))
     }
 
     /// The names that were given, or else the section at the line.

@@ -69,12 +69,15 @@ impl Assertion {
         Some(warning(message).with_help("empty the cell, or choose another operator"))
     }
 
-    fn read(row: &Row) -> Result<Self, Problem> {
+    /// Whether the row's first cell is a description. A short row may have left that out instead of the expected value.
+    pub fn has_description(row: &Row) -> bool {
         let is_operator = |column| operator(&row.text(column).value).is_some();
-        // A short row may have left out the description instead of the expected value.
-        let has_description = row.cells.len() > 3 || !is_operator(1) || is_operator(2);
+        row.cells.len() > 3 || !is_operator(1) || is_operator(2)
+    }
+
+    fn read(row: &Row) -> Result<Self, Problem> {
         let (description, columns) =
-            if has_description { (row.text(0).value, [1, 2, 3]) } else { (String::new(), [0, 1, 2]) };
+            if Self::has_description(row) { (row.text(0).value, [1, 2, 3]) } else { (String::new(), [0, 1, 2]) };
         Self::of_cells(description, columns.map(|column| row.text(column)), row.cells_span())
     }
 

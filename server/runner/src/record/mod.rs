@@ -7,12 +7,12 @@ pub(crate) use queue::RecordQueue;
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 use voiden_ls_analysis::{ChoiceError, Run, SectionChoice, Source, View};
+use voiden_ls_format::catalog::RECORD_HEADING;
 use voiden_ls_format::{Change, Document, Kind, Span, TextEdit, compose};
 use voiden_ls_model::RunResult;
 use voiden_ls_store::{Buffer, ChangeError, Session, WriteError};
 
 const MAX_SAMPLE_MIB: usize = 1;
-const HEADING: &str = "## Response recorded";
 /// The keys of a result that are recorded, in Voiden's order.
 const RECORDED_KEYS: [&str; 11] = [
     "success",
@@ -164,7 +164,8 @@ impl Record {
     fn edit(&self, run: &Run, view: &View) -> Result<TextEdit, RecordError> {
         let section = view.section_of(run).map(|index| &view.sections[index]);
         let section = section.filter(|section| run.describes(section.fingerprint())).ok_or(RecordError::Stale)?;
-        let text = format!("{HEADING}\n\n{}", compose::fence(Kind::Response, &self.attrs(run, section.request_uid())));
+        let text =
+            format!("{RECORD_HEADING}\n\n{}", compose::fence(Kind::Response, &self.attrs(run, section.request_uid())));
         let document = view.document();
         Ok(match view.recorded(section) {
             Some(earlier) => {
@@ -188,5 +189,5 @@ impl Record {
 fn with_heading(document: &Document, block: Span) -> Span {
     let before = document.text()[..block.start].trim_end();
     let heading = document.line_at(before.len());
-    Span::new(if document.slice(heading).trim_end() == HEADING { heading.start } else { block.start }, block.end)
+    Span::new(if document.slice(heading).trim_end() == RECORD_HEADING { heading.start } else { block.start }, block.end)
 }

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use tokio::sync::watch;
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::{Code, Document, Problem, TextEdit, common_prefix};
@@ -47,7 +48,11 @@ pub struct Buffer {
     /// The latest analysis, which the next one starts from.
     pub(crate) snapshot: Mutex<Option<Arc<Snapshot>>>,
     pub(super) sink: EditSink,
-    state_dir: StateDir,
+    /// Where the digest of its base is kept. A short form keeps its whole base itself.
+    state_dir: Option<StateDir>,
+    /// Whether it is a short form that nobody has changed. That has no edit of its own, even if it was opened from
+    /// another buffer's unsaved text.
+    pub(crate) is_untouched: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -90,10 +95,47 @@ impl Buffer {
         sink: EditSink,
         state_dir: StateDir,
     ) -> Self {
-        let base = Mutex::new(Base { text: first_base(&path, &text, &state_dir), missed: Vec::new() });
-        let state = watch::Sender::new(State { version, document: Arc::new(Document::parse(text)), is_open: true });
-        let on_disk = Mutex::new((Stamp::Unsettled, Arc::default()));
-        Self { path, session_id, state, base, on_disk, snapshot: Mutex::default(), sink, state_dir }
+        let base = first_base(&path, &text, &state_dir);
+        let buffer = Self::with_base(path, session_id, version, Arc::new(Document::parse(text)), sink, base);
+        Self { state_dir: Some(state_dir), ..buffer }
+    }
+
+    /// For a short form, whose `document` is the source that it stands for.
+    pub(crate) fn with_base(
+        path: PathBuf,
+        session_id: u64,
+        version: i32,
+        document: Arc<Document>,
+        sink: EditSink,
+        base: Option<String>,
+    ) -> Self {
+        Self {
+            path,
+            session_id,
+            state: watch::Sender::new(State { version, document, is_open: true }),
+            base: Mutex::new(Base { text: base, missed: Vec::new() }),
+            on_disk: Mutex::new((Stamp::Unsettled, Arc::default())),
+            snapshot: Mutex::default(),
+            sink,
+            state_dir: None,
+            is_untouched: AtomicBool::new(false),
+        }
+    }
+
+    pub(crate) fn is_short_form(&self) -> bool {
+        self.state_dir.is_none()
+    }
+
+    /// The last text of the disk that the buffer has taken in.
+    pub(crate) fn base_text(&self) -> Option<String> {
+        self.base.lock().text.clone()
+    }
+
+    /// Notes that the buffer has taken in this text of the disk, besides its own edits.
+    pub(crate) fn rebase(&self, on_disk: &str) {
+        let mut base = self.base.lock();
+        self.move_base(&mut base, on_disk);
+        base.missed.clear();
     }
 
     pub fn path(&self) -> &Path {
@@ -116,8 +158,10 @@ impl Buffer {
     }
 
     pub fn close(&self) {
-        if self.standing() == Standing::Saved {
-            self.state_dir.forget_base_digest(&self.path);
+        if self.standing() == Standing::Saved
+            && let Some(state_dir) = &self.state_dir
+        {
+            state_dir.forget_base_digest(&self.path);
         }
         self.state.send_modify(|state| state.is_open = false);
     }
@@ -130,7 +174,7 @@ impl Buffer {
         self.standing_against(&self.disk_text())
     }
 
-    fn disk_text(&self) -> Arc<str> {
+    pub(crate) fn disk_text(&self) -> Arc<str> {
         let (stamp, mut known) = (Stamp::of(&self.path), self.on_disk.lock());
         if !stamp.confirms(known.0) {
             *known = (stamp, disk::read(&self.path).unwrap_or_default().into());
@@ -164,7 +208,9 @@ impl Buffer {
     fn move_base(&self, base: &mut Base, text: &str) {
         if base.text.as_deref() != Some(text) {
             base.text = Some(text.to_owned());
-            self.state_dir.save_base_digest(&self.path, digest(text));
+            if let Some(state_dir) = &self.state_dir {
+                state_dir.save_base_digest(&self.path, digest(text));
+            }
         }
     }
 }
@@ -200,7 +246,7 @@ fn comparable_lines(text: &str) -> std::str::Lines<'_> {
     text.trim_start_matches('\u{feff}').lines()
 }
 
-pub(super) fn is_same_text(a: &str, b: &str) -> bool {
+pub(crate) fn is_same_text(a: &str, b: &str) -> bool {
     let (a, b) = (a.trim_start_matches('\u{feff}'), b.trim_start_matches('\u{feff}'));
     // Comparing bytes is far quicker than comparing lines, so only the lines from the first difference are compared.
     let shared = &a.as_bytes()[..common_prefix(a.as_bytes(), b.as_bytes())];

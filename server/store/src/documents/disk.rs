@@ -43,7 +43,8 @@ pub fn real_path(path: &Path) -> PathBuf {
     real
 }
 
-pub(crate) fn read(path: &Path) -> Result<String, FileError> {
+/// The text of a file that is within the limit on size.
+pub fn read(path: &Path) -> Result<String, FileError> {
     String::from_utf8(read_bytes(path)?).map_err(|_| FileError::NotText)
 }
 

@@ -5,8 +5,9 @@ pub(crate) mod disk;
 mod lock;
 mod write;
 
+pub(crate) use buffer::is_same_text;
 pub use buffer::{Buffer, BufferEdit, EditSink, Standing};
-pub use disk::real_path;
+pub use disk::{read as read_text, real_path};
 pub use write::{ChangeError, WriteError};
 
 use crate::stamp::Stamp;
@@ -73,6 +74,7 @@ impl Documents {
         let mut holders = Vec::new();
         for buffer in self.buffers_of(path) {
             match buffer.standing_against(on_disk.as_deref().unwrap_or_default()) {
+                _ if buffer.is_untouched.load(Ordering::Relaxed) => {}
                 Standing::Saved | Standing::Stale => {}
                 Standing::Edited => holders.push(buffer),
                 Standing::Conflict => {

@@ -69,6 +69,6 @@ impl StateDir {
 }
 
 /// Stored files are found by this name, so it must never change.
-fn name_for(path: &Path) -> String {
+pub(crate) fn name_for(path: &Path) -> String {
     Uuid::new_v5(&Uuid::NAMESPACE_URL, path.to_string_lossy().as_bytes()).simple().to_string()
 }
