@@ -18,16 +18,17 @@ impl Edit {
         let (source, name) = (real_path(&std::path::absolute(&self.file)?), self.file.display());
         ensure!(is_void_file(&source) && !source.is_dir(), "`{name}` is not a `.void` file");
         let session = flags::session(&[], Settings::default())?;
-        let (file, reason) =
-            block_on(async { session.short_file(&source).await.with_context(|| format!("`{name}`")) })?;
-        if let Some(reason) = reason {
-            output::warning(format!("going on with edits from earlier that are not saved: {reason}"));
-        }
+        let file = session.short_file(&source).with_context(|| format!("`{name}`"))?;
         let kept = file.path().display();
+        if file.is_pending() {
+            output::warning(format!(
+                "going on with edits from earlier that are not saved; to give them up, delete `{kept}`"
+            ));
+        }
         if let Err(error) = run_editor(file.path()) {
             file.remove_unless_pending();
             let hint = if file.path().exists() {
-                format!("; your text is kept in `{kept}`, and the next `edit` applies it")
+                format!("; your text is kept in `{kept}`, and the next `edit` shows it")
             } else {
                 String::new()
             };

@@ -1,7 +1,7 @@
 //! Joins two texts that were edited apart from one base, line by line.
 
 use crate::lines;
-use similar::TextMerge;
+use similar::{MergeResolution, TextMerge};
 
 /// Both sets of changes, with the line ends of `ours`. Absent if they touch the same lines.
 pub fn merged(base: &str, ours: &str, theirs: &str) -> Option<String> {
@@ -14,7 +14,33 @@ pub fn merged(base: &str, ours: &str, theirs: &str) -> Option<String> {
     };
     let (base, theirs) = (like_ours(base), like_ours(theirs));
     let merge = TextMerge::from_lines(base.as_str(), ours, theirs.as_str());
-    if merge.is_conflicted() { None } else { Some(merge.to_string()) }
+    let mut text = String::new();
+    for region in merge.regions() {
+        let base: Vec<&str> = region.base_range().filter_map(|line| merge.base_line(line)).collect();
+        let ours: Vec<&str> = region.ours_range().filter_map(|line| merge.ours_line(line)).collect();
+        let theirs: Vec<&str> = region.theirs_range().filter_map(|line| merge.theirs_line(line)).collect();
+        text.extend(match region.resolution() {
+            MergeResolution::Ours => ours,
+            MergeResolution::Conflict => line_by_line(&base, &ours, &theirs)?,
+            _ => theirs,
+        });
+    }
+    Some(text)
+}
+
+/// The library takes changes of neighbouring lines for a conflict, and the rows of a table are neighbours.
+fn line_by_line<'a>(base: &[&str], ours: &[&'a str], theirs: &[&'a str]) -> Option<Vec<&'a str>> {
+    if ours.len() != base.len() || theirs.len() != base.len() {
+        return None;
+    }
+    let mut lines = Vec::new();
+    for ((base, ours), theirs) in base.iter().zip(ours).zip(theirs) {
+        if ours != base && theirs != base && ours != theirs {
+            return None;
+        }
+        lines.push(if ours == base { *theirs } else { *ours });
+    }
+    Some(lines)
 }
 
 #[cfg(test)]

@@ -260,6 +260,9 @@ impl Environment {
         let near_miss = closest(name, self.variables.keys().map(String::as_str));
         let private_place = self.private_place.as_ref().filter(|_| has_secret_name(name));
         let help = match (private_place, near_miss) {
+            _ if name.starts_with('$') => {
+                format!("for a made-up value, write `{{{{$faker.{}}}}}`", faker_call_for(name))
+            }
             // Another environment's secret is for another server.
             (Some(file), _) if !definers.is_empty() && !self.key().is_empty() => {
                 format!("define it for this environment in `{file}`, and keep that out of Git")
@@ -274,5 +277,17 @@ impl Environment {
         };
         let subject = Subject::Variable { name: name.to_owned(), closest: near_miss.map(str::to_owned) };
         Problem::error(Code::UndefinedVariable, span, message).with_help(help).with_subject(subject)
+    }
+}
+
+/// What does the job of one of the variables that other clients make up, such as `$guid`.
+fn faker_call_for(name: &str) -> &'static str {
+    let name = name.to_ascii_lowercase();
+    if name.contains("time") || name.contains("date") {
+        "date.recent()"
+    } else if name.contains("int") {
+        "number.int()"
+    } else {
+        "string.uuid()"
     }
 }

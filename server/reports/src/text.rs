@@ -3,6 +3,7 @@
 use crate::style::{BAD, CAUTION, FAINT, GOOD, STRONG, counted, inert, styled};
 use crate::{Standing, Summary, UNEXPECTED_STATUS, attempts, excerpt, shortened, shown_time, with_row};
 use std::collections::HashSet;
+use voiden_ls_format::Code;
 use voiden_ls_model::ReportEntry;
 use voiden_ls_store::{Finding, SectionResult};
 
@@ -49,7 +50,12 @@ impl TextReport {
         }
         lines.push(headline(entry));
         let mut messages = HashSet::new();
-        for finding in entry.findings.iter().filter(|finding| messages.insert(&finding.message)) {
+        // It goes without saying that nothing was captured from a refusal.
+        let is_refused = !entry.result.success && entry.result.status.is_some_and(|status| status >= 400);
+        let is_implied =
+            |finding: &Finding| is_refused && finding.code == Code::CaptureFailed.name() && !finding.is_error();
+        for finding in entry.findings.iter().filter(|finding| !is_implied(finding) && messages.insert(&finding.message))
+        {
             if self.is_new(entry, finding) {
                 lines.push(excerpt::coloured(finding, &summary.file_of(entry)) + "\n");
             } else if finding.is_error() {

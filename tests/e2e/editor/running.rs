@@ -16,7 +16,10 @@ fn a_lens_runs_its_section_and_shows_the_outcome() {
         + &section("B", "GET", &api.url("/b"));
     let mut opened = open(&text, &[]);
     let lenses = opened.editor.lenses(FILE);
-    assert_eq!(each(&lenses, "title"), ["▶ Run section", "Record result", "▶ Run section", "Record result", "Run all"]);
+    assert_eq!(
+        each(&lenses, "title"),
+        ["▶ Run section", "Record result", "▶ Run section", "Record result", "Run all", "Open short form"]
+    );
 
     let answer = opened.editor.request("workspace/executeCommand", &lenses[0]);
     assert_eq!(api.targets(), ["/a"]);

@@ -44,9 +44,9 @@ fn it_switches_between_the_forms_at_the_same_place() {
     assert!(each(&editor.lenses("a.void"), "title").contains(&"Open short form"));
     let there = editor.execute("voiden.openShort", "a.void", &editor.cursor("a.void", "eq$0uals")["position"]);
     let view = url::Url::parse(there["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap().display().to_string();
+    assert_eq!(editor.wait_for(|it| it["method"] == "window/showDocument")["params"]["uri"], there["uri"]);
     editor.open(&view);
     assert_eq!(there["range"]["start"], editor.cursor(&view, "eq$0uals")["position"]);
-    assert_eq!(editor.wait_for(|it| it["method"] == "window/showDocument")["params"]["uri"], there["uri"]);
 
     assert!(each(&editor.lenses(&view), "title").contains(&"Open source"));
     let back = editor.execute("voiden.openShort", &view, &editor.cursor(&view, "/lo$0gin")["position"]);

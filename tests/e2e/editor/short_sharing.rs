@@ -67,7 +67,27 @@ fn a_change_of_the_same_line_fails_the_save_and_loses_neither() {
     assert_has(sandbox.read("a.void"), "/pulled");
     editor.close(&view);
     assert_eq!(editor.open_short("a.void"), view);
-    assert_has(editor.text(&view), "/typed");
+    editor.diagnostics_when(&view, |found| each(found, "code") == ["stale-buffer"]);
+    editor.replace(&view, "/two", "/other");
+    editor.replace(&view, "/typed", "/one");
+    editor.wait_for_text(&view, "/pulled");
+    save(&mut editor, &view, &sandbox, "/other");
+    assert_has(sandbox.read("a.void"), "/pulled");
+}
+
+#[test]
+fn a_save_fails_where_the_unsaved_source_would_undo_it() {
+    let sandbox = project(&Api::echo());
+    let (mut editor, before) = (sandbox.editor(), sandbox.read("a.void"));
+    editor.open("a.void");
+    let view = editor.open_short("a.void");
+    editor.replace("a.void", "/one", "/in-source");
+    editor.replace(&view, "/one", "/in-view");
+    editor.save(&view);
+    editor.wait_for(|it| {
+        it["params"]["message"].as_str().is_some_and(|it| it.contains("unsaved edits of the same lines"))
+    });
+    assert_eq!(sandbox.read("a.void"), before);
 }
 
 #[test]
@@ -93,7 +113,7 @@ fn it_starts_from_the_unsaved_source_and_its_save_reaches_that() {
 }
 
 #[test]
-fn a_file_that_was_written_while_no_server_ran_is_applied_the_next_time() {
+fn a_file_that_was_written_while_no_server_ran_is_offered_again() {
     let sandbox = project(&Api::echo());
     let view = sandbox.editor().open_short("a.void");
     sandbox.cli(&["hub", "stop"]);
@@ -102,10 +122,10 @@ fn a_file_that_was_written_while_no_server_ran_is_applied_the_next_time() {
 
     let mut editor = sandbox.editor();
     let view = editor.open_short("a.void");
-    for part in ["/typed", "/pulled"] {
-        assert_has(sandbox.read("a.void"), part);
-        assert_has(editor.text(&view), part);
-    }
+    editor.wait_for(|it| it["params"]["message"].as_str().is_some_and(|it| it.contains("edits from earlier")));
+    editor.wait_for_text(&view, "/pulled");
+    save(&mut editor, &view, &sandbox, "/typed");
+    assert_has(sandbox.read("a.void"), "/pulled");
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! Which earlier section each typed one stems from. A view has no uids, so this goes by what the sections say.
 
 use super::piece::{Form, Piece};
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use voiden_ls_format::Kind;
+
+/// How many pairs of sections are compared letter by letter.
+const MAX_COMPARED: usize = 2500;
 
 /// What a section is known by.
 pub(super) struct Traits<'a> {
@@ -41,6 +45,13 @@ impl<'a> Traits<'a> {
         self.opaque.iter().any(|line| other.opaque.contains(line))
     }
 
+    /// How many lines two sections share, and then how many thousandths of their pairs of letters.
+    fn likeness(&self, other: &Self) -> (usize, usize) {
+        let pairs = |text: &'a str| text.as_bytes().windows(2).collect::<HashSet<_>>();
+        let (own, others) = (pairs(self.text), pairs(other.text));
+        (self.shared_lines(other), 1000 * own.intersection(&others).count() / own.union(&others).count().max(1))
+    }
+
     fn shared_lines(&self, other: &Self) -> usize {
         self.lines.intersection(&other.lines).count()
     }
@@ -70,6 +81,19 @@ pub(super) fn origins(old: &[Traits<'_>], replaced: usize, new: &[Traits<'_>]) -
                 likest(old, (0..old.len()).filter(|index| is_free[*index] && test(&old[*index], section)), section);
             if let Some(index) = origin {
                 is_free[*index] = false;
+            }
+        }
+    }
+    // Where sections have come or gone as well, places say little, so the likest of those that are left go together.
+    let left_old: Vec<usize> = (0..replaced).filter(|index| is_free[*index]).collect();
+    let left_new: Vec<usize> = (0..new.len()).filter(|index| origins[*index].is_none()).collect();
+    if left_old.len() != left_new.len() && left_old.len() * left_new.len() <= MAX_COMPARED {
+        let mut pairs: Vec<(usize, usize)> =
+            left_old.iter().flat_map(|old| left_new.iter().map(move |new| (*old, *new))).collect();
+        pairs.sort_by_cached_key(|(one, other)| Reverse(old[*one].likeness(&new[*other])));
+        for (one, other) in pairs {
+            if origins[other].is_none() && std::mem::take(&mut is_free[one]) {
+                origins[other] = Some(one);
             }
         }
     }

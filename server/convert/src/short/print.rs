@@ -1,7 +1,7 @@
 //! Writes the pieces of one section as a view.
 
 use super::parse::implied_body;
-use super::parse::requests::{is_header, without_version};
+use super::parse::requests::{has_comment, is_header, login_of, without_version};
 use super::parse::rows::{self, DESCRIPTION};
 use super::parse::texts::{SCRIPT_END, SCRIPT_START, Within};
 use super::piece::{Entry, Form, Piece};
@@ -91,8 +91,8 @@ impl<'a> Printer<'a> {
             Kind::Mcp => ("MCP", piece.value(0)),
             _ => (piece.value(0), piece.value(1)),
         };
-        let ends_in_version = !without_version(Slice::of(url)).1.is_empty();
-        self.line(&[method, &if ends_in_version { quote(url) } else { as_value(url) }]);
+        let is_misread = has_comment(url) || !without_version(Slice::of(url)).1.is_empty();
+        self.line(&[method, &if is_misread { quote(url) } else { as_value(url) }]);
         self.request.get_or_insert(piece);
         if kind == Kind::Mcp && !piece.value(1).is_empty() {
             self.line(&["@call", &as_argument(piece.value(1)), &as_argument(piece.value(2))]);
@@ -176,8 +176,9 @@ fn row_line(kind: Kind, row: &Entry, is_below_request: bool) -> String {
             break;
         }
     }
-    let bare =
-        line.strip_prefix("@header ").filter(|bare| is_header(bare, true) && (is_below_request || !row.is_disabled));
+    let bare = line
+        .strip_prefix("@header ")
+        .filter(|bare| is_header(bare, true) && login_of(row).is_none() && (is_below_request || !row.is_disabled));
     joined(&[if row.is_disabled { "#" } else { "" }, bare.unwrap_or(&line)])
 }
 

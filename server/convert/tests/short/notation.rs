@@ -114,11 +114,19 @@ fn what_other_clients_write_means_the_same() {
             "GET http://a.test/x\n    ?a=1%20\n    &b=2 HTTP/2",
             "GET http://a.test/x?a=1%20&b=2\n@option http_version 2\n",
         ),
+        ("GET /a HTTP/1.1\nHost: a.test", "GET a.test/a\n"),
+        ("GET a.test\nAuthorization: Basic ann {{PASS}}", "GET a.test\n@auth basic username=ann password={{PASS}}\n"),
+        ("GET a.test\nAuthorization: Basic ann:a:b", "GET a.test\n@auth basic username=ann password=a:b\n"),
+        ("GET a.test\nAuthorization: Basic YTpi", "GET a.test\nAuthorization: Basic YTpi\n"),
+        (
+            "PUT a.test\nContent-Type: text/x-sh\n\n#!/bin/sh\na\n#b\n# ?? status eq 1",
+            "PUT a.test\nContent-Type: text/x-sh\n\n\\#!/bin/sh\na\n\\#b\n\n# ?? status eq 1\n",
+        ),
         ("WEBSOCKET wss://a.test", "WSS wss://a.test\n"),
         ("GET http://a.test\n@capture next = header.link", "GET http://a.test\n@capture next = headers.link\n"),
         ("POST http://a.test\n\n\nplain text\n\n# after\n", "POST http://a.test\n\nplain text\n\n// after\n"),
         (
-            "POST http://a.test\nContent-Type: application/x-www-form-urlencoded\n\na=1\n&b=2",
+            "POST http://a.test\nContent-Type: application/x-www-form-urlencoded\n\na = 1\n&b=2",
             "POST http://a.test\nContent-Type: application/x-www-form-urlencoded\n\na=1&b=2\n",
         ),
         (
@@ -144,6 +152,8 @@ fn text_that_cannot_be_applied_is_marked_and_kept() {
         ("GET http://a.test\n\nGET http://b.test", "GET http://b.test", "put a line with `###` above"),
         ("GET http://a.test\n\nAccept: text/html", "Accept: text/html", "right below the request line"),
         ("# @no-redirect\nGET http://a.test", "# @no-redirect", "follow_redirects"),
+        ("PUT a.test\n\n{}\n\nGET http://b.test", "GET http://b.test", "put a line with `###` above"),
+        ("GET a.test  // why", "GET a.test  // why", "a line of its own"),
         ("some words", "some words", "no request line"),
         ("GET http://a.test\n> {%", "> {%", "never closed"),
         ("@auth bearer {{T}}", "@auth bearer {{T}}", "not `name=value`"),
@@ -184,4 +194,20 @@ fn a_new_block_keeps_its_uid_while_it_is_typed() {
     let second =
         first.edited(Document::plain("### New\nPUT http://b.test\n\n### A\nGET http://a.test/12\n".to_owned()));
     assert!(second.source().text().ends_with(&first.source().text().replace("/1", "/12")));
+}
+
+#[test]
+fn a_section_that_is_pasted_back_after_a_save_is_the_same() {
+    let source = apply("", "### A\nGET http://a.test\n\n### B\nGET http://b.test\n");
+    let cut = edited(&source, "### B\nGET http://b.test\n");
+    let saved = cut.following((**cut.source()).clone());
+    assert_eq!(saved.edited(Document::plain(show(&source))).source().text(), source);
+}
+
+#[test]
+fn a_changed_section_beside_a_new_one_keeps_its_uids() {
+    let source = apply("", "### Two\nGET http://a.test/two\n?? status equals 200\n");
+    let result =
+        apply(&source, "### New\nGET http://a.test/new\n\n### Dos\nGET http://a.test/dos\n?? status equals 200\n");
+    assert!(result.ends_with(&source.replace("Two", "Dos").replace("/two", "/dos")), "{result}");
 }

@@ -5,9 +5,9 @@ use super::variables::{Promises, VariableCheck};
 use crate::data;
 use voiden_ls_analysis::{ChunkAnalysis, Stitch, View};
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Chunk, Code, Kind, Problem, Severity, Text, template};
+use voiden_ls_format::{Chunk, Code, Kind, Problem, Severity, Subject, Text, template};
 use voiden_ls_model::Plan;
-use voiden_ls_project::Section;
+use voiden_ls_project::{INHERITED_FILE, Section};
 
 /// What is kept of a chunk's check until it is edited.
 pub(super) struct ChunkCheck {
@@ -34,6 +34,10 @@ impl ChunkCheck {
             found.extend(
                 plan.assertions.iter().filter_map(|assertion| assertion.broken_schema(&view.sources, view.files())),
             );
+            if view.path().ends_with(INHERITED_FILE) {
+                // The files that inherit its blocks capture what those use, and are checked for that.
+                found.retain(|problem| !matches!(problem.subject(), Some(Subject::Capture(_))));
+            }
             found.extend(missing_uid(view, section));
             let uploads = plan.body.uploads().filter(|path| template::references(&path.value).next().is_none());
             found.extend(uploads.filter_map(|path| missing_file(view, path)));

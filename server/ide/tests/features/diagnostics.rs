@@ -68,3 +68,10 @@ fn a_stitch_pattern_has_to_match_a_file() {
     check_problems(&[("api/b.void", ""), ("a.void", &text)], &[]);
     check_problems(&[("a.void", &text)], &["invalid-stitch: [\"api/*.void\"]"]);
 }
+
+#[test]
+fn an_inherited_file_may_use_what_other_files_capture() {
+    let text = table("headers-table", "X-Order, \"{{process.order}}$0\"");
+    let (snapshot, _) = open(&[(".voiden-inherited.void", &text)]);
+    assert_eq!(voiden_ls_ide::diagnostics(&snapshot), []);
+}

@@ -31,6 +31,7 @@ fn lenses_stand_on_each_section() {
             "33 Run with needed",
             "33 Record result",
             "3 Run all",
+            "3 Open short form",
         ],
     );
 }

@@ -96,12 +96,11 @@ async fn to_short_form(call: &Call<'_>) -> Result<(Uri, Position), Failure> {
             (short_forms::uri_for(&arguments.uri), Arc::new(ShortForm::of(view.document())))
         }
         None => {
-            let (file, reason) = connection.session.short_file(view.path()).await?;
-            if let Some(reason) = reason {
-                call.tell(
-                    MessageType::WARNING,
-                    format!("This short form has edits from earlier that are not saved: {reason}"),
-                );
+            let file = connection.session.short_file(view.path())?;
+            if file.is_pending() {
+                let message =
+                    "This short form has edits from earlier that are not saved. Save it to apply them, or delete";
+                call.tell(MessageType::WARNING, format!("{message} {}", file.path().display()));
             }
             let found = (Locator::new(connection, Some(&arguments.uri)).uri(file.path()), Arc::new(file.form()?));
             connection.short_forms.files.lock().insert(view.path().to_owned(), file);

@@ -46,7 +46,9 @@ struct Forms {
     current: Arc<ShortForm>,
     /// What it becomes once the editor has made the edit, or the reload, that it has been given.
     expected: Option<Arc<ShortForm>>,
-    /// The source that it was opened with, last saved as, or last given whole.
+    /// Whether that is a reload.
+    expects_reload: bool,
+    /// The source that it was opened with, last saved as, or last given whole. It has none of its unsaved edits.
     origin: Arc<Document>,
 }
 
@@ -66,11 +68,13 @@ impl Session {
         let is_from_file =
             file.as_ref().is_some_and(|file| read_text(file.path()).is_ok_and(|it| is_same_text(&it, &text)));
         let kept = Bases::read(&folder, OF_BUFFER).filter(|_| !is_from_file).or_else(|| Bases::read(&folder, OF_FILE));
-        let (form, on_disk) = match kept.filter(|_| !is_same_text(fresh.view().text(), &text)) {
-            Some(bases) => (bases.form_with(text), bases.on_disk),
-            None => (fresh.edited(Document::plain(text)), self.on_disk(&source)?.document.text().to_owned()),
+        let (form, on_disk, origin) = match kept.filter(|_| !is_same_text(fresh.view().text(), &text)) {
+            Some(bases) => (bases.form_with(text), bases.on_disk.clone(), Arc::new(Document::plain(bases.on_disk))),
+            None => {
+                let on_disk = self.on_disk(&source)?.document.text().to_owned();
+                (fresh.edited(Document::plain(text)), on_disk, Arc::clone(fresh.source()))
+            }
         };
-        let origin = Arc::clone(fresh.source());
         let short = Arc::new_cyclic(|itself: &Weak<ShortBuffer>| {
             let (itself, document) = (Weak::clone(itself), Arc::clone(form.source()));
             let through_view: EditSink = Box::new(move |edit| match itself.upgrade() {
@@ -79,7 +83,7 @@ impl Session {
             });
             let buffer = Arc::new(Buffer::with_base(source, self.id, version, document, through_view, Some(on_disk)));
             buffer.is_untouched.store(form.source() == &origin, Ordering::Relaxed);
-            let forms = Mutex::new(Forms { current: Arc::new(form), expected: None, origin });
+            let forms = Mutex::new(Forms { current: Arc::new(form), expected: None, expects_reload: false, origin });
             ShortBuffer { buffer, file, forms, state, folder, turn: tokio::sync::Mutex::default() }
         });
         short.keep_bases();
@@ -104,6 +108,9 @@ impl ShortBuffer {
             make(&mut revision, edit);
             // An editor may send our edit together with the keystrokes that have followed it.
             if let Some(expected) = forms.expected.take_if(|it| is_same_text(it.view().text(), &revision.text())) {
+                if forms.expects_reload {
+                    forms.origin = Arc::clone(expected.source());
+                }
                 start = expected;
             }
         }
@@ -134,15 +141,14 @@ impl ShortBuffer {
             return Box::pin(async { Ok(()) });
         }
         let in_view = view.edit_to(next.view().text());
-        forms.expected = Some(Arc::new(next));
+        (forms.expected, forms.expects_reload) = (Some(Arc::new(next)), false);
         sink(BufferEdit { version: edit.version, document: view, edit: in_view })
     }
 
     /// Notes the form that the editor has been given to reload the buffer with.
     pub fn expect(&self, form: ShortForm) {
         let mut forms = self.forms.lock();
-        forms.origin = Arc::clone(form.source());
-        forms.expected = Some(Arc::new(form));
+        (forms.expected, forms.expects_reload) = (Some(Arc::new(form)), true);
     }
 
     /// Writes `text`, which is what the editor is saving, into the `.void` file.
@@ -154,7 +160,8 @@ impl ShortBuffer {
             // If the save fails, the text in the file is applied later, to these.
             Bases::of(self.buffer.path(), &form, on_disk.clone()).write(&self.state, &self.folder, OF_FILE)?;
         }
-        session.save_short_form(self.buffer.path(), &form, &on_disk).await?;
+        let origin = Arc::clone(&self.forms.lock().origin);
+        session.save_short_form(self.buffer.path(), &form, &on_disk, origin.text()).await?;
         self.buffer.rebase(form.source().text());
         {
             let mut forms = self.forms.lock();

@@ -58,7 +58,7 @@ impl ShortFile {
     }
 
     /// Whether it has text that somebody has typed and that is not in the `.void` file.
-    fn is_pending(&self) -> bool {
+    pub fn is_pending(&self) -> bool {
         match self.read() {
             Ok((bases, form)) => self.typed_text().is_some() && form.source().text() != bases.on_disk,
             Err(_) => self.path.exists(),
@@ -82,7 +82,7 @@ impl ShortFile {
         if self.typed_text().is_none() && self.source.exists() {
             return Ok(());
         }
-        session.save_short_form(&self.source, &form, &bases.on_disk).await?;
+        session.save_short_form(&self.source, &form, &bases.on_disk, &bases.on_disk).await?;
         self.mark_applied(&session.store.state, &form, form.source().text())
     }
 
@@ -117,17 +117,15 @@ impl ShortFile {
 
 impl Session {
     /// A short form of the `.void` file at `source`, which is a real path. If an earlier one has text that was never applied,
-    /// that is applied first, or else it is the one that comes back, with the reason.
-    pub async fn short_file(&self, source: &Path) -> Result<(ShortFile, Option<SaveError>), SaveError> {
+    /// that one comes back, so that the person sees the text and decides.
+    pub fn short_file(&self, source: &Path) -> Result<ShortFile, SaveError> {
         let (state, name) =
             (&self.store.state, format!("{}{SUFFIX}", source.file_name().unwrap_or_default().display()));
         let all = bases::folder_for(state, source);
         for folder in std::fs::read_dir(&all).into_iter().flatten().flatten() {
             let earlier = ShortFile { path: folder.path().join(&name), source: source.to_owned() };
-            if earlier.is_pending()
-                && let Err(reason) = earlier.apply(self).await
-            {
-                return Ok((earlier, Some(reason)));
+            if earlier.is_pending() {
+                return Ok(earlier);
             }
             if earlier.is_old() {
                 earlier.remove_unless_pending();
@@ -140,6 +138,6 @@ impl Session {
         let file = ShortFile { path: folder.join(name), source: source.to_owned() };
         file.mark_applied(state, &form, on_disk.text())?;
         std::fs::write(&file.path, form.view().text()).map_err(WriteError::from)?;
-        Ok((file, None))
+        Ok(file)
     }
 }

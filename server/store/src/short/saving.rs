@@ -15,9 +15,11 @@ pub enum SaveError {
     #[error("line {line} cannot be applied: {reason}")]
     Unapplied { line: usize, reason: String },
     #[error(
-        "the `.void` file has been changed meanwhile, in the same lines; copy your edit, and open the short form afresh"
+        "the `.void` file has been changed meanwhile, in the same lines; undo your edit of those, and the rest is merged"
     )]
     Conflict,
+    #[error("an editor has the source open with unsaved edits of the same lines; undo the edit there or here")]
+    UnsavedSource,
     #[error(transparent)]
     Write(#[from] WriteError),
     #[error(transparent)]
@@ -53,8 +55,14 @@ impl Session {
     }
 
     /// Merges the form's source into the file, of which it last saw `on_disk`. A buffer with unsaved edits gets the change
-    /// too, since saving that would otherwise undo it.
-    pub(super) async fn save_short_form(&self, path: &Path, form: &ShortForm, on_disk: &str) -> Result<(), SaveError> {
+    /// too, since saving that would otherwise undo it. The form may have started from such a buffer, as `origin`.
+    pub(super) async fn save_short_form(
+        &self,
+        path: &Path,
+        form: &ShortForm,
+        on_disk: &str,
+        origin: &str,
+    ) -> Result<(), SaveError> {
         if let Some(problem) = form.problems().into_iter().next() {
             return Err(SaveError::Unapplied {
                 line: form.view().line_number(problem.span.start),
@@ -68,6 +76,10 @@ impl Session {
         if change.is_in(&before) && path.exists() {
             return Ok(());
         }
+        let (saved, bases) = (change.result(&before).map_err(|_| SaveError::Conflict)?, [before.text(), origin]);
+        if buffers.iter().any(|buffer| Merging { bases: &bases, text: &saved }.result(&buffer.current().1).is_err()) {
+            return Err(SaveError::UnsavedSource);
+        }
         match self.store.documents.write(path, || self.on_disk(path), &change, &self.store.state, self.umask).await {
             Ok(_) => self.store.announce(&Event::Path(path.to_owned())),
             Err(ChangeError::Declined(_)) => return Err(SaveError::Conflict),
@@ -75,7 +87,7 @@ impl Session {
         }
         for buffer in buffers {
             // If this fails, the buffer's editor is warned that the file has changed on disk.
-            self.catch_up(&buffer, form.base().text()).await;
+            self.catch_up(&buffer, origin).await;
         }
         Ok(())
     }

@@ -41,15 +41,23 @@ impl ShortForm {
         }
     }
 
+    /// The sections that have been cut out and may come back, each with its index in the base if that still has it.
+    pub(super) fn absent_sections(&self) -> Vec<(Arc<SourceSection>, Option<usize>)> {
+        let present: HashSet<_> =
+            self.sections.iter().map(|placed| Arc::as_ptr(&placed.section.lineage.template)).collect();
+        let homes: HashSet<usize> = self.sections.iter().filter_map(|placed| placed.section.lineage.home).collect();
+        let deleted = self.base.deleted.iter().filter(|it| !present.contains(&Arc::as_ptr(it))).map(|it| (it, None));
+        let of_base = self.base.sections.iter().enumerate().filter(|(index, _)| !homes.contains(index));
+        deleted.chain(of_base.map(|(index, it)| (it, Some(index)))).map(|(it, home)| (Arc::clone(it), home)).collect()
+    }
+
     /// The sections for `texts`, which have taken the place of `replaced`.
     fn changed_sections(&self, replaced: &[Placed], texts: &[&str], view: &str) -> Vec<Arc<Section>> {
         let typed: Vec<Vec<Piece>> = texts.iter().map(|text| parse::section(text)).collect();
         let new: Vec<Traits<'_>> = texts.iter().zip(&typed).map(|(text, pieces)| Traits::of(text, pieces)).collect();
-        // A section that was cut out earlier may be back.
-        let present: HashSet<usize> = self.sections.iter().filter_map(|placed| placed.section.lineage.home).collect();
-        let absent: Vec<usize> = (0..self.base.sections.len()).filter(|index| !present.contains(index)).collect();
+        let absent = self.absent_sections();
         let mut old: Vec<Traits<'_>> = replaced.iter().map(Placed::traits).collect();
-        old.extend(absent.iter().map(|index| &self.base.sections[*index]).map(|it| Traits::of(&it.view, &it.shown)));
+        old.extend(absent.iter().map(|(section, _)| Traits::of(&section.view, &section.shown)));
 
         let mut lineages = Vec::new();
         let mut originals: Option<Vec<Traits<'_>>> = None;
@@ -58,8 +66,8 @@ impl ShortForm {
             lineages.push(match origin {
                 Some(index) if index < replaced.len() => replaced[index].section.lineage.clone(),
                 Some(index) => {
-                    let home = absent[index - replaced.len()];
-                    Lineage { template: Arc::clone(&self.base.sections[home]), home: Some(home), seed }
+                    let (template, home) = absent[index - replaced.len()].clone();
+                    Lineage { template, home, seed }
                 }
                 None => {
                     let originals = originals.get_or_insert_with(|| self.sections.iter().map(Placed::traits).collect());

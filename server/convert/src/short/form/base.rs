@@ -13,6 +13,8 @@ pub(super) struct Base {
     pub(super) start: usize,
     /// The first is what stands above any separator.
     pub(super) sections: Vec<Arc<SourceSection>>,
+    /// The sections that have been deleted from earlier bases, latest last. One may be pasted again after a save.
+    pub(super) deleted: Vec<Arc<SourceSection>>,
     pub(super) line_end: String,
     /// The text of every block that the view has shown as one line, by that line. A line may come back by an undo.
     pub(super) opaque_texts: Arc<Mutex<HashMap<String, String>>>,
@@ -52,7 +54,7 @@ impl Base {
             sections.push(section);
         }
         let line_end = lines::like(document.text(), "\n");
-        Self { document, start, sections, line_end, opaque_texts }
+        Self { document, start, sections, deleted: Vec::new(), line_end, opaque_texts }
     }
 
     /// The view of each section, with the blank line that sets the next one off.

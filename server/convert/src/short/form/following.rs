@@ -7,12 +7,17 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use voiden_ls_format::Document;
 
+/// How many deleted sections keep their uids for a paste or an undo.
+const MAX_DELETED: usize = 1000;
+
 impl ShortForm {
     /// The view after its source has become `source`, which is its base from then on. A section that has not changed
     /// stays as it was typed, and one that has keeps its spacing.
     pub fn following(&self, source: Document) -> Self {
         let known = self.sections.iter().skip(1).map(|placed| &placed.section.source);
-        let base = Base::new(Arc::new(source), known, Some(&self.base));
+        let mut base = Base::new(Arc::new(source), known, Some(&self.base));
+        base.deleted = self.absent_sections().into_iter().map(|(section, _)| section).collect();
+        base.deleted.drain(..base.deleted.len().saturating_sub(MAX_DELETED));
         let mut unused: HashMap<&str, VecDeque<usize>> = HashMap::new();
         for (index, placed) in self.sections.iter().enumerate() {
             unused.entry(&placed.section.source.view).or_default().push_back(index);

@@ -47,25 +47,31 @@ pub(in crate::short) fn implied_body<'a>(
     })
 }
 
+/// A form on one line is sent as it is. On several, the blanks around its names and values are only layout.
 fn joined_fields(form: &str) -> String {
-    let mut joined = String::new();
-    for line in form.lines() {
-        if line.trim_start().starts_with('&') || joined.trim_end().ends_with('&') {
-            joined.truncate(joined.trim_end().len());
-            joined.push_str(line.trim_start());
-        } else {
-            joined.extend([if joined.is_empty() { "" } else { "\n" }, line]);
-        }
+    if !form.contains('\n') {
+        return form.to_owned();
     }
-    joined
+    let without_blanks = |field: &str| Vec::from_iter(field.splitn(2, '=').map(str::trim)).join("=");
+    Vec::from_iter(form.split('&').map(without_blanks)).join("&")
 }
 
 impl<'a> Parser<'a> {
+    /// Whether the body is of a type in which a line may start with `#`, such as a script, Markdown or YAML.
+    pub(super) fn takes_hash_lines(&self) -> bool {
+        let declared = content_type(self.pieces.iter());
+        !declared.is_empty() && !["json", "xml", "form"].iter().any(|word| declared.contains(word))
+    }
+
     /// Takes the lines up to the next that is syntax. Comments and blank lines at their end are left to be read.
     fn body_lines(&mut self) -> &[Slice<'a>] {
         let (start, rest) = (self.next, &self.lines[self.next..]);
         let count = rest.iter().position(|line| texts::ends_body(line.text)).unwrap_or(rest.len());
-        let is_text = |line: &Slice<'_>| !line.trim().is_empty() && !texts::is_comment(line.trim_start().text);
+        let takes_hash_lines = self.takes_hash_lines();
+        let is_text = |line: &Slice<'_>| match line.trim().text {
+            text if text.starts_with('#') => takes_hash_lines,
+            text => !text.is_empty() && !texts::is_comment(text),
+        };
         self.next += rest[..count].iter().rposition(is_text).map_or(0, |index| index + 1);
         self.is_in_head = false;
         &self.lines[start..self.next]

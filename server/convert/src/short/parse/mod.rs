@@ -122,6 +122,9 @@ impl<'a> Parser<'a> {
             Some((kind, Ok(row))) if !row.is_blank() => {
                 self.add_row(kind, Entry { is_disabled: true, span: line.span(), ..row })
             }
+            _ if self.request.is_some() && !self.is_in_head && !self.has_body && self.takes_hash_lines() => {
+                self.implied_text()
+            }
             _ => self.comment(line, rest),
         }
     }

@@ -3,7 +3,7 @@
 use super::{Parser, rows};
 use crate::short::piece::{Entry, Form, Piece};
 use crate::short::slice::Slice;
-use voiden_ls_format::{Kind, Text};
+use voiden_ls_format::{Kind, Span, Text};
 
 const USUAL_METHODS: [&str; 9] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "QUERY"];
 const SOCKET_METHODS: [&str; 4] = ["WS", "WSS", "GRPC", "GRPCS"];
@@ -59,6 +59,9 @@ impl<'a> Parser<'a> {
                 ),
             };
         let (rest, version) = without_version(rest);
+        if rest.quoted()?.is_none() && has_comment(rest.trim().text) {
+            return Err("a comment cannot follow a URL; give it a line of its own".to_owned());
+        }
         let url = rest.value()?.trimmed();
         let upper = method.value.to_ascii_uppercase();
         let nothing = || line.nothing();
@@ -98,17 +101,26 @@ impl<'a> Parser<'a> {
             return Err("this is no header; write `Name: value`, or leave a blank line above a body".to_owned());
         }
         let row = rows::header(line)?;
-        // This is how REST Client marks a GraphQL request. The header itself is not sent.
-        let is_graphql =
-            row.value(0).eq_ignore_ascii_case("x-request-type") && row.value(1).eq_ignore_ascii_case("graphql");
+        if let Some(auth) = login_of(&row) {
+            self.pieces.push(auth);
+            return Ok(());
+        }
+        let is_named = |name: &str| row.value(0).eq_ignore_ascii_case(name);
         match (self.request, self.request_of(Kind::Request)) {
-            (Some(index), Some(request)) if is_graphql => {
+            // This is how REST Client marks a GraphQL request. The header itself is not sent.
+            (Some(index), Some(request))
+                if is_named("x-request-type") && row.value(1).eq_ignore_ascii_case("graphql") =>
+            {
                 let (fields, span) = ([request.fields[1].clone(), line.nothing()], request.span);
                 self.pieces[index] = Piece::of_head(Form::Block(Kind::GraphQl), fields, span);
-                Ok(())
             }
-            _ => self.add_row(Kind::Headers, row),
+            (_, Some(request)) if is_named("host") && request.value(1).starts_with('/') => {
+                let scheme = if row.value(1).ends_with(":443") { "https://" } else { "" };
+                request.fields[1].value.insert_str(0, &format!("{scheme}{}", row.value(1)));
+            }
+            _ => return self.add_row(Kind::Headers, row),
         }
+        Ok(())
     }
 
     /// Most files name HTTP/1.1 only out of habit, so only a later version becomes an option.
@@ -130,4 +142,27 @@ pub(in crate::short) fn without_version(line: Slice<'_>) -> (Slice<'_>, Slice<'_
         Some(before) => trimmed.split_at(before.text.len()),
         None => line.split_at(line.text.len()),
     }
+}
+
+/// Whether a URL goes on with what was most likely meant as a comment.
+pub(in crate::short) fn has_comment(url: &str) -> bool {
+    url.contains(" //") || url.contains(" #")
+}
+
+/// The `auth` block for `Authorization: Basic USER PASSWORD`, which other clients encode before they send it.
+pub(in crate::short) fn login_of(header: &Entry) -> Option<Piece> {
+    let span = header.fields.get(1).filter(|_| header.value(0).eq_ignore_ascii_case("authorization"))?.span;
+    let (scheme, rest) = Slice { text: header.value(1), start: span.start }.word();
+    let (first, rest) = rest.trim_start().argument().ok()?;
+    let auth_type = scheme.text.to_ascii_lowercase();
+    let (user, password) = match (auth_type.as_str(), rest.trim().text) {
+        ("basic", "") => first.value.split_once(':').filter(|(user, _)| user.rfind("{{") <= user.rfind("}}"))?,
+        ("basic" | "digest", password) if !password.is_empty() && !first.value.contains('=') => {
+            (first.value.as_str(), password)
+        }
+        _ => return None,
+    };
+    let row = |name: &str, value: &str| Entry::new([Text::new(name, Span::default()), Text::new(value, span)], span);
+    let head = Piece::of_head(Form::Block(Kind::Auth), [Text::new(auth_type.as_str(), span)], header.span);
+    Some(Piece { rows: vec![row("username", user), row("password", password)], ..head })
 }

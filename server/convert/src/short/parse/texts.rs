@@ -1,6 +1,7 @@
 //! Texts of several lines, which are bodies and scripts. A backslash keeps a line of theirs from being read as syntax.
 
-use super::starts_section;
+use super::requests::looks_like_request;
+use super::{rows, starts_section};
 use crate::short::slice::{Slice, quote};
 use crate::short::spelling::directive_named;
 use voiden_ls_format::{Span, Text};
@@ -29,7 +30,15 @@ pub(super) fn ends_body(line: &str) -> bool {
     let trimmed = line.trim_start();
     let is_directive =
         trimmed.strip_prefix('@').is_some_and(|rest| directive_named(Slice::of(rest).word().0.text).is_some());
-    starts_section(line) || line.starts_with('@') || is_directive || trimmed.starts_with("??") || is_redirection(line)
+    let is_disabled_row =
+        trimmed.strip_prefix('#').is_some_and(|rest| rows::marked(Slice::of(rest).trim_start()).is_some());
+    let is_row = trimmed.starts_with("??") || is_disabled_row;
+    starts_section(line)
+        || line.starts_with('@')
+        || is_directive
+        || is_row
+        || is_redirection(line)
+        || looks_like_request(line)
 }
 
 impl Within {
