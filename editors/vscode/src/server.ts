@@ -81,9 +81,14 @@ export class Server {
     this.#changed.fire();
     if (!program) return;
 
-    const client = new lsp.LanguageClient(LANGUAGE, "Voiden", program, {
+    const client: lsp.LanguageClient = new lsp.LanguageClient(LANGUAGE, "Voiden", program, {
       documentSelector: [...SOURCES, ...SHORT_FORMS],
       outputChannel: this.#log,
+      errorHandler: {
+        // A keystroke may meet a server that has just ended. The library would then stop for good, and not start it again.
+        error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+        closed: () => restarts.closed(),
+      },
       initializationOptions: () => ({ [LANGUAGE]: vscode.workspace.getConfiguration(LANGUAGE), shortFormScheme: true }),
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes its settings as they are pushed
       synchronize: { configurationSection: LANGUAGE },
@@ -95,6 +100,7 @@ export class Server {
         },
       },
     });
+    const restarts: lsp.ErrorHandler = client.createDefaultErrorHandler();
     client.onDidChangeState(({ newState }) => {
       if (newState === lsp.State.Running) this.#began.fire();
       this.#changed.fire();
