@@ -57,7 +57,11 @@ impl Document {
     /// Like [`Document::edited`], where all that is known is the whole new text.
     #[must_use]
     pub fn replaced(&self, text: String) -> Self {
-        self.next_version(Rope::from_str(&text), text)
+        let (edit, mut rope) = (self.edit_to(&text), self.rope.clone());
+        let start = rope.byte_to_char(edit.span.start);
+        rope.remove(start..rope.byte_to_char(edit.span.end));
+        rope.insert(start, &edit.new_text);
+        self.next_version(rope, text)
     }
 
     fn next_version(&self, rope: Rope, text: String) -> Self {

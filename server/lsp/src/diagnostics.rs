@@ -19,6 +19,8 @@ use voiden_ls_store::{Dependencies, Event, Listener, Watcher};
 
 /// A save is several events, and between them the file is half written.
 const DISK_SETTLING: Duration = Duration::from_millis(30);
+/// In a long run each result would have its file checked again, and its lenses asked for.
+const PAUSE_BETWEEN_RESULTS: Duration = Duration::from_millis(100);
 const JOB: &str = "diagnostics";
 
 /// What has happened since it was last looked at.
@@ -52,8 +54,12 @@ impl Pending {
 }
 
 pub(crate) async fn keep_current(connection: Arc<Connection>) {
-    let pending = Arc::clone(&connection.pending);
-    let listener: Arc<Listener> = Arc::new(move |event| pending.add([event]));
+    let results = Arc::new(Pending::default());
+    let (pending, paced) = (Arc::clone(&connection.pending), Arc::clone(&results));
+    let listener: Arc<Listener> = Arc::new(move |event| match event {
+        Event::Run { .. } => paced.add([event]),
+        _ => pending.add([event]),
+    });
     connection.session.store.listen(&listener);
 
     let unsettled = Arc::new(Pending::default());
@@ -77,7 +83,14 @@ pub(crate) async fn keep_current(connection: Arc<Connection>) {
             connection.pending.add(unsettled.take().events);
         }
     };
-    connection.gone.run_until_cancelled(async { tokio::join!(check, settle) }).await;
+    let pace = async {
+        loop {
+            results.wake.notified().await;
+            connection.pending.add(results.take().events);
+            tokio::time::sleep(PAUSE_BETWEEN_RESULTS).await;
+        }
+    };
+    connection.gone.run_until_cancelled(async { tokio::join!(check, settle, pace) }).await;
 }
 
 /// The outcome of a buffer's latest check.

@@ -11,9 +11,11 @@ use voiden_ls_model::without_lone_surrogates;
 
 /// Takes the place of an unreadable message, so that the error goes out between the library's own replies.
 pub(crate) const REFUSAL: &str = "voiden/refusal";
-/// Other names for two methods, since the library's own types for them cannot carry a prewritten result.
+/// Other names for some methods, since the library's own types for them cannot carry a prewritten result.
 pub(crate) const LENSES: &str = "voiden/codeLens";
 pub(crate) const FOLDS: &str = "voiden/foldingRange";
+pub(crate) const HINTS: &str = "voiden/inlayHint";
+pub(crate) const TOKENS: &str = "voiden/semanticTokens";
 /// Room for the largest file, with its escapes.
 const MAX_BODY_MIB: u64 = 256;
 
@@ -40,6 +42,8 @@ fn adapted(text: String) -> String {
     match message["method"].as_str() {
         Some("textDocument/codeLens") => message["method"] = LENSES.into(),
         Some("textDocument/foldingRange") => message["method"] = FOLDS.into(),
+        Some("textDocument/inlayHint") => message["method"] = HINTS.into(),
+        Some("textDocument/semanticTokens/full") => message["method"] = TOKENS.into(),
         _ if !has_wrapped => return text,
         _ => {}
     }

@@ -1,10 +1,11 @@
 use crate::connection::Connection;
+use crate::outgoing::prewritten;
 use tower_lsp_server::ls_types::{InlayHint, InlayHintParams};
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::Span;
 use voiden_ls_ide::{self as ide, Hint};
 
-pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
+pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot, params: &InlayHintParams) -> Option<String> {
     let converter = connection.converter(&snapshot.document);
     let range = match converter.form {
         // A short form has the blocks of a section in another order, so its sections count whole.
@@ -33,5 +34,5 @@ pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot, params: &Inla
         tooltip: None,
         data: None,
     };
-    Some(hints.into_iter().map(convert).collect())
+    prewritten(&Vec::from_iter(hints.into_iter().map(convert)))
 }

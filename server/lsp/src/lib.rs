@@ -63,6 +63,8 @@ async fn serve_editor(
         .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
         .custom_method(incoming::LENSES, Server::lenses)
         .custom_method(incoming::FOLDS, Server::folds)
+        .custom_method(incoming::HINTS, Server::hints)
+        .custom_method(incoming::TOKENS, Server::tokens)
         .custom_method(incoming::REFUSAL, Server::refuse)
         .finish();
 

@@ -1,6 +1,7 @@
 //! Each `{{reference}}` is a `variable` with one modifier.
 
 use crate::connection::Connection;
+use crate::outgoing::prewritten;
 use tower_lsp_server::ls_types::*;
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_ide::VariableStanding;
@@ -20,7 +21,7 @@ pub(crate) fn options() -> SemanticTokensOptions {
     SemanticTokensOptions { legend, full: Some(SemanticTokensFullOptions::Bool(true)), ..Default::default() }
 }
 
-pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot) -> Option<SemanticTokensResult> {
+pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot) -> Option<String> {
     let converter = connection.converter(&snapshot.document);
     let highlights = voiden_ls_ide::highlights(snapshot).into_iter();
     let mut shown: Vec<_> =
@@ -41,5 +42,5 @@ pub(crate) fn answer(connection: &Connection, snapshot: &Snapshot) -> Option<Sem
                 .map_or(0, |bit| 1 << bit),
         }
     };
-    Some(SemanticTokens { result_id: None, data: shown.into_iter().map(convert).collect() }.into())
+    prewritten(&SemanticTokens { result_id: None, data: shown.into_iter().map(convert).collect() })
 }

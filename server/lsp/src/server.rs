@@ -64,6 +64,15 @@ impl Server {
         self.read("textDocument/foldingRange", params.text_document.uri, folding_range::answer).await
     }
 
+    pub(crate) async fn hints(&self, params: InlayHintParams) -> Result<Option<String>> {
+        let uri = params.text_document.uri.clone();
+        self.read("textDocument/inlayHint", uri, move |it, snapshot| inlay_hint::answer(it, snapshot, &params)).await
+    }
+
+    pub(crate) async fn tokens(&self, params: SemanticTokensParams) -> Result<Option<String>> {
+        self.read("textDocument/semanticTokens/full", params.text_document.uri, semantic_tokens::answer).await
+    }
+
     pub(crate) async fn refuse(&self, error: Error) -> Result<()> {
         Err(error)
     }
@@ -166,21 +175,12 @@ impl LanguageServer for Server {
             .await
     }
 
-    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
-        self.read("textDocument/semanticTokens/full", params.text_document.uri, semantic_tokens::answer).await
-    }
-
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
         let uri = params.text_document.uri.clone();
         self.read("textDocument/documentLink", uri, move |it, snapshot| {
             document_link::answer(it, snapshot, &params.text_document.uri)
         })
         .await
-    }
-
-    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let uri = params.text_document.uri.clone();
-        self.read("textDocument/inlayHint", uri, move |it, snapshot| inlay_hint::answer(it, snapshot, &params)).await
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {

@@ -108,14 +108,17 @@ impl Secrets {
 
     /// Takes whatever has a secret's name, at any depth.
     pub(crate) fn add_captured(&mut self, name: &str, value: &Value) {
-        self.add_members(&format!("process.{name}"), Secrecy::of(name), value);
+        self.add_members(&mut format!("process.{name}"), Secrecy::of(name), value);
     }
 
-    fn add_members(&mut self, path: &str, secrecy: Secrecy, value: &Value) {
+    fn add_members(&mut self, path: &mut String, secrecy: Secrecy, value: &Value) {
         match value {
             Value::Object(members) => {
+                let length = path.len();
                 for (key, member) in members {
-                    self.add_members(&format!("{path}.{key}"), secrecy.member(key), member);
+                    path.extend([".", key]);
+                    self.add_members(path, secrecy.member(key), member);
+                    path.truncate(length);
                 }
             }
             Value::Array(items) => {
