@@ -35,6 +35,8 @@ pub struct Run {
     pub row: Option<String>,
     /// The key of the environment that it ran in.
     pub environment: String,
+    /// The text of its section, if that is in no file.
+    pub unsaved_text: Option<String>,
     fingerprint: u64,
     /// What only the run could find out: the text of a block, and a problem counted from its start.
     findings: Vec<(String, Problem)>,
@@ -55,7 +57,7 @@ impl Run {
         }
         let (label, request_uid) = (section.label.clone(), section.request_uid().map(str::to_owned));
         Self {
-            id: compose::new_uid(),
+            id: new_id(),
             file: view.path().to_owned(),
             section: Arc::new(SectionId { label, request_uid, twin_number: view.twin_number(index) }),
             title: section.title(),
@@ -65,6 +67,7 @@ impl Run {
             retries: 0,
             row: None,
             environment: view.environment().key(),
+            unsaved_text: view.sources.is_unsaved().then(|| document.slice(section.extent).to_owned()),
             fingerprint: section.fingerprint(),
             findings,
             summary: OnceLock::new(),
@@ -122,6 +125,13 @@ impl Run {
 
     /// About how much memory it holds.
     pub fn held_bytes(&self) -> usize {
-        self.outcome.held_bytes() + self.findings.iter().map(|(block, _)| block.len()).sum::<usize>()
+        self.outcome.held_bytes()
+            + self.unsaved_text.as_ref().map_or(0, String::len)
+            + self.findings.iter().map(|(block, _)| block.len()).sum::<usize>()
     }
+}
+
+/// Agents read and repeat many of these, so it is only the random end of a UUID.
+fn new_id() -> String {
+    compose::new_uid().rsplit('-').next().unwrap_or_default().to_owned()
 }

@@ -16,6 +16,8 @@ use voiden_ls_project::{Environment, Files, Gate, LinkTally, Project, Resolved, 
 pub enum Source {
     Buffer,
     Disk,
+    /// Both have changed, in different lines.
+    Merged,
 }
 
 /// The resolved sections of a file, in their context. A [`crate::Snapshot`] also makes one for each single chunk.

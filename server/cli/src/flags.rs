@@ -1,14 +1,15 @@
 //! Flags that several commands share, and the client that they describe.
 
-use crate::paths;
+use crate::{output, paths};
 use anyhow::Context;
 use clap::{Args, ValueEnum};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use voiden_ls_hub::RunningHub;
 use voiden_ls_project::{GateMode, Origin, dotenv};
 use voiden_ls_runner::{BatchOptions, Runner, Workspace};
-use voiden_ls_store::{Client, Policy, Session, Settings, StateDir};
+use voiden_ls_store::{Client, Policy, Session, Settings, StateDir, Store};
 
 #[derive(Args, Default)]
 pub(crate) struct ProjectFlags {
@@ -87,7 +88,7 @@ pub(crate) fn client(settings: Settings) -> anyhow::Result<Client> {
 }
 
 /// The hub reads these files, and its working directory is another.
-fn make_authority_paths_absolute(variables: &mut BTreeMap<String, String>, folder: &std::path::Path) {
+fn make_authority_paths_absolute(variables: &mut BTreeMap<String, String>, folder: &Path) {
     for (name, value) in variables.iter_mut().filter(|(_, value)| !value.is_empty()) {
         let absolute = match name.to_ascii_uppercase().as_str() {
             "SSL_CERT_FILE" | "NODE_EXTRA_CA_CERTS" => Ok(folder.join(&value).into_os_string()),
@@ -109,7 +110,20 @@ pub(crate) fn runner(paths: &[PathBuf], settings: Settings) -> anyhow::Result<Ru
         other_roots: paths.iter().filter_map(|path| paths::searched_folder(path)).collect(),
         ..client(settings)?
     };
-    Ok(Runner::new(Workspace::new(StateDir::from_environment()?), Policy::COMMAND_LINE, client))
+    let workspace = Workspace::new(StateDir::from_environment()?);
+    write_through_hub(&workspace.store);
+    Ok(Runner::new(workspace, Policy::COMMAND_LINE, client))
+}
+
+/// Has the store write to an editor where that has unsaved edits of the file.
+pub(crate) fn write_through_hub(store: &Store) {
+    let on_merged = |path: &Path| {
+        output::warning(format!(
+            "`{}` has unsaved edits in an editor, so it is changed there; save it",
+            path.display()
+        ));
+    };
+    store.hub.get_or_init(|| Arc::new(RunningHub { state: store.state.clone(), on_merged }));
 }
 
 /// Like [`runner`], for a command that sends nothing.

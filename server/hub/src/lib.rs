@@ -12,6 +12,7 @@ mod protocol;
 mod relay;
 mod server;
 mod watchdog;
+mod writing;
 
 pub use control::{status, stop};
 pub use http::{accept_all, relay_http, standalone_http};
@@ -22,6 +23,7 @@ pub use protocol::{ClientKind, ConnectedClient, HubStatus};
 pub use relay::relay;
 pub use server::{IDLE_TIMEOUT, run};
 pub use voiden_ls_mcp::HttpOptions;
+pub use writing::RunningHub;
 
 use std::io;
 use std::sync::Arc;

@@ -41,6 +41,16 @@ pub(crate) enum HubRequest {
     },
     /// What follows is one HTTP connection to that server.
     Attach(String),
+    /// Asks for the text of a file, if an editor has unsaved edits of it.
+    #[serde(rename = "unsaved-text")]
+    UnsavedText(PathBuf),
+    /// Has the changes from `base` to `text` made in that file.
+    #[serde(rename = "merge-text")]
+    MergeText {
+        path: PathBuf,
+        base: String,
+        text: String,
+    },
     Status,
     Stop,
 }
@@ -57,6 +67,8 @@ pub(crate) enum HubReply {
     /// The hub is about to exit.
     Leaving,
     Status(HubStatus),
+    Unsaved(Result<Option<String>, String>),
+    Merged(Result<(), String>),
 }
 
 /// What `hub status` shows.

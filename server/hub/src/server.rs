@@ -2,7 +2,7 @@
 
 use crate::platform::{self, Input, Listener, Output};
 use crate::protocol::{self, ClientKind, ConnectedClient, Hello, HubReply, HubRequest, HubStatus};
-use crate::{launch, link, lock, log, runtime, serve};
+use crate::{launch, link, lock, log, runtime, serve, writing};
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -156,6 +156,10 @@ impl Hub {
                 HubReply::Leaving
             }
             Ok(HubRequest::Status) => HubReply::Status(self.status()),
+            Ok(HubRequest::UnsavedText(path)) => writing::unsaved_text(&self.workspace.store, &path).await,
+            Ok(HubRequest::MergeText { path, base, text }) => {
+                writing::merge_text(&self.workspace.store, &path, &base, &text).await
+            }
             Ok(HubRequest::Serve(kind, client)) => match self.admit(id, kind, &client) {
                 None => HubReply::Leaving,
                 Some(_admission) => {

@@ -27,7 +27,9 @@ pub use actions::{
     CodeAction, CredentialError, CredentialMove, Effect, code_actions, disabled_plugin_on, environment_actions,
     move_credential,
 };
-pub use agent_text::{AgentText, EditError, Replacement, Rewrite, secrets_with_literals, stand_ins_in, version};
+pub use agent_text::{
+    AgentText, EditError, Excerpt, Notation, Replacement, Rewrite, secrets_with_literals, stand_ins_in, version,
+};
 pub use annotations::{Hint, VariableStanding, empty_row_hints, highlights, outcome_hints, value_hints};
 pub use compare::comparison_page;
 pub use completion::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet, completions, short_completions};

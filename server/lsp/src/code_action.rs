@@ -53,6 +53,12 @@ pub(crate) fn answer(
     };
     let running = connection.activities.running_in(uri);
     let mut actions = actions_at(snapshot, &converter, params.range, &running);
+    if let Some(problem) = connection.buffer(uri).and_then(|buffer| buffer.lag(&snapshot.document))
+        && let Some(fix) = problem.fix.clone().filter(|_| converter.form.is_none())
+    {
+        // It is about the whole file, so it is offered wherever the cursor is.
+        actions.insert(0, ide::CodeAction { fixes: Some(problem), ..(*fix).into() });
+    }
     if !connection.editor.can_ask {
         actions.retain(|action| !matches!(action.effect, Effect::Command(Action::SelectEnvironment, _)));
         actions.extend(ide::environment_actions(&snapshot.context));

@@ -246,7 +246,7 @@ fn examine(connection: &Arc<Connection>, uri: &Uri, text: &BufferText) -> (Arc<S
     let started = Instant::now();
     let snapshot = text.snapshot(connection);
     let mut problems = ide::with_run_findings(ide::diagnostics(&snapshot), &snapshot);
-    let lag = text.buffer.standing().problem(&snapshot.document);
+    let lag = text.buffer.lag(&snapshot.document);
     problems.extend(lag.filter(|_| !short_forms::catch_up(connection, uri)));
     let converter = connection.converter(&snapshot.document);
     // A short form knows all the lines of what it cannot apply, where the source has only a block for them.

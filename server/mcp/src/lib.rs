@@ -1,5 +1,6 @@
 //! The MCP server. Each tool is one file, and a thin layer over the workspace.
 
+mod budget;
 mod guides;
 mod http;
 mod lines;

@@ -1,5 +1,6 @@
 //! Routes MCP's requests, whatever the transport.
 
+use crate::budget::{self, CONTENT_BYTES};
 use crate::guides;
 use crate::http::Handles;
 use crate::published::{self, Published};
@@ -12,10 +13,20 @@ use std::sync::Arc;
 use voiden_ls_runner::Runner;
 use voiden_ls_store::jobs;
 
-const INSTRUCTIONS: &str = "Authors and runs the API requests in Voiden .void files, on the text that the person's editor \
-    shows, unsaved edits included: use these tools on them, not your own. List files and requests; list environments and ask \
-    the person if there are several; add_request or edit_document; run_request; inspect, repair and run again; write_result \
-    if asked to record. Secrets show as {{NAME}}, *** or <secret-N>. The resources are guides to the format.";
+const INSTRUCTIONS: &str = r#"Authors and runs the API requests in Voiden .void files, on the text that the person's editor shows, unsaved edits included: use these tools on them, not your own. If list_environments has several, use the one that the person has selected, or ask. Read and edit with form: "short", which is like .http:
+
+### Create an order
+@auth bearer token={{process.token}}
+POST {{BASE_URL}}/orders
+X-Trace: 1
+
+{"item": "tea"}
+
+?? status equals 201
+?? body.lines[*].sku exists
+@capture order_id = body.id
+
+Later sections use {{process.order_id}}. Write a whole suite in one edit_document, then run_request; record only if asked. Secrets show as {{NAME}}, *** or <secret-N>. The resources are guides to the format."#;
 
 pub(crate) struct Server {
     pub(crate) runner: Arc<Runner>,
@@ -58,7 +69,9 @@ impl Server {
             }
         }
         if let Some(published) = &self.published {
-            tools.extend(published.list().await);
+            let published = published.list().await;
+            tools.retain(|fixed| published.iter().all(|tool| tool.name != fixed.name));
+            tools.extend(published);
         }
         tools
     }
@@ -71,7 +84,11 @@ impl Server {
         context: &Context,
     ) -> Result<CallToolResult, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
-        let Some(tool) = tool else {
+        let is_replaced = match self.published.as_ref().zip(tool) {
+            Some((published, tool)) => published.replaces(tool.name).await,
+            None => false,
+        };
+        let Some(tool) = tool.filter(|_| !is_replaced) else {
             let unknown = || ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None);
             let call = self.published.as_ref().ok_or_else(unknown)?.call(&request.name, arguments);
             return context.ct.run_until_cancelled(call).await.flatten().ok_or_else(unknown);
@@ -167,5 +184,5 @@ impl ServerHandler for Server {
 }
 
 fn failure(reason: &dyn Display) -> CallToolResult {
-    CallToolResult::error(vec![ContentBlock::text(reason.to_string())])
+    CallToolResult::error(vec![ContentBlock::text(budget::shortened(&reason.to_string(), CONTENT_BYTES))])
 }

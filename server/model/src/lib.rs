@@ -15,6 +15,7 @@ mod found;
 mod interpolator;
 pub mod json_text;
 mod long_json;
+mod masked_reading;
 mod numbers;
 pub mod operators;
 pub mod options;

@@ -8,6 +8,8 @@ pub struct Entry<'a> {
     /// With `{{NAME}}` in place of `${NAME}`.
     pub value: String,
     pub name_span: Span,
+    /// With its quotes, and without a comment.
+    pub value_span: Span,
 }
 
 /// Each message continues a sentence that starts with the line's place.
@@ -33,7 +35,8 @@ pub fn lines(text: &str) -> Vec<(usize, Result<Entry<'_>, LineError>)> {
         if !first_line(start).trim().is_empty() && !start.starts_with('#') {
             let entry = entry_at(start).map(|(entry, whole_length)| {
                 length = whole_length;
-                Entry { name_span: entry.name_span.after(text.len() - start.len()), ..entry }
+                let offset = text.len() - start.len();
+                Entry { name_span: entry.name_span.after(offset), value_span: entry.value_span.after(offset), ..entry }
             });
             read.push((number, entry));
         }
@@ -52,10 +55,11 @@ pub fn argument(text: &str) -> Option<(&str, &str)> {
     (!name.is_empty()).then_some((name, unquoted.unwrap_or(value)))
 }
 
-/// A line that gives `name` exactly this value, if there is one.
-pub(crate) fn assignment(name: &str, value: &str) -> Option<String> {
-    let spellings = [format!("{name}=\"{value}\"\n"), format!("{name}='{value}'\n")];
-    spellings.into_iter().find(|line| matches!(&lines(line)[..], [(_, Ok(entry))] if entry.value == value))
+/// What has to follow the `=` to give exactly this value, if anything does.
+pub(crate) fn spelling(value: &str) -> Option<String> {
+    let gives_it =
+        |spelling: &String| matches!(&lines(&format!("A={spelling}"))[..], [(_, Ok(entry))] if entry.value == value);
+    [format!("\"{value}\""), format!("'{value}'")].into_iter().find(gives_it)
 }
 
 fn first_line(text: &str) -> &str {
@@ -79,18 +83,19 @@ fn entry_at(text: &str) -> Result<(Entry<'_>, usize), LineError> {
         return Err(LineError::NoAssignment);
     }
     let start = line.len() - written.trim_start().len();
-    let (value, end) = match quoted(&text[start..])? {
+    let (value, length, end) = match quoted(&text[start..])? {
         Some((quote, inside)) => {
-            let end = start + inside.len() + 2;
-            let value = with_newlines(inside);
-            (
-                if quote == '"' { with_references(&value.replace("\\\"", "\""))? } else { value },
-                end + first_line(&text[end..]).len(),
-            )
+            let (value, length) = (with_newlines(inside), inside.len() + 2);
+            let value = if quote == '"' { with_references(&value.replace("\\\"", "\""))? } else { value };
+            (value, length, start + length + first_line(&text[start + length..]).len())
         }
-        None => (with_references(without_comment(written).trim())?, line.len()),
+        None => {
+            let bare = without_comment(written).trim();
+            (with_references(bare)?, bare.len(), line.len())
+        }
     };
-    Ok((Entry { name, value, name_span: Span::new(0, name.len()).after(line.len() - assignment.len()) }, end))
+    let name_span = Span::new(0, name.len()).after(line.len() - assignment.len());
+    Ok((Entry { name, value, name_span, value_span: Span::new(0, length).after(start) }, end))
 }
 
 /// A `#` starts a comment only after a blank, so `ab#12` stays whole.

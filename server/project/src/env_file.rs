@@ -1,10 +1,10 @@
-//! The text of environment files, YAML or `.env`: where names are defined, and how one is added.
+//! The text of environment files, YAML or `.env`: where names are defined, and how one is written.
 
 use crate::profiles::DEFAULT_PROFILE;
-use crate::{Environment, Files, Profiles, Project, Selection, SelectionError, dotenv};
+use crate::{Environment, Files, Profile, Profiles, Project, Selection, SelectionError, dotenv};
 use std::path::{Path, PathBuf};
 use voiden_ls_format::yaml::{self, Yaml};
-use voiden_ls_format::{Text, compose, lines};
+use voiden_ls_format::{Document, Text, TextEdit, compose, lines};
 
 /// The environment that is made for a project which has none.
 pub const FIRST_ENVIRONMENT: &str = "local";
@@ -36,63 +36,108 @@ pub fn defined_names(path: &Path, text: &str) -> Vec<Text> {
     names
 }
 
-/// Where a value that must not be committed is defined.
-pub struct PrivatePlace {
+/// Where the variables of one environment are written.
+pub struct VariablePlace {
     pub path: PathBuf,
-    /// The keys that lead to it in a YAML file.
+    /// The keys that lead to them in a YAML file.
     keys: Vec<String>,
 }
 
-impl PrivatePlace {
-    /// For the selected environment. A project of `.env` files stays one, since a YAML file would replace them all.
-    pub fn find(project: &Project, environment: &Environment, files: &dyn Files) -> Result<Self, SelectionError> {
-        Self::among(&Profiles::load(project, files), project, environment.selection.as_ref())
+impl VariablePlace {
+    /// For the values of the selected environment that must not be committed.
+    pub fn private(project: &Project, environment: &Environment, files: &dyn Files) -> Result<Self, SelectionError> {
+        Self::private_among(&Profiles::load(project, files), project, environment.selection.as_ref())
     }
 
-    pub(crate) fn among(
+    pub(crate) fn private_among(
         profiles: &Profiles,
         project: &Project,
         selection: Option<&Selection>,
     ) -> Result<Self, SelectionError> {
         let selection = selection.cloned().map_or_else(|| profiles.select(None, None), Ok)?;
-        let yaml_profile = profiles.profile(&selection.profile).filter(|profile| profile.is_yaml());
-        let infix =
-            if selection.profile == DEFAULT_PROFILE { String::new() } else { format!("-{}", selection.profile) };
-        let new_yaml_file = project.root.join(format!(".voiden/env{infix}-private.yaml"));
-        Ok(match (yaml_profile, selection.environment.as_deref()) {
-            (Some(profile), Some(name)) => {
-                Self { path: profile.private_file.clone().unwrap_or(new_yaml_file), keys: profile.keys_to(name) }
-            }
-            _ if profiles.dotenv_files.is_empty() => {
-                Self { path: new_yaml_file, keys: vec![FIRST_ENVIRONMENT.to_owned(), "variables".to_owned()] }
-            }
-            (_, name) => {
-                let selected = name.and_then(|name| profiles.dotenv_chain(name).last());
-                Self { path: selected.map_or_else(|| project.root.join(".env"), Path::to_owned), keys: Vec::new() }
-            }
-        })
+        Ok(Self::of(profiles, project, &selection, true))
     }
 
-    /// The file's `text` with one more variable. Absent if the file's layout or the value does not allow it.
+    /// The environment need not exist yet. A project of `.env` files stays one, since a YAML file would replace them all.
+    pub fn of(profiles: &Profiles, project: &Project, selection: &Selection, is_private: bool) -> Self {
+        let profile = profiles.profile(&selection.profile);
+        let name = selection.environment.as_deref();
+        if !profile.is_some_and(Profile::is_yaml) && !profiles.dotenv_files.is_empty() {
+            let file_name = name.map_or_else(|| ".env".to_owned(), |name| format!(".env.{name}"));
+            let existing = profiles.dotenv_files.iter().rfind(|path| name.is_some() && path.ends_with(&file_name));
+            return Self { path: existing.cloned().unwrap_or_else(|| project.root.join(file_name)), keys: Vec::new() };
+        }
+        let infix =
+            if selection.profile == DEFAULT_PROFILE { String::new() } else { format!("-{}", selection.profile) };
+        let (existing, kind) = match is_private {
+            true => (profile.and_then(|it| it.private_file.clone()), "private"),
+            false => (profile.and_then(|it| it.public_file.clone()), "public"),
+        };
+        let name = name.unwrap_or(FIRST_ENVIRONMENT);
+        Self {
+            path: existing.unwrap_or_else(|| project.root.join(format!(".voiden/env{infix}-{kind}.yaml"))),
+            keys: profile.map_or_else(|| vec![name.to_owned(), "variables".to_owned()], |it| it.keys_to(name)),
+        }
+    }
+
+    /// The file's `text` with this value for the variable. Absent if the file's layout or the value does not allow it.
     pub fn with_variable(&self, text: &str, name: &str, value: &str) -> Option<String> {
         let content = text.trim_start_matches('\u{feff}');
-        let mut new_text = lines::appended(content, "");
-        if is_yaml(&self.path) {
-            let (offset, addition) = self.yaml_addition(&new_text, name, value)?;
-            new_text.insert_str(offset, &lines::like(content, &addition));
-            let tree = yaml::parse(&new_text).ok()?;
-            let variables = self.keys.iter().try_fold(&tree, |map, key| map.get(key))?;
-            if variables.get(name)?.as_str()? != value {
-                return None;
-            }
+        let new_text = if is_yaml(&self.path) {
+            self.yaml_with(content, name, Some(value))?
         } else {
-            new_text += &lines::like(content, &dotenv::assignment(name, value)?);
-        }
+            let spelling = lines::like(content, &dotenv::spelling(value)?);
+            let mut entries = dotenv::lines(content).into_iter().filter_map(|(_, entry)| entry.ok());
+            match entries.rfind(|entry| entry.name == name) {
+                Some(entry) => {
+                    let gap = if content[entry.value_span.end..].starts_with('#') { " " } else { "" };
+                    TextEdit::replace(entry.value_span, spelling + gap).applied_to(content)
+                }
+                None => lines::appended(content, &format!("{name}={spelling}\n")),
+            }
+        };
         Some(format!("{}{new_text}", &text[..text.len() - content.len()]))
     }
 
+    /// The file's `text` with a line for the person to fill in. It defines nothing, since an empty value would be sent.
+    pub fn with_declaration(&self, text: &str, name: &str) -> Option<String> {
+        let content = text.trim_start_matches('\u{feff}');
+        let line = format!("# {name}=");
+        let new_text = match is_yaml(&self.path) {
+            true if self.entry_in(&yaml::parse(content).ok()?, name).is_some() => content.to_owned(),
+            true => self.yaml_with(content, name, None)?,
+            false if content.lines().any(|other| other.trim_end() == line) => content.to_owned(),
+            false => lines::appended(content, &format!("{line}\n")),
+        };
+        Some(format!("{}{new_text}", &text[..text.len() - content.len()]))
+    }
+
+    fn variables_in<'a>(&self, tree: &'a Yaml) -> Option<&'a Yaml> {
+        self.keys.iter().try_fold(tree, |map, key| map.get(key))
+    }
+
+    /// The variable's value, even if that is null.
+    fn entry_in<'a>(&self, tree: &'a Yaml, name: &str) -> Option<&'a Yaml> {
+        self.variables_in(tree)?.entries().iter().find(|(key, _)| key.value == name).map(|(_, value)| value)
+    }
+
+    fn yaml_with(&self, text: &str, name: &str, value: Option<&str>) -> Option<String> {
+        let document = Document::plain(lines::appended(text, ""));
+        let (tree, written) = (yaml::parse(document.text()).ok()?, value.map(compose::quoted).unwrap_or_default());
+        let edit = match self.variables_in(&tree).filter(|variables| !variables.entries().is_empty()) {
+            Some(variables) => document.entry_setting(variables, name, &written)?,
+            None => {
+                let (offset, addition) = self.yaml_addition(document.text(), &format!("{name}: {written}"))?;
+                TextEdit::insert(offset, lines::like(text, &addition))
+            }
+        };
+        let new_text = edit.applied_to(document.text());
+        let is_as_meant = self.entry_in(&yaml::parse(&new_text).ok()?, name)?.as_str() == value;
+        is_as_meant.then_some(new_text)
+    }
+
     /// Lines for the keys that are missing, to go directly below the last one that is there.
-    fn yaml_addition(&self, text: &str, name: &str, value: &str) -> Option<(usize, String)> {
+    fn yaml_addition(&self, text: &str, entry: &str) -> Option<(usize, String)> {
         let column = |offset: usize| text[..offset].rsplit('\n').next().map_or(0, str::len);
         let tree = yaml::parse(text).ok()?;
         let (mut map, mut offset, mut indent, mut missing) = (&tree, text.len(), 0, &self.keys[..]);
@@ -102,7 +147,7 @@ impl PrivatePlace {
             (map, missing) = (inner, &missing[1..]);
         }
         let keys = missing.iter().map(|key| format!("{}:", compose::scalar(key)));
-        let lines = keys.chain([format!("{name}: {}", compose::quoted(value))]).enumerate();
+        let lines = keys.chain([entry.to_owned()]).enumerate();
         Some((offset, lines.map(|(depth, line)| format!("{}{line}\n", " ".repeat(indent + 2 * depth))).collect()))
     }
 }

@@ -1,7 +1,7 @@
 //! The `{{NAME}}` variables in force for one folder, layer upon layer.
 
 use crate::dotenv::{self, LineError};
-use crate::env_file::PrivatePlace;
+use crate::env_file::VariablePlace;
 use crate::{FileError, Files, Profiles, Project, Secrecy, Selection, SelectionError, has_secret_name};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -96,7 +96,7 @@ impl Environment {
         environment.private_files.extend(profiles.profiles.iter().filter_map(|it| it.private_file.clone()));
         environment.private_files.sort_unstable();
         environment.private_files.dedup();
-        let place = PrivatePlace::among(&profiles, project, environment.selection.as_ref());
+        let place = VariablePlace::private_among(&profiles, project, environment.selection.as_ref());
         environment.private_place = place.ok().map(|place| project.name_of(&place.path));
         environment.add_os_variables(os_variables);
         environment

@@ -22,7 +22,7 @@ pub use installed::{Container, InstalledPlugin, PLUGIN_LOCK_FILE};
 pub use links::LinkTally;
 pub use profile::Profile;
 pub use profiles::{Profiles, Selection, SelectionError};
-pub use project::{INHERITED_FILE, Project};
+pub use project::{INHERITED_FILE, Project, UNSAVED_FILE};
 pub use secrecy::{Secrecy, has_secret_name, looks_random};
 pub use section::{Resolved, Section, SectionBlock, resolve};
 pub use sources::{Location, Sources};

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use voiden_ls_format::{Code, Problem, Text};
 
 pub const INHERITED_FILE: &str = ".voiden-inherited.void";
+/// Takes the place of a file's name for sections that are in none.
+pub const UNSAVED_FILE: &str = "(not saved)";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {
     pub root: PathBuf,
     /// Where it was found from. The `.env.NAME` files on the way there are environments too.
-    pub(crate) folder: PathBuf,
+    pub folder: PathBuf,
     /// The folder that the editor, agent or command was started on.
     client_root: PathBuf,
 }

@@ -3,7 +3,7 @@
 //! The file's own spans stay as they are. Each imported document gets a range beyond them, so that a plain
 //! [`Span`] says which file it is in, and nothing downstream has to carry a path beside it.
 
-use crate::Project;
+use crate::{Project, UNSAVED_FILE};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_format::{Document, Problem, Span, Text, template};
@@ -51,6 +51,11 @@ impl Sources {
 
     pub fn path(&self) -> &Path {
         &self.sources[0].path
+    }
+
+    /// Whether the sections are in no file.
+    pub fn is_unsaved(&self) -> bool {
+        self.path().ends_with(UNSAVED_FILE)
     }
 
     pub fn document(&self) -> &Arc<Document> {

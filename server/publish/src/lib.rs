@@ -15,4 +15,4 @@ pub use catalog::{Catalog, Decision, Entry};
 pub use project::Project;
 pub use publisher::{Options, Publisher};
 pub use status::{remember, write_status};
-pub use verify::{RowOutcome, Verification, verify};
+pub use verify::{RowOutcome, Verification, rehearse, verify};

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use std::time::Duration;
 use voiden_ls_analysis::BODY_LIMIT;
 use voiden_ls_analysis::tools::{Target, Tool, ToolState, VerificationRow};
-use voiden_ls_format::template;
+use voiden_ls_format::{Code, Kind, Problem, Subject, template};
 use voiden_ls_model::{Presentation, RunResult};
 use voiden_ls_project::Origin;
 use voiden_ls_runner::{Batch, BatchOptions, Runner};
@@ -56,6 +56,39 @@ pub(crate) async fn verify_rows(
         outcomes[index] = if is_logged_in { Some(run(&mut batch, &tool.proofs[index]).await) } else { None };
     }
     Verification { outcomes }
+}
+
+/// Builds the rows' requests as a verification would, and sends nothing. Gives a problem for each that could not be sent.
+pub async fn rehearse(tool: &Tool, runner: &Runner) -> Vec<Problem> {
+    let rows = &tool.definition.verifies;
+    let mut indexes: Vec<usize> = tool.runnable_rows().collect();
+    indexes.sort_by_key(|index| !rows[*index].is_auth_check());
+    let mut batch = runner.batch(BatchOptions { dry_run: true, ..test_values(tool) });
+    let (mut problems, mut has_met_script) = (Vec::new(), false);
+    for index in indexes {
+        let Target { view, index: section } = &tool.proofs[index];
+        let has_script = |kind| view.sections[*section].blocks_of(kind).next().is_some();
+        has_met_script |= has_script(Kind::PreScript);
+        for problem in batch.run(view, *section).await.outcome.problems(false).into_iter().filter(Problem::is_error) {
+            let missing =
+                if let Some(Subject::Variable { name, .. }) = problem.subject() { Some(name.clone()) } else { None };
+            let parameter = tool.definition.arguments().find(|it| Some(&it.binds) == missing.as_ref());
+            let help = match parameter {
+                Some(parameter) => Some(format!("give the parameter `{}` a `testValue`", parameter.name)),
+                // No script runs here, and one may set the variable.
+                None if missing.is_some() && has_met_script => continue,
+                None if view.document().slice(problem.span).contains("process.") => Some(
+                    "verification starts with nothing captured, so add an `auth-check` row that captures it".to_owned(),
+                ),
+                None => problem.help,
+            };
+            let (row, place) = (rows[index].label(), view.sources.describe(problem.span));
+            let message = format!("the verification row \"{row}\" cannot be sent: {} (in `{place}`)", problem.message);
+            problems.push(Problem { help, ..Problem::error(Code::InvalidTool, tool.definition.name_span, message) });
+        }
+        has_met_script |= has_script(Kind::PostScript);
+    }
+    problems
 }
 
 /// A test value goes in as a caller's argument would, unless it has references of its own to fill.

@@ -46,6 +46,8 @@ pub struct BatchOptions {
     pub is_sealed: bool,
     /// Keep no run in the ledger, for a caller that never looks one up.
     pub unlisted: bool,
+    /// Give no runs at the end, for a caller whose observer has seen them.
+    pub is_streamed: bool,
     /// Log in to MCP servers that demand it.
     pub login: bool,
     /// Gets a line about the latest event of a stream, or about a pause.

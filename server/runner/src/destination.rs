@@ -148,7 +148,8 @@ impl OriginCheck<'_> {
     }
 
     fn work_out(&mut self, destination: &Destination) -> OriginNow {
-        let is_own_file = self.view.project().name_of(self.view.path()) == destination.file;
+        let is_own_file =
+            !self.view.sources.is_unsaved() && self.view.project().name_of(self.view.path()) == destination.file;
         let other = if is_own_file { None } else { self.open(Path::new(&destination.file)) };
         let overlaid = other.as_ref().map(|other| other.environment().beneath(&self.environment.given_by_caller()));
         let (view, environment) = (other.as_ref().unwrap_or(self.view), overlaid.as_ref().unwrap_or(self.environment));

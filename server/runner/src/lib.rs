@@ -28,7 +28,7 @@ pub use cancellation::Cancellation;
 pub use filter::Filter;
 pub use observer::Observer;
 pub use plugins::plugin_manager;
-pub use record::{RecordError, RecordRequest, Recorded, record};
+pub use record::{RecordError, RecordRequest, Recorded, record, record_all};
 pub use retry::Retry;
 pub use suite::{Choice, Shard, Suite, SuiteError};
 

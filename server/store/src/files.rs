@@ -25,6 +25,11 @@ impl Session {
         Ok(real)
     }
 
+    /// The real path of a folder that the client may read, if that is what `path` names.
+    pub fn folder(&self, path: &Path) -> Option<PathBuf> {
+        self.reach(path).ok().filter(|real| real.is_dir())
+    }
+
     /// A path that may be read. Resolving one takes a system call for each of its parts, so only confinement does.
     pub(crate) fn readable(&self, path: &Path) -> Result<PathBuf, FileError> {
         if self.policy.is_confined { self.reach(path) } else { Ok(self.root.join(path)) }

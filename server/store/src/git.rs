@@ -31,6 +31,11 @@ impl Exposures {
     }
 }
 
+/// Whether Git has the file, or would take it. Nothing outside a repository, or where it is ignored.
+pub fn exposure_of(file: &Path) -> Option<Exposure> {
+    Repository::around(file)?.exposure_of(file)
+}
+
 struct Repository {
     top: PathBuf,
     index: PathBuf,

@@ -2,6 +2,7 @@
 
 use crate::{Event, Session};
 use parking_lot::Mutex;
+use serde::Serialize;
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,8 +12,25 @@ const MAX_RUNS: usize = 1000;
 /// The newest run stays whatever its size.
 const MAX_BYTES: usize = 64 << 20;
 
+/// The kind of client that has made a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Originator {
+    Person,
+    Agent,
+}
+
+/// A run, and who has made it.
+pub struct ListedRun {
+    pub run: Arc<Run>,
+    pub originator: Originator,
+    /// Whether that is the session which asks.
+    pub is_own: bool,
+}
+
 struct LedgerEntry {
     run: Arc<Run>,
+    originator: Originator,
     session_id: u64,
     bytes: usize,
 }
@@ -25,7 +43,12 @@ impl Session {
     /// Adds a run of the project at `root`, and tells those who show it.
     pub fn add_run(&self, root: &Path, run: &Arc<Run>) {
         {
-            let entry = LedgerEntry { run: Arc::clone(run), session_id: self.id, bytes: run.held_bytes() };
+            let entry = LedgerEntry {
+                run: Arc::clone(run),
+                originator: self.policy.originator,
+                session_id: self.id,
+                bytes: run.held_bytes(),
+            };
             let mut entries = self.store.ledger.0.lock();
             entries.push_back(entry);
             let mut bytes: usize = entries.iter().map(|entry| entry.bytes).sum();
@@ -42,11 +65,28 @@ impl Session {
         run.filter(|run| self.reach(&run.file).is_ok())
     }
 
-    /// Newest first. An isolated session sees only its own.
+    /// The runs of all files in the root, newest first.
+    pub fn recent_runs(&self) -> Vec<ListedRun> {
+        let entries = self.store.ledger.0.lock();
+        let visible = entries.iter().rev().filter(|entry| self.sees(entry) && entry.run.file.starts_with(&self.root));
+        visible
+            .map(|it| ListedRun {
+                run: Arc::clone(&it.run),
+                originator: it.originator,
+                is_own: it.session_id == self.id,
+            })
+            .collect()
+    }
+
+    /// Newest first.
     pub(crate) fn runs_of(&self, file: &Path, environment: &str) -> Vec<Arc<Run>> {
         let entries = self.store.ledger.0.lock();
-        let visible = entries.iter().rev().filter(|entry| !self.is_isolated() || entry.session_id == self.id);
-        let runs = visible.map(|entry| &entry.run);
+        let runs = entries.iter().rev().filter(|entry| self.sees(entry)).map(|entry| &entry.run);
         runs.filter(|run| run.file.as_os_str() == file.as_os_str() && run.environment == environment).cloned().collect()
+    }
+
+    /// An isolated session sees only its own runs.
+    fn sees(&self, entry: &LedgerEntry) -> bool {
+        !self.is_isolated() || entry.session_id == self.id
     }
 }

@@ -14,13 +14,16 @@ mod events;
 mod files;
 mod git;
 mod host;
+mod hub_access;
 mod index;
 pub mod jobs;
+mod known_texts;
 mod ledger;
 mod listings;
 mod natural_order;
 mod policy;
 mod private_values;
+mod public_values;
 mod section_result;
 mod session;
 mod short;
@@ -35,9 +38,14 @@ pub use dependencies::Dependencies;
 pub use discovery::{Search, folders_in, is_void_file, request_files_in, search_void_files, void_files_in};
 pub use documents::{Buffer, BufferEdit, ChangeError, EditSink, Standing, WriteError, read_text, real_path};
 pub use events::{Event, Listener};
+pub use git::exposure_of;
+pub use hub_access::HubAccess;
+pub use known_texts::KnownText;
+pub use ledger::{ListedRun, Originator};
 pub use natural_order::NaturalKey;
 pub use policy::Policy;
-pub use private_values::PrivateValueError;
+pub use private_values::VariableError;
+pub use public_values::{NewVariables, WrittenVariables};
 pub use section_result::{Finding, SectionResult, Spool, Step};
 pub use session::{Client, Selections, Session, Settings};
 pub use short::{SaveError, ShortBuffer, ShortFile, ShortOpening};
@@ -46,12 +54,15 @@ pub use views::OpenError;
 pub use watch::{NewWatches, Watcher};
 
 use parking_lot::Mutex;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 /// The documents and the state of all clients of a process.
 pub struct Store {
     pub state: StateDir,
+    /// Set by a command, whose store is its own.
+    pub hub: OnceLock<Arc<dyn HubAccess>>,
     documents: documents::Documents,
+    known_texts: known_texts::KnownTexts,
     ledger: ledger::Ledger,
     indexes: index::Indexes,
     listings: listings::Listings,
@@ -64,7 +75,9 @@ impl Store {
     pub fn new(state: StateDir) -> Arc<Self> {
         Arc::new(Self {
             state,
+            hub: OnceLock::new(),
             documents: documents::Documents::default(),
+            known_texts: known_texts::KnownTexts::default(),
             ledger: ledger::Ledger::default(),
             indexes: index::Indexes::default(),
             listings: listings::Listings::default(),

@@ -1,5 +1,6 @@
 //! What a client may do. No other code asks what kind of client it serves.
 
+use crate::Originator;
 use std::time::Duration;
 
 /// Which text of a file a client reads and writes.
@@ -33,6 +34,8 @@ pub struct Policy {
     pub insists_on_environment: bool,
     /// Whether a stitch lists the id of each run, by which the client reads a response.
     pub lists_run_ids: bool,
+    /// Who its runs are listed as made by.
+    pub(crate) originator: Originator,
 }
 
 impl Policy {
@@ -47,6 +50,7 @@ impl Policy {
         may_log_in: true,
         insists_on_environment: false,
         lists_run_ids: false,
+        originator: Originator::Person,
     };
 
     pub const AGENT: Self = Self {
@@ -60,6 +64,7 @@ impl Policy {
         may_log_in: false,
         insists_on_environment: false,
         lists_run_ids: true,
+        originator: Originator::Agent,
     };
 
     pub const COMMAND_LINE: Self = Self {
@@ -73,5 +78,6 @@ impl Policy {
         may_log_in: true,
         insists_on_environment: true,
         lists_run_ids: false,
+        originator: Originator::Person,
     };
 }

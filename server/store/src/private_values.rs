@@ -1,18 +1,20 @@
 //! Keeps a value in the project's private environment file, and that file out of Git.
 
 use crate::documents::disk;
-use crate::{Event, Session, real_path};
+use crate::{Event, Session};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use voiden_ls_format::lines;
-use voiden_ls_project::env_file::PrivatePlace;
+use voiden_ls_project::env_file::VariablePlace;
 use voiden_ls_project::{Environment, FileError, Project, SelectionError};
 
 #[derive(Debug, thiserror::Error)]
-pub enum PrivateValueError {
+pub enum VariableError {
     #[error("select an environment first: {0}")]
     NoEnvironment(#[from] SelectionError),
+    #[error(transparent)]
+    WrongEnvironment(SelectionError),
     #[error("`{0}` {1}")]
     Unreadable(String, FileError),
     #[error("`{0}` cannot be written: {1}")]
@@ -21,6 +23,12 @@ pub enum PrivateValueError {
     Layout(String),
     #[error("Git tracks `{0}`, so it is no place for a secret; run `git rm --cached` on it first")]
     Tracked(String),
+    #[error("`{0}` is no name for {1}; use letters, digits, `_` and `-`")]
+    BadName(String, &'static str),
+    #[error("`{0}` is a secret, which only the person sets; name it among `secrets`, with no value")]
+    Secret(String),
+    #[error("`{0}` is also set in `{1}`, which would hide the new value; ask the person to change it there")]
+    Hidden(String, String),
 }
 
 impl Session {
@@ -31,20 +39,26 @@ impl Session {
         environment: &Environment,
         name: &str,
         value: &str,
-    ) -> Result<String, PrivateValueError> {
-        let place = PrivatePlace::find(project, environment, self)?;
+    ) -> Result<String, VariableError> {
+        let place = VariablePlace::private(project, environment, self)?;
         let shown = project.name_of(&place.path);
         self.keep_out_of_git(project, &shown)?;
-        if !place.path.exists() {
-            create_owner_only(&place.path).map_err(|error| PrivateValueError::Unwritable(shown.clone(), error))?;
-        }
+        self.create_privately(project, &place.path)?;
         self.rewrite(project, &place.path, |text| place.with_variable(text, name, value))?;
-        self.store.announce(&Event::Path(real_path(&place.path)));
         Ok(shown)
     }
 
+    /// Makes an empty file that only its owner can read, unless it is there.
+    pub(crate) fn create_privately(&self, project: &Project, path: &Path) -> Result<(), VariableError> {
+        let real = self.reach(path).map_err(|error| VariableError::Unreadable(project.name_of(path), error))?;
+        if real.exists() {
+            return Ok(());
+        }
+        create_owner_only(&real).map_err(|error| VariableError::Unwritable(project.name_of(path), error))
+    }
+
     /// `file` is a path from the project's root. A project that is no repository yet gets the line all the same.
-    pub fn keep_out_of_git(&self, project: &Project, file: &str) -> Result<(), PrivateValueError> {
+    pub fn keep_out_of_git(&self, project: &Project, file: &str) -> Result<(), VariableError> {
         // Git answers 0 for ignored, and 1 for a file that no pattern covers or that it already tracks.
         let verdict = || {
             let mut git = Command::new("git");
@@ -59,26 +73,37 @@ impl Session {
             let is_listed = text.lines().any(|line| line == pattern);
             Some(if is_listed { text.to_owned() } else { lines::appended(text, &format!("{pattern}\n")) })
         })?;
-        if verdict() == Some(1) { Err(PrivateValueError::Tracked(file.to_owned())) } else { Ok(()) }
+        if verdict() == Some(1) { Err(VariableError::Tracked(file.to_owned())) } else { Ok(()) }
     }
 
-    fn rewrite(
+    pub(crate) fn rewrite(
         &self,
         project: &Project,
         path: &Path,
         change: impl Fn(&str) -> Option<String>,
-    ) -> Result<(), PrivateValueError> {
+    ) -> Result<(), VariableError> {
+        let (real, text, new_text) = self.rewritten(project, path, change)?;
+        let written = self.store.state.replace_file(&real, &text, &new_text);
+        written.map_err(|error| VariableError::Unwritable(project.name_of(path), error))?;
+        self.store.announce(&Event::Path(real));
+        Ok(())
+    }
+
+    /// The real path of a file, its text, and what `change` would make of that.
+    pub(crate) fn rewritten(
+        &self,
+        project: &Project,
+        path: &Path,
+        change: impl Fn(&str) -> Option<String>,
+    ) -> Result<(PathBuf, String, String), VariableError> {
         let shown = || project.name_of(path);
-        let real = self.reach(path).map_err(|error| PrivateValueError::Unreadable(shown(), error))?;
+        let real = self.reach(path).map_err(|error| VariableError::Unreadable(shown(), error))?;
         let text = match disk::read(&real) {
             Err(FileError::Missing) => String::new(),
-            read => read.map_err(|error| PrivateValueError::Unreadable(shown(), error))?,
+            read => read.map_err(|error| VariableError::Unreadable(shown(), error))?,
         };
-        let new_text = change(&text).ok_or_else(|| PrivateValueError::Layout(shown()))?;
-        self.store
-            .state
-            .replace_file(&real, &text, &new_text)
-            .map_err(|error| PrivateValueError::Unwritable(shown(), error))
+        let new_text = change(&text).ok_or_else(|| VariableError::Layout(shown()))?;
+        Ok((real, text, new_text))
     }
 }
 

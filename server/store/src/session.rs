@@ -216,6 +216,11 @@ impl Session {
         self.selections.lock().entry(root.to_owned()).or_insert_with(first).clone()
     }
 
+    /// What the person has last selected in an editor.
+    pub fn selected_by_person(&self, project: &Project) -> Option<Selection> {
+        self.store.state.preferences(&project.root).ok()?.selection
+    }
+
     /// What it has selected, or else what it was started with, if anything.
     pub fn selection(&self, project: &Project) -> Result<Option<Selection>, SelectionError> {
         self.choices(&project.root).selection(project, self)

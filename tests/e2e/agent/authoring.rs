@@ -82,7 +82,8 @@ fn an_edit_changes_no_other_byte_and_brings_the_diagnostics() {
         (&edited["diagnostics"][0]["code"], &edited["version"]),
         (&json!("undefined-variable"), &read(&mut agent)["version"])
     );
-    assert_has(agent.refused("edit_document", &edit(&first["version"], "GET", "PUT")), "stale");
+    assert_has(agent.refused("edit_document", &edit(&first["version"], "http://h", "http://i")), "stale");
+    assert_has(agent.refused("edit_document", &edit(&json!("unknown"), "GET", "PUT")), "call read_document");
 }
 
 #[test]
@@ -95,7 +96,10 @@ fn an_edit_goes_to_the_buffer_and_never_over_a_keystroke() {
         editor.during(&mut agent, "edit_document", &edit(&read(&mut sandbox.agent())["version"], "GET", "PUT")).ok();
     assert_eq!(edited["source"], "buffer");
     editor.racing_keystrokes = vec!["Racing. "];
-    assert_has(editor.during(&mut agent, "edit_document", &edit(&edited["version"], "PUT", "POST")).text, "stale");
+    assert_has(
+        editor.during(&mut agent, "edit_document", &edit(&edited["version"], "Typed", "Ours")).text,
+        "\nRacing. Typed.",
+    );
     assert_eq!(editor.text(FILE), format!("Racing. Typed.\n\n{}", section("A", "PUT", "http://h")));
 
     editor.racing_keystrokes = vec!["Again. "];
@@ -163,15 +167,16 @@ fn a_record_can_be_removed_but_not_made_up() {
 
 #[test]
 fn a_long_file_is_read_in_pages_and_not_replaced_whole() {
-    let text = "A line of prose.\n".repeat(5000);
+    let text = "A line of prose.\n".repeat(5000) + &"\"é".repeat(20_000) + "\nThe end.\n";
     let sandbox = Sandbox::with(&[(FILE, &text)]);
     let mut agent = sandbox.agent();
-    let first = read(&mut agent);
-    let second = agent.ok("read_document", &json!({ "filePath": FILE, "fromLine": first["nextLine"] }));
-    assert_has(
-        agent
-            .refused("edit_document", &json!({ "filePath": FILE, "version": first["version"], "text": first["text"] })),
-        "by edits",
-    );
-    assert_eq!(each(&[first, second], "text").concat(), text);
+    let mut pages = vec![read(&mut agent)];
+    while let Some(last) = pages.last().filter(|page| page["nextLine"].is_number()) {
+        let next = json!({ "filePath": FILE, "fromLine": last["nextLine"], "fromColumn": last["nextColumn"] });
+        pages.push(agent.ok("read_document", &next));
+    }
+    assert!(pages.iter().all(|page| page.to_string().len() <= 30_000));
+    assert!(each(&pages, "text").concat() == text);
+    let whole = json!({ "filePath": FILE, "version": pages[0]["version"], "text": pages[0]["text"] });
+    assert_has(agent.refused("edit_document", &whole), "by edits");
 }

@@ -1,4 +1,3 @@
-use crate::support::void::*;
 use crate::support::*;
 use serde_json::json;
 
@@ -24,15 +23,33 @@ fn every_example_in_the_guides_checks_clean() {
     let names = ["BASE_URL", "OWNER", "USER_NAME", "API_TOKEN", "CLIENT_SECRET"];
     let sandbox =
         Sandbox::with(&[(".env", &names.map(|name| format!("{name}=http://h\n")).concat()), ("files/report.pdf", "")]);
-    for (uri, text) in guides(&mut sandbox.agent()) {
+    let mut agent = sandbox.agent();
+    for (uri, text) in guides(&mut agent) {
         let whole = fenced(&text, "````", "markdown").into_iter().map(|example| format!("{example}\n"));
-        let parts = fenced(&text, "```", "yaml").into_iter().map(|yaml| get("http://h") + &block(yaml));
-        let examples: Vec<String> = whole.chain(parts).collect();
-        assert_eq!(examples.is_empty(), uri == "skill://voiden-ls/SKILL.md", "{uri}");
+        let mut examples: Vec<String> = whole.collect();
+        for short in fenced(&text, "```", "http") {
+            sandbox.write(FILE, "");
+            super::create(&mut agent, FILE, short);
+            examples.push(sandbox.read(FILE));
+        }
+        assert!(!examples.is_empty(), "{uri}");
         for example in examples {
             assert_eq!(sandbox.check(&example, &[]), [""; 0], "{example}");
         }
     }
+}
+
+#[test]
+fn the_environment_files_in_the_guide_work() {
+    let sandbox = Sandbox::new();
+    let mut agent = sandbox.agent();
+    let (_, guide) =
+        guides(&mut agent).into_iter().find(|(uri, _)| uri == "skill://voiden-ls-authoring/SKILL.md").unwrap();
+    let [public, private] = fenced(&guide, "```", "yaml")[..] else { panic!("not two files") };
+    sandbox.write(".voiden/env-public.yaml", public);
+    sandbox.write(".voiden/env-private.yaml", private);
+    let selected = agent.ok("select_environment", &json!({ "environment": "staging" }));
+    assert_eq!(selected["variableKeys"], json!(["API_TOKEN", "BASE_URL"]));
 }
 
 #[test]

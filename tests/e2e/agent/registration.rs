@@ -109,3 +109,47 @@ fn status_tells_a_broken_command_and_old_skills() {
     sandbox.cli(&["agent"]);
     assert_lacks(format!("{:?}", tree(&sandbox.root)), "voiden-faker.md");
 }
+
+#[test]
+fn a_file_that_git_takes_gets_a_portable_entry() {
+    let old = json!({ "mcpServers": { "voiden-ls": { "command": "/old/voiden-ls", "args": ["--mcp", "/old", "--read-only"] } } });
+    let sandbox =
+        Sandbox::with(&[(".mcp.json", &old.to_string()), (".vscode/mcp.json", "{}"), (".gitignore", ".mcp.json\n")]);
+    for arguments in [&["init", "--quiet"][..], &["add", "--force", ".mcp.json"]] {
+        assert!(
+            std::process::Command::new("git").args(arguments).current_dir(&sandbox.root).status().unwrap().success()
+        );
+    }
+    assert_has(sandbox.cli(&["agent", "--claude", "--vscode"]).stdout, "put the program on your PATH");
+    let entry =
+        |file: &str, key: &str| serde_json::from_str::<Value>(&sandbox.read(file)).unwrap()[key]["voiden-ls"].clone();
+    assert_eq!(
+        entry(".mcp.json", "mcpServers"),
+        json!({ "command": "voiden-ls", "args": ["--mcp", "--read-only"], "type": "stdio" })
+    );
+    assert_eq!(entry(".vscode/mcp.json", "servers")["args"], json!(["--mcp", "${workspaceFolder}"]));
+    assert_has(
+        sandbox.cli(&["mcp", "install", "--claude", "--local-server", "/bin/false"]).stderr,
+        "outside the project",
+    );
+
+    // With this very program on the PATH, a new file is portable too, and Git may take it.
+    let on_path = |arguments: &[&str]| {
+        Finished::of(
+            sandbox.command(arguments).env("PATH", Path::new(env!("CARGO_BIN_EXE_voiden-ls")).parent().unwrap()),
+        )
+    };
+    on_path(&["agent", "--codex"]);
+    assert_has(sandbox.read(".codex/config.toml"), "command = \"voiden-ls\"\nargs = [\"--mcp\"]");
+    assert_eq!(sandbox.read(".gitignore"), ".mcp.json\n");
+    assert_eq!(on_path(&["mcp", "status"]).stdout.matches("works").count(), 3);
+}
+
+#[test]
+fn a_portable_entry_is_kept() {
+    let entry = json!({ "type": "stdio", "command": "mise", "args": ["exec", "--", "voiden-ls", "--mcp", "api"] });
+    let text = json!({ "mcpServers": { "voiden-ls": entry } }).to_string();
+    let sandbox = Sandbox::with(&[(".mcp.json", &text)]);
+    assert_eq!(sandbox.cli(&["agent", "--claude"]).code, 0);
+    assert_eq!(serde_json::from_str::<Value>(&sandbox.read(".mcp.json")).unwrap()["mcpServers"]["voiden-ls"], entry);
+}

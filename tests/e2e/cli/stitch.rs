@@ -206,12 +206,13 @@ fn an_agent_runs_it_within_its_root() {
 }
 
 #[test]
-fn an_agent_is_shown_100_passes_and_100_failures() {
+fn an_agent_is_shown_100_failures_before_any_pass() {
     let api = status_api();
     let sandbox = project(&api, "dataSource: d.csv\nstopOnFailure: false", &[("a.void", "/"), ("b.void", "/500")]);
     sandbox.write("d.csv", "A\n".repeat(102));
     let reply = sandbox.agent().call("run_request", &json!({ "filePath": "suite.void" })).json();
     let entries = reply["results"][0]["result"]["reportEntries"].as_array().unwrap();
     let count = |passed: bool| entries.iter().filter(|entry| entry["passed"] == passed).count();
-    assert_eq!((api.targets().len(), count(true), count(false)), (202, 100, 100));
+    assert_eq!((api.targets().len(), count(false)), (202, 100));
+    assert_eq!(reply["results"][0]["result"]["omittedEntries"], 100 - count(true));
 }

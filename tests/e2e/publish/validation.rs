@@ -126,3 +126,50 @@ fn the_editor_shows_issues_and_verifies_by_a_lens() {
     assert_eq!(each(&editor.replace(FILE, "happy-path", "hapy-path"), "code"), ["invalid-tool"]);
     assert_eq!(api.targets(), ["/first", "/second"]);
 }
+
+#[test]
+fn check_file_finds_what_a_verification_could_not_send() {
+    let api = Api::echo();
+    let login = section("Log in", "POST", &api.url("/")) + &captures(&[["who", "{{$res.body.method}}"]]);
+    let order = section("Order", "GET", &api.url("/{{id}}/{{process.who}}"));
+    let file = |parameter: &str, rows: &[&str]| {
+        login.clone() + &order + &tool("name: order, description: One order.", &[parameter], rows)
+    };
+    let parameter = "name: id, binds: id, type: string, required: true";
+    let sandbox = Sandbox::with(&[(FILE, &file(parameter, &["sectionLabel: Order"]))]);
+    let mut agent = sandbox.agent();
+    agent.run(FILE, "Log in");
+    let mut errors = || {
+        let diagnostics =
+            agent.ok("check_file", &json!({ "filePath": FILE }))["diagnostics"].as_array().unwrap().clone();
+        diagnostics
+            .iter()
+            .filter(|it| it["severity"] == "error")
+            .map(|it| it["message"].to_string())
+            .collect::<Vec<_>>()
+    };
+    let found = errors();
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert_has(&found[0], "give the parameter `id` a `testValue`");
+    assert_has(&found[1], "add an `auth-check` row");
+    assert_eq!(sandbox.cli(&["tool", "verify"]).code, 1);
+
+    sandbox.write(
+        FILE,
+        file(
+            &format!("{parameter}, testValue: '1'"),
+            &["sectionLabel: Order", "sectionLabel: Log in, role: auth-check"],
+        ),
+    );
+    assert_eq!((errors(), api.targets().len()), (Vec::new(), 1));
+    assert_eq!(sandbox.cli(&["tool", "verify"]).code, 0);
+}
+
+#[test]
+fn a_published_tool_takes_the_place_of_a_fixed_one_whose_name_is_not_reserved() {
+    let api = Api::echo();
+    let sandbox = Sandbox::with(&[(FILE, &proven("list_runs", &api.url("/ours"), "role: happy-path"))]);
+    let mut agent = Agent::start(sandbox.command(&["mcp", "serve"]));
+    assert_eq!(each(&tools(&mut agent), "name").iter().filter(|name| **name == "list_runs").count(), 1);
+    assert_has(agent.ok("list_runs", &json!({})), "/ours");
+}

@@ -73,16 +73,23 @@ export async function startGitea(sandbox, login) {
   sandbox.defer(() => server.kill("SIGKILL") && exited);
 
   const url = `http://127.0.0.1:${port}`;
-  const headers = { Authorization: `Basic ${btoa(`${login}:${password}`)}` };
-  /** @param {string} route */
-  async function namesAt(route) {
-    const response = await fetch(`${url}/api/v1${route}`, { headers });
-    assert.equal(response.status, 200);
-    return /** @type {{ name: string }[]} */ (await response.json()).map((item) => item.name);
+  const headers = { Authorization: `Basic ${btoa(`${login}:${password}`)}`, "Content-Type": "application/json" };
+  /**
+   * A request as the user, without `voiden-ls`.
+   * @param {string} method
+   * @param {string} route
+   * @param {object} [json]
+   */
+  async function send(method, route, json) {
+    const response = await fetch(`${url}/api/v1${route}`, { method, headers, body: JSON.stringify(json) });
+    assert.ok(response.ok, `${method} ${route}: ${response.status}`);
+    return response.json();
   }
+  /** @param {string} route */
+  const namesAt = async (route) => /** @type {{ name: string }[]} */ (await send("GET", route)).map((item) => item.name);
   /** What the user owns, asked without `voiden-ls`. */
   const holdings = async () => ({ repos: await namesAt("/user/repos"), tokens: await namesAt(`/users/${login}/tokens`) });
 
   await eventually(holdings);
-  return { url, password, holdings };
+  return { url, password, holdings, send };
 }

@@ -1,4 +1,4 @@
-# The smoke suite in project/, which has no script, against Gitea. Needs `git`.
+# The smoke suite in project/, which has no script, and an agent's job, against Gitea. Needs `git`.
 source tests/outside/support/node.sh
 from_conda gitea=1.25.5
 

@@ -13,15 +13,26 @@ export async function startAgent(sandbox) {
   await client.connect(new StdioClientTransport({ command: "env", args, cwd: sandbox.root }));
   sandbox.defer(() => client.close());
 
+  /**
+   * Calls a tool, and gives the text of its reply.
+   * @param {string} name
+   * @param {Record<string, unknown>} input
+   */
+  async function attempt(name, input) {
+    const { isError, content } = await client.callTool({ name, arguments: input });
+    const [{ text }] = /** @type {{ text: string }[]} */ (content);
+    return { isError: isError === true, text };
+  }
+
   return {
+    attempt,
     /**
      * Calls a tool that has to succeed, and gives its answer.
      * @param {string} name
      * @param {Record<string, unknown>} input
      */
     async call(name, input) {
-      const { isError, content } = await client.callTool({ name, arguments: input });
-      const [{ text }] = /** @type {{ text: string }[]} */ (content);
+      const { isError, text } = await attempt(name, input);
       assert.ok(!isError, text);
       return JSON.parse(text);
     },

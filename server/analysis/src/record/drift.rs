@@ -1,8 +1,7 @@
 //! How a response differs from the recorded one, in its status and in the shape of its JSON. Values do not count.
 
-use super::sample::type_name;
+use super::shape::Shape;
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet};
 use voiden_ls_format::{Code, Node, Problem, template};
 use voiden_ls_model::json_text::StringTracker;
 use voiden_ls_model::{HIDDEN, Outcome, without_lone_surrogates};
@@ -23,14 +22,14 @@ pub fn check_drift(recorded: &Node, environment: &Environment, outcome: &mut Out
     let text = response.text().unwrap_or_default();
     let (before, now) = (recorded_body(recorded), parse(text));
     let blindness = if before.is_none() && is_cut_json(recorded) {
-        Some(("the recorded body is JSON that was cut off", "run the section with `--record` to record it anew"))
+        Some(("the recorded body is JSON that was cut off", "record the section again"))
     } else if now.is_none() && response.is_json() {
         Some(("the body nests deeper than the limit of 127 levels", "remove the record, and use assertions"))
     } else {
         let recorded_text = recorded.attr("body").unwrap_or_default().value;
         let latest_text = response.text().unwrap_or(BINARY);
-        Shape::of(before.as_ref(), &recorded_text, environment).compare(
-            &Shape::of(now.as_ref(), latest_text, environment),
+        shape_of(before.as_ref(), &recorded_text, environment).compare(
+            &shape_of(now.as_ref(), latest_text, environment),
             "body",
             &mut differences,
         );
@@ -49,7 +48,7 @@ pub fn check_drift(recorded: &Node, environment: &Environment, outcome: &mut Out
     }
     let message = format!("the response has drifted from its record:\n{}", differences.join("\n"));
     let problem = Problem::error(Code::ResponseDrifted, recorded.type_name.span, message);
-    outcome.add_problem(problem.with_help("if that is intended, run the section with `--record`"));
+    outcome.add_problem(problem.with_help("if that is intended, record the section again"));
 }
 
 pub(crate) fn parse(text: &str) -> Option<Value> {
@@ -120,75 +119,10 @@ fn kind_of(text: &str) -> &'static str {
     }
 }
 
-/// What was seen at one path. The items of a list share a shape, so their number and order do not count.
-#[derive(Default)]
-struct Shape<'a> {
-    types: BTreeSet<&'static str>,
-    /// A value here is masked, and may have been a number.
-    has_mask: bool,
-    values: usize,
-    objects: usize,
-    members: BTreeMap<&'a str, Shape<'a>>,
-    items: Option<Box<Shape<'a>>>,
-}
-
-impl<'a> Shape<'a> {
-    /// `text` counts for a body that is not JSON.
-    fn of(body: Option<&'a Value>, text: &str, environment: &Environment) -> Self {
-        let mut shape = Self::default();
-        match body {
-            Some(value) => shape.add(value, environment),
-            None => shape.types = [kind_of(text)].into(),
-        }
-        shape
-    }
-
-    fn add(&mut self, value: &'a Value, environment: &Environment) {
-        self.values += 1;
-        self.types.insert(type_name(value));
-        match value {
-            Value::String(text) => self.has_mask |= is_masked_number(text, environment),
-            Value::Array(items) => {
-                for item in items {
-                    self.items.get_or_insert_default().add(item, environment);
-                }
-            }
-            Value::Object(members) => {
-                self.objects += 1;
-                for (key, member) in members {
-                    self.members.entry(key).or_default().add(member, environment);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn name(&self) -> String {
-        Vec::from_iter(self.types.iter().copied()).join(" or ")
-    }
-
-    fn compare(&self, latest: &Self, path: &str, differences: &mut Vec<String>) {
-        if !latest.types.iter().all(|name| self.types.contains(name) || (self.has_mask && *name == "number")) {
-            differences.push(format!("~ {path}: {} -> {}", self.name(), latest.name()));
-        }
-        // An empty list says nothing about its items.
-        if let Some((before, now)) = self.items.as_ref().zip(latest.items.as_ref()) {
-            before.compare(now, &format!("{path}[]"), differences);
-        }
-        if self.objects == 0 || latest.objects == 0 {
-            return;
-        }
-        for (key, before) in &self.members {
-            let now = latest.members.get(key);
-            // A member that only some of the recorded items had is optional.
-            if before.values == self.objects && now.is_none_or(|now| now.values < latest.objects) {
-                differences.push(format!("- {path}.{key}: {}", before.name()));
-            }
-            if let Some(now) = now {
-                before.compare(now, &format!("{path}.{key}"), differences);
-            }
-        }
-        let added = latest.members.iter().filter(|(key, _)| !self.members.contains_key(*key));
-        differences.extend(added.map(|(key, now)| format!("+ {path}.{key}: {}", now.name())));
+/// `text` counts for a body that is not JSON.
+fn shape_of<'a>(body: Option<&'a Value>, text: &str, environment: &Environment) -> Shape<'a> {
+    match body {
+        Some(value) => Shape::of(value, &|text| is_masked_number(text, environment)),
+        None => Shape::of_kind(kind_of(text)),
     }
 }

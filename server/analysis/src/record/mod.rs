@@ -2,8 +2,10 @@
 
 mod drift;
 mod sample;
+mod shape;
 
 pub use drift::{check_drift, recorded_body};
+pub use shape::described_shape;
 
 use crate::{BODY_LIMIT, Run};
 use voiden_ls_model::{Presentation, RunResult};

@@ -9,8 +9,12 @@ pub(super) struct AgentHost {
     /// The key under which it lists servers.
     pub(super) servers: &'static str,
     pub(super) skills: &'static str,
+    /// How its file names the project's folder. A host without a way starts the server there.
+    pub(super) portable_root: Option<&'static str>,
     pub(super) next_step: &'static str,
 }
+
+pub(super) const WORKSPACE_FOLDER: &str = "${workspaceFolder}";
 
 /// The variables that the server reads. Codex passes on only those that the entry names.
 pub(super) const SERVER_VARIABLES: &[&str] = &[
@@ -39,6 +43,7 @@ static HOSTS: [AgentHost; 4] = [
         config: ".mcp.json",
         servers: "mcpServers",
         skills: ".claude/skills",
+        portable_root: None,
         next_step: "Approve the server when it next starts.",
     },
     AgentHost {
@@ -46,6 +51,7 @@ static HOSTS: [AgentHost; 4] = [
         config: ".codex/config.toml",
         servers: "mcp_servers",
         skills: ".agents/skills",
+        portable_root: None,
         next_step: "It reads that file only in a project that you trust.",
     },
     AgentHost {
@@ -53,6 +59,7 @@ static HOSTS: [AgentHost; 4] = [
         config: ".cursor/mcp.json",
         servers: "mcpServers",
         skills: ".cursor/skills",
+        portable_root: Some(WORKSPACE_FOLDER),
         next_step: "Switch the server on in its MCP settings.",
     },
     AgentHost {
@@ -60,6 +67,7 @@ static HOSTS: [AgentHost; 4] = [
         config: ".vscode/mcp.json",
         servers: "servers",
         skills: ".github/skills",
+        portable_root: Some(WORKSPACE_FOLDER),
         next_step: "Trust the server when it asks.",
     },
 ];

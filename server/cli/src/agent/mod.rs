@@ -1,6 +1,7 @@
 //! `voiden-ls agent` and `voiden-ls mcp`. All that they write is inside the project, so no two projects collide.
 
 mod config;
+mod entry;
 mod files;
 mod hosts;
 mod probe;
@@ -11,9 +12,8 @@ use crate::output::{self, inert};
 use crate::serve::ServeWithTools;
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
-use config::ServerCommand;
 use files::ProjectFiles;
-use hosts::{AgentHost, HostFlags};
+use hosts::{AgentHost, HostFlags, WORKSPACE_FOLDER};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -65,12 +65,11 @@ impl Mcp {
     pub(crate) fn execute(self) -> anyhow::Result<Verdict> {
         match self {
             Self::Install { target, local_server } => {
-                let program = match local_server {
-                    Some(path) => std::path::absolute(path)?,
-                    None => std::env::current_exe()?,
-                };
-                ensure!(program.is_file(), "`{}` does not exist", program.display());
-                target.for_each_host(target.hosts.or_usual(), |files, host| install(files, host, &program))
+                let named = local_server.map(std::path::absolute).transpose()?;
+                if let Some(program) = &named {
+                    ensure!(program.is_file(), "`{}` does not exist", program.display());
+                }
+                target.for_each_host(target.hosts.or_usual(), |files, host| install(files, host, named.as_deref()))
             }
             Self::Uninstall(target) => target.for_each_host(target.hosts.or_all(), uninstall),
             Self::Status(target) => target.for_each_host(target.hosts.or_all(), status),
@@ -101,19 +100,21 @@ impl Target {
     }
 }
 
-fn install(files: &ProjectFiles, host: &AgentHost, program: &Path) -> anyhow::Result<String> {
-    let as_text = |path: &Path| path.to_str().map(str::to_owned).context("a path is not valid Unicode");
+/// `named` is the program that the person wants in place of this one.
+fn install(files: &ProjectFiles, host: &AgentHost, named: Option<&Path>) -> anyhow::Result<String> {
     let before = files.read(host.config)?;
     let config = config::read(host, &before)?;
-    // Flags that the person has added behind the root stay.
-    let flags = config.launch().into_iter().flat_map(|it| it.arguments).skip(1).skip_while(|it| !it.starts_with('-'));
-    let arguments = ["--mcp".to_owned(), as_text(&files.root)?].into_iter().chain(flags).collect();
-    files.write(host.config, &before, &config.with(&ServerCommand { program: as_text(program)?, arguments })?)?;
-    if before.is_empty() {
+    let command = entry::command(files, host, config.launch(), named)?;
+    files.write(host.config, &before, &config.with(&command)?)?;
+    if before.is_empty() && !command.is_portable() {
         files.ignore(host.config)?;
     }
     skills::install(files, host)?;
-    Ok(format!("registered in {}, with skills in {}. {}", host.config, host.skills, host.next_step))
+    let mut report = format!("registered in {}, with skills in {}. {}", host.config, host.skills, host.next_step);
+    if command.program == entry::PROGRAM && entry::on_path().is_none() {
+        report += " That file is shared through Git, so it names `voiden-ls` alone; put the program on your PATH.";
+    }
+    Ok(report)
 }
 
 fn uninstall(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<String> {
@@ -129,10 +130,14 @@ fn uninstall(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<String> {
 }
 
 fn status(files: &ProjectFiles, host: &AgentHost) -> anyhow::Result<String> {
-    let Some(launch) = config::read(host, &files.read(host.config)?)?.launch() else {
+    let Some(mut launch) = config::read(host, &files.read(host.config)?)?.launch() else {
         return Ok("not registered".to_owned());
     };
-    let root = launch.arguments.get(1).filter(|it| !it.starts_with('-')).map(|it| files.root.join(it));
+    for argument in &mut launch.arguments {
+        *argument = argument.replace(WORKSPACE_FOLDER, &files.root.to_string_lossy());
+    }
+    let root = launch.arguments.iter().skip_while(|it| *it != "--mcp").nth(1);
+    let root = root.filter(|it| !it.starts_with('-')).map(|it| files.root.join(it));
     ensure!(
         root.as_ref().is_none_or(|root| voiden_ls_store::real_path(root) == files.root),
         "{} registers it for another folder; run `voiden-ls agent` here again",

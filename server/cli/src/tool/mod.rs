@@ -6,7 +6,7 @@ pub(crate) use report::{decision_lines, row_line};
 
 use crate::output::{self, FAINT, counted, inert, styled};
 use crate::serve::RunFlags;
-use crate::{Verdict, block_on};
+use crate::{Verdict, block_on, flags};
 use anyhow::{Context, bail, ensure};
 use clap::{Args, Subcommand};
 use report::{json_report, text_report};
@@ -159,6 +159,7 @@ impl Verify {
         }
         let session = project.runner().session;
         voiden_ls_publish::remember(tool, &session, verification).unwrap_or_else(output::warning);
+        flags::write_through_hub(&session.store);
         if self.write
             && let Err(error) = voiden_ls_publish::write_status(tool, &session, verification).await
         {

@@ -1,26 +1,38 @@
-//! An agent's edit, which holds only for the version that the agent has read.
+//! What an agent's edit makes of the version that the agent has read.
 
-use super::{AgentText, stand_ins_in, version};
+use super::{AgentText, stand_ins_in};
 use std::sync::Arc;
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Change, Document, Span, TextEdit};
+use voiden_ls_format::{Block, Document, Span, TextEdit};
+
+/// How many places an error lists.
+const MAX_LISTED: usize = 20;
 
 #[derive(Debug)]
 pub struct Replacement {
     pub old_text: String,
     pub new_text: String,
-    /// Where `old_text` starts, counted from one. Needed only if it occurs several times.
+    /// Where `old_text` starts in the text that was read, counted from one. Needed only if it occurs several times.
     pub line: Option<usize>,
+    pub replaces_all: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum EditError {
     #[error("that version is stale, so nothing was written; call read_document, and make the edit on what it gives")]
     Stale,
-    #[error("edit {0}: its oldText is not in the file, or not at that line; nothing was written")]
-    NotFound(usize),
-    #[error("edit {0}: its oldText is at lines {1:?}; add one of those as `line`, or more text around it")]
+    #[error("edit {0}: its oldText is not in the {1}, or not at that line; nothing was written")]
+    NotFound(usize, &'static str),
+    #[error(
+        "edit {0}: its oldText is at lines {1:?}; add one of those as `line`, more text around it, or `replaceAll`"
+    )]
     Ambiguous(usize, Vec<usize>),
+    #[error("nothing was written, because of line {line} of the new text, `{text}`: {reason}")]
+    Unapplied { line: usize, text: String, reason: String },
+    #[error("the text for a section has to start with its `request-separator` block; nothing was written")]
+    NoSeparator,
+    #[error("that is the short form, so pass form: \"short\"; nothing was written")]
+    IsShortForm,
     #[error("a `response` block can be removed, but only write_result adds or changes one")]
     InventedRecord,
     #[error(
@@ -29,98 +41,148 @@ pub enum EditError {
     StandIn,
 }
 
-/// A new text for one version of a document.
+/// The text that an edit leads to.
 pub struct Rewrite {
-    version: String,
-    old: Arc<Document>,
-    new: Arc<Document>,
+    pub source: Arc<Document>,
+    /// Its short form as it was typed, if the edit was made in that.
+    pub typed: Option<String>,
 }
 
-impl AgentText<'_> {
-    /// Each replacement applies to what the ones before it have left.
-    pub fn with_replacements(&self, replacements: &[Replacement]) -> Result<Rewrite, EditError> {
-        let mut document = self.document.clone();
-        for (number, Replacement { old_text, new_text, line }) in (1..).zip(replacements) {
-            let [old, new] = [old_text, new_text].map(|text| self.restored(&text.replace("\r\n", "\n")));
-            // A file may mix its line ends.
-            let spellings = [document.with_own_line_ends(&old), old.replace('\n', "\r\n"), old];
-            let old = spellings.iter().find(|it| !it.is_empty() && document.text().contains(*it));
-            let old = old.ok_or(EditError::NotFound(number))?;
-            let starts = document.text().match_indices(old).map(|(start, _)| start);
-            let starts: Vec<usize> =
-                starts.filter(|it| line.is_none_or(|line| document.line_number(*it) == line)).collect();
-            let start = match starts[..] {
-                [] => return Err(EditError::NotFound(number)),
-                [start] => start,
-                _ => {
-                    return Err(EditError::Ambiguous(
-                        number,
-                        starts.iter().take(20).map(|it| document.line_number(*it)).collect(),
-                    ));
-                }
-            };
-            let edit = TextEdit::replace(Span::new(start, start + old.len()), document.with_own_line_ends(&new));
-            document = document.edited(&edit);
+/// The agent's text while edits are made in it.
+struct Draft<'a> {
+    read: &'a Document,
+    text: String,
+    /// The edits so far, each as the span that it has replaced and its new length.
+    edits: Vec<(Span, usize)>,
+}
+
+impl Draft<'_> {
+    /// The place in the text that was read for an offset in the present one. All that an edit has added is at its start.
+    fn origin_of(&self, mut offset: usize) -> usize {
+        for (span, length) in self.edits.iter().rev() {
+            if offset >= span.start + length {
+                offset = offset - length + span.range().len();
+            } else if offset > span.start {
+                offset = span.start;
+            }
         }
-        self.rewrite_as(document)
+        offset
     }
 
-    pub fn with_text(&self, text: &str) -> Result<Rewrite, EditError> {
-        let mark = if self.document.text().starts_with('\u{feff}') { "\u{feff}" } else { "" };
-        let text = self.document.with_own_line_ends(&self.restored(&text.replace("\r\n", "\n")));
-        self.rewrite_as(self.document.replaced(format!("{mark}{text}")))
+    fn line_of(&self, offset: usize) -> usize {
+        self.read.line_number(self.origin_of(offset))
     }
 
-    fn rewrite_as(&self, new: Document) -> Result<Rewrite, EditError> {
-        let records = |document: &Document| -> Vec<String> {
-            let blocks = document.blocks().iter().filter(|block| block.role() == Some(Role::Record));
-            blocks.map(|block| document.slice(block.span).replace('\r', "")).collect()
+    /// `starts` are in order, and each is that of `length` bytes.
+    fn replace(&mut self, starts: &[usize], length: usize, new_text: &str) {
+        let (mut text, mut done) = (String::with_capacity(self.text.len()), 0);
+        for start in starts {
+            text.push_str(&self.text[done..*start]);
+            self.edits.push((Span::new(0, length).after(text.len()), new_text.len()));
+            text.push_str(new_text);
+            done = start + length;
+        }
+        self.text = text + &self.text[done..];
+    }
+}
+
+impl AgentText {
+    /// Each replacement applies to what the ones before it have left, within the section that starts at this offset.
+    pub fn with_replacements(
+        &self,
+        replacements: &[Replacement],
+        section: Option<usize>,
+    ) -> Result<Rewrite, EditError> {
+        let (read, extent) = (self.document(), self.extent(section));
+        let mut draft = Draft { read, text: read.text().to_owned(), edits: Vec::new() };
+        let searched = match (section, &self.form) {
+            (Some(_), _) => "section",
+            (None, Some(_)) => "short form",
+            (None, None) => "file's source (for the short form, pass form: \"short\")",
         };
-        if stand_ins_in(new.text()) > stand_ins_in(self.document.text()) {
+        for (number, Replacement { old_text, new_text, line, replaces_all }) in (1..).zip(replacements) {
+            let [old, new] = [old_text, new_text].map(|text| self.restored(&text.replace("\r\n", "\n")));
+            let scope = &draft.text[extent.start..draft.text.len() - (read.text().len() - extent.end)];
+            // A file may mix its line ends.
+            let spellings = [read.with_own_line_ends(&old), old.replace('\n', "\r\n"), old];
+            let old = spellings.iter().find(|it| !it.is_empty() && scope.contains(*it));
+            let old = old.ok_or(EditError::NotFound(number, searched))?;
+            let mut starts: Vec<usize> = scope.match_indices(old).map(|(start, _)| extent.start + start).collect();
+            starts.retain(|start| line.is_none_or(|line| draft.line_of(*start) == line));
+            if starts.is_empty() {
+                return Err(EditError::NotFound(number, searched));
+            }
+            if starts.len() > 1 && !replaces_all {
+                let lines = starts.iter().take(MAX_LISTED).map(|start| draft.line_of(*start));
+                return Err(EditError::Ambiguous(number, lines.collect()));
+            }
+            draft.replace(&starts, old.len(), &read.with_own_line_ends(&new));
+        }
+        self.rewrite_as(draft.text)
+    }
+
+    /// With `text` in the place of the section that starts at this offset, or else of everything.
+    pub fn with_text(&self, text: &str, section: Option<usize>) -> Result<Rewrite, EditError> {
+        let (read, extent) = (self.document(), self.extent(section));
+        let mut text = self.restored(&text.replace("\r\n", "\n"));
+        if self.form.is_none() && is_short_form(&text) {
+            return Err(EditError::IsShortForm);
+        }
+        if let Some(offset) = section.filter(|_| !text.trim().is_empty()) {
+            // Without a heading of its own, the text would become a part of the section above.
+            let has_separator = |blocks: &[Block]| blocks.first().is_some_and(|it| it.is_separator);
+            if has_separator(self.source.chunk_at(offset).blocks()) {
+                if self.form.is_none() && !has_separator(Document::parse(text.clone()).blocks()) {
+                    return Err(EditError::NoSeparator);
+                }
+                if self.form.is_some() && !text.lines().any(|line| line.starts_with("###")) {
+                    text = format!("{}\n{text}", read.slice(read.line_at(extent.start)));
+                }
+            }
+            text = text.trim_end().to_owned() + if extent.end < read.text().len() { "\n\n" } else { "\n" };
+        }
+        self.rewrite_as(TextEdit::replace(extent, read.with_own_line_ends(&text)).applied_to(read.text()))
+    }
+
+    fn rewrite_as(&self, text: String) -> Result<Rewrite, EditError> {
+        if stand_ins_in(&text) > stand_ins_in(self.document().text()) {
             return Err(EditError::StandIn);
         }
-        let mut earlier = records(self.document);
-        for record in records(&new) {
+        let rewrite = match &self.form {
+            None => Rewrite { source: Arc::new(self.source.replaced(text)), typed: None },
+            Some(form) => {
+                let form = form.edited(Document::plain(text.clone()));
+                if let Some(problem) = form.problems().first() {
+                    let view = form.view();
+                    return Err(EditError::Unapplied {
+                        line: view.line_number(problem.span.start),
+                        text: self.shown(view.slice(view.line_at(problem.span.start))),
+                        reason: self.shown(&problem.message),
+                    });
+                }
+                Rewrite { source: Arc::clone(form.source()), typed: Some(text) }
+            }
+        };
+        let mut earlier = records_in(&self.source);
+        for record in records_in(&rewrite.source) {
             earlier.swap_remove(earlier.iter().position(|it| *it == record).ok_or(EditError::InventedRecord)?);
         }
-        Ok(Rewrite { version: version(self.document), old: Arc::new(self.document.clone()), new: Arc::new(new) })
+        Ok(rewrite)
     }
 }
 
-impl Rewrite {
-    pub fn result(&self) -> &Arc<Document> {
-        &self.new
-    }
-
-    pub fn changes_nothing(&self) -> bool {
-        self.old.text() == self.new.text()
-    }
-
-    /// The whole lines that differ, in the old text and in the new. An editor keeps its cursor and marks elsewhere.
-    fn difference(&self, old: &Document) -> (Span, &str) {
-        let lines = |text| str::split_inclusive(text, '\n');
-        let (old, new) = (old.text(), self.new.text());
-        let shared = |(a, b): (&str, &str)| (a == b).then_some(a.len());
-        let start: usize = lines(old).zip(lines(new)).map_while(shared).sum();
-        let tail: usize = lines(&old[start..]).rev().zip(lines(&new[start..]).rev()).map_while(shared).sum();
-        (Span::new(start, old.len() - tail), &new[start..new.len() - tail])
-    }
+fn records_in(document: &Document) -> Vec<String> {
+    let blocks = document.blocks().iter().filter(|block| block.role() == Some(Role::Record));
+    blocks.map(|block| document.slice(block.span).replace('\r', "")).collect()
 }
 
-impl Change for Rewrite {
-    type Error = EditError;
-
-    fn edit_for(&self, document: &Arc<Document>) -> Result<TextEdit, EditError> {
-        let (span, new_text) = self.difference(document);
-        (version(document) == self.version).then(|| TextEdit::replace(span, new_text)).ok_or(EditError::Stale)
-    }
-
-    /// The person may have typed on since, so it looks only at the lines that it changed.
-    fn is_in(&self, document: &Arc<Document>) -> bool {
-        let (span, added) = self.difference(&self.old);
-        let telling = if added.is_empty() { self.old.slice(span) } else { added };
-        let count = |document: &Document| document.text().matches(telling).count();
-        version(document) == version(&self.new)
-            || (count(document) == count(&self.new) && count(document) != count(&self.old))
-    }
+/// As a source such a text would be mere prose, with no request.
+fn is_short_form(text: &str) -> bool {
+    let is_request_line = |line: &str| {
+        let (method, url) = line.split_once(' ').unwrap_or_default();
+        method.len() > 1
+            && method.bytes().all(|byte| byte.is_ascii_uppercase())
+            && (url.starts_with("{{") || url.contains("://"))
+    };
+    !text.contains("```") && text.lines().any(is_request_line)
 }

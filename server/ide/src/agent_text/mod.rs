@@ -5,8 +5,11 @@ mod edit;
 pub use edit::{EditError, Replacement, Rewrite};
 
 use crate::diagnostics::{credentials, records};
+use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 use voiden_ls_analysis::Snapshot;
+use voiden_ls_convert::short::ShortForm;
 use voiden_ls_format::{Document, Kind, Span, TextEdit};
 use voiden_ls_model::{CredentialPlace, Secrets, credential_places, find_secrets};
 
@@ -24,15 +27,39 @@ pub fn stand_ins_in(text: &str) -> usize {
     ["<secret-", "Bearer ***", "Basic ***"].iter().map(|mark| text.matches(mark).count()).sum()
 }
 
-pub struct AgentText<'a> {
-    document: &'a Document,
-    /// Each secret as it is written, longest first, with what stands in for it.
+/// The notation that an agent reads and edits a file in.
+#[derive(Clone, Copy)]
+pub enum Notation<'a> {
+    Source,
+    /// With the text that the agent has typed, if this version is its own work.
+    Short(Option<&'a str>),
+}
+
+/// One version of a file, as an agent sees it. The spans that it is given are those of the source.
+pub struct AgentText {
+    source: Arc<Document>,
+    form: Option<ShortForm>,
+    /// Each secret as it is written, with what stands in for it.
     stand_ins: Vec<(String, String)>,
 }
 
-impl<'a> AgentText<'a> {
-    pub fn of(snapshot: &'a Snapshot) -> Self {
-        let (document, text) = (&*snapshot.document, snapshot.document.text());
+/// Whole lines of an [`AgentText`].
+pub struct Excerpt {
+    pub first_line: usize,
+    pub text: String,
+}
+
+impl AgentText {
+    pub fn of(snapshot: &Snapshot, notation: Notation<'_>) -> Self {
+        let source = Arc::clone(&snapshot.document);
+        let form = match notation {
+            Notation::Source => None,
+            Notation::Short(typed) => {
+                let usual = ShortForm::of(&source);
+                let typed = typed.map(|text| usual.edited(Document::plain(text.to_owned())));
+                Some(typed.filter(|form| *form.source() == source).unwrap_or(usual))
+            }
+        };
         let mut secrets = Vec::new();
         for secret in secrets_with_literals(snapshot).values() {
             // Line by line, so that the agent's line numbers hold and indentation does not matter.
@@ -41,15 +68,59 @@ impl<'a> AgentText<'a> {
                 secrets.extend([line.to_owned(), line.replace('\'', "''"), escaped]);
             }
         }
-        secrets.retain(|secret| text.contains(secret));
-        secrets.sort_by_cached_key(|secret| (std::cmp::Reverse(secret.len()), text.find(secret)));
+        let (text, view) = (source.text(), form.as_ref().map_or("", |form| form.view().text()));
+        secrets.retain(|secret| text.contains(secret) || view.contains(secret));
+        // Those of the source come first, so that each has the same number in both notations.
+        secrets.sort_by_cached_key(|it| (!text.contains(it), Reverse(it.len()), text.find(it), view.find(it)));
         secrets.dedup();
         let unused = (1..).map(|number| format!("<secret-{number}>")).filter(|stand_in| !text.contains(stand_in));
-        Self { document, stand_ins: secrets.into_iter().zip(unused).collect() }
+        let stand_ins = secrets.into_iter().zip(unused).collect();
+        Self { source, form, stand_ins }
     }
 
-    pub fn whole(&self) -> String {
-        self.shown(self.document.text())
+    /// The text in the agent's notation, with its secrets.
+    fn document(&self) -> &Document {
+        self.form.as_ref().map_or(&self.source, |form| form.view())
+    }
+
+    fn place_of(&self, span: Span) -> Span {
+        self.form.as_ref().map_or(span, |form| form.in_view(span))
+    }
+
+    pub fn line_and_column(&self, span: Span) -> (usize, usize) {
+        self.document().line_and_column(self.place_of(span).start)
+    }
+
+    /// Where the agent's text has the section that starts at `offset`, with the blank lines behind it. Without an offset
+    /// it is all the text.
+    fn extent(&self, section: Option<usize>) -> Span {
+        let whole = self.document().text();
+        let Some(offset) = section else {
+            return Span::new(whole.len() - whole.trim_start_matches('\u{feff}').len(), whole.len());
+        };
+        if let Some(form) = &self.form {
+            return form.section_in_view(offset);
+        }
+        let chunk = self.source.chunk_at(offset);
+        let separator = chunk.blocks().first().filter(|block| block.is_separator);
+        Span::new(separator.map_or(self.source.content_start(), |block| block.span.start), chunk.span.end)
+    }
+
+    /// The section that starts at this offset, or else all the text.
+    pub fn excerpt(&self, section: Option<usize>) -> Excerpt {
+        self.excerpt_at(self.extent(section))
+    }
+
+    /// The lines that show `span`.
+    pub fn lines_at(&self, span: Span) -> Excerpt {
+        let (document, place) = (self.document(), self.place_of(span));
+        let last = document.line_at(place.start + document.slice(place).trim_end().len());
+        self.excerpt_at(Span::new(document.line_at(place.start).start, last.end))
+    }
+
+    fn excerpt_at(&self, place: Span) -> Excerpt {
+        let document = self.document();
+        Excerpt { first_line: document.line_number(place.start), text: self.shown(document.slice(place)) }
     }
 
     /// A piece of the document, or a message that may quote one.
@@ -58,8 +129,7 @@ impl<'a> AgentText<'a> {
         for (secret, stand_in) in &self.stand_ins {
             found.extend(text.match_indices(secret).map(|(start, _)| (start, start + secret.len(), stand_in)));
         }
-        // The sort is stable, so of two that start together the longer comes first.
-        found.sort_by_key(|(start, ..)| *start);
+        found.sort_by_key(|(start, end, _)| (*start, Reverse(*end)));
         let (mut hidden, mut done) = (String::with_capacity(text.len()), 0);
         for (start, end, stand_in) in found {
             if start >= done {
@@ -76,11 +146,14 @@ impl<'a> AgentText<'a> {
         self.stand_ins.iter().fold(text.to_owned(), |text, (secret, stand_in)| text.replace(stand_in, secret))
     }
 
-    /// A fix as replacements of whole lines, last first, so that each leaves the lines of the next where they are.
+    /// A fix as replacements of whole lines, last first. There are none if the agent's notation would not show it.
     pub fn replacements(&self, edits: &[TextEdit]) -> Vec<Replacement> {
-        let document = self.document;
-        let mut edits = edits.to_vec();
-        edits.sort_by_key(|edit| std::cmp::Reverse(edit.span));
+        let document = self.document();
+        let mut edits = match &self.form {
+            Some(form) => Vec::from_iter(form.edit_in_view(edits.to_vec())),
+            None => edits.to_vec(),
+        };
+        edits.sort_by_key(|edit| Reverse(edit.span));
         let replacement = |TextEdit { span, new_text }: TextEdit| {
             // An empty text cannot be looked for.
             let before = document.text()[..span.start].trim_end().len();
@@ -94,6 +167,7 @@ impl<'a> AgentText<'a> {
                 old_text: self.shown(old_text),
                 new_text: self.shown(&new_text),
                 line: Some(document.line_number(start)),
+                replaces_all: false,
             }
         };
         edits.into_iter().map(replacement).collect()

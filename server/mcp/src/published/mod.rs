@@ -13,6 +13,7 @@ use std::sync::Arc;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::watch::Receiver;
 use tokio_util::sync::{CancellationToken, DropGuard};
+use voiden_ls_analysis::tools::RESERVED_NAMES;
 use voiden_ls_publish::{Catalog, Entry, Options, Project, Publisher};
 use voiden_ls_runner::{Runner, Workspace};
 use voiden_ls_store::Client;
@@ -94,6 +95,11 @@ impl Published {
         catalog.served().map(|entry| describe(entry, &catalog)).collect()
     }
 
+    /// Whether one of them has the name of this fixed tool, and so takes its place. Only the oldest names are reserved.
+    pub(crate) async fn replaces(&self, name: &str) -> bool {
+        !RESERVED_NAMES.contains(&name) && self.list().await.iter().any(|tool| tool.name == name)
+    }
+
     /// Nothing if there is no such tool.
     pub(crate) async fn call(&self, name: &str, arguments: JsonObject) -> Option<CallToolResult> {
         match self.listing {
@@ -104,7 +110,7 @@ impl Published {
 
     async fn run(&self, name: &str, arguments: JsonObject) -> Option<CallToolResult> {
         Some(match self.publisher.call(&self.caller, name, arguments).await? {
-            Ok(result) => Reply { is_error: !result.success, value: json!(result) }.into_result(),
+            Ok(result) => Reply::new(json!(result), !result.success).into_result(),
             Err(reason) => failure(reason),
         })
     }
@@ -159,18 +165,4 @@ fn verification(entry: &Entry, catalog: &Catalog) -> Value {
 
 fn failure(reason: impl Into<String>) -> CallToolResult {
     CallToolResult::error(vec![ContentBlock::text(reason)])
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn no_published_tool_can_take_the_name_of_a_fixed_one() {
-        for tool in crate::tools::TOOLS {
-            assert!(
-                voiden_ls_analysis::tools::RESERVED_NAMES.contains(&tool.name),
-                "add `{}` to `RESERVED_NAMES`",
-                tool.name
-            );
-        }
-    }
 }

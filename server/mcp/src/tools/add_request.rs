@@ -1,5 +1,6 @@
 use super::check_file::standing;
 use super::schema::Scalar;
+use super::texts::Form;
 use super::{Answer, Call, Effect, Tool, view, view_or_empty};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -7,11 +8,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::sync::Arc;
 use voiden_ls_analysis::{Snapshot, Source, View};
-use voiden_ls_convert::curl;
+use voiden_ls_convert::curl::{self, Variables};
 use voiden_ls_format::{Code, Document, Problem};
 use voiden_ls_model::plan::{Body, Pair, Plan};
 use voiden_ls_model::write::{self, NewSection};
 use voiden_ls_model::{assertions, json_text};
+use voiden_ls_store::Session;
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -20,6 +22,8 @@ pub(super) struct AddRequest {
     label: String,
     /// A whole command, instead of method, url and body.
     curl: Option<String>,
+    /// Keeps what send_request has sent, instead.
+    run_id: Option<String>,
     method: Option<String>,
     /// May hold {{VARIABLES}}, as may any value.
     url: Option<String>,
@@ -47,9 +51,10 @@ impl Tool for AddRequest {
     const DESCRIPTION: &str = "Adds a section to a file, which is created if need be. Sends nothing.";
     const EFFECT: Effect = Effect::Adds;
 
-    async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
+    async fn call(self, call: Call<'_>) -> Answer {
+        let session = call.session;
         let (file_path, before) = (self.file_path.clone(), view_or_empty(session, &self.file_path)?);
-        let mut drafts = self.drafts(&before)?;
+        let mut drafts = self.drafts(session, &before)?;
         if self.label.trim().is_empty() || before.labels().contains(&self.label) {
             return Err(
                 "a section needs a label that no other in the file has; edit_document changes one that is there".into(),
@@ -73,7 +78,7 @@ impl Tool for AddRequest {
         session.append(before.path(), &drafts).await?;
         let after = view(session, &file_path)?;
         let added = after.sections.iter().rfind(|section| section.label.as_ref() == Some(&self.label));
-        let mut reply = standing(&after);
+        let mut reply = standing(call, &after, Form::Source, None).await;
         reply["sectionLabel"] = self.label.into();
         if drafts.len() > 1 {
             reply["sectionLabels"] = drafts.into_iter().map(|draft| draft.label).collect();
@@ -84,17 +89,25 @@ impl Tool for AddRequest {
 }
 
 impl AddRequest {
-    fn drafts(&self, view: &View) -> Result<Vec<NewSection>, String> {
-        let drafts = match (&self.curl, self.url.clone().filter(|url| !url.trim().is_empty())) {
-            (Some(commands), None) if self.method.is_none() && self.body.is_none() => {
-                curl::parse_all(commands, &voiden_ls_ide::curl_variables(view))
-                    .map_err(|reason| format!("that command cannot become a section: {reason}"))?
+    fn drafts(&self, session: &Session, view: &View) -> Result<Vec<NewSection>, String> {
+        let [curl, run_id, url] =
+            [&self.curl, &self.run_id, &self.url].map(|it| it.as_deref().filter(|text| !text.trim().is_empty()));
+        let is_whole = self.method.is_none() && self.body.is_none();
+        let drafts = match (curl, run_id, url) {
+            (Some(commands), None, None) if is_whole => from_curl(commands, &voiden_ls_ide::curl_variables(view))?,
+            (None, Some(id), None) if is_whole => {
+                let run =
+                    session.run_by_id(id).ok_or("there is no such run; only recent ones are kept, so send it again")?;
+                let text = run.unsaved_text.clone().ok_or("that run is of a section that is in a file already")?;
+                let sent = session.view_of_unsaved(&view.project().folder, text);
+                let draft = |(_, section)| NewSection { label: self.label.clone(), plan: Plan::read(section) };
+                sent.runnable().map(draft).collect()
             }
-            (None, Some(url)) => {
+            (None, None, Some(url)) => {
                 let method = self.method.as_deref().unwrap_or(if self.body.is_some() { "POST" } else { "GET" });
                 vec![NewSection { label: self.label.clone(), plan: Plan::new(method.to_uppercase(), url) }]
             }
-            _ => return Err("pass either curl, or a url with its method and body".to_owned()),
+            _ => return Err("pass either curl, a runId, or a url with its method and body".to_owned()),
         };
         drafts.into_iter().map(|draft| self.clone().completed(draft)).collect()
     }
@@ -125,10 +138,14 @@ impl AddRequest {
             let assertion = assertions::Assertion::new(&field, operator.as_deref().unwrap_or("equals"), &expected);
             plan.assertions.push(assertion.map_err(|problem| format!("nothing was written: {problem}"))?);
         }
-        plan.captures =
-            self.captures.into_iter().flatten().map(|(name, path)| Pair::new(name, expression(&path))).collect();
+        plan.captures
+            .extend(self.captures.into_iter().flatten().map(|(name, path)| Pair::new(name, expression(&path))));
         Ok(draft)
     }
+}
+
+pub(super) fn from_curl(commands: &str, variables: &Variables) -> Result<Vec<NewSection>, String> {
+    curl::parse_all(commands, variables).map_err(|reason| format!("that command cannot become a section: {reason}"))
 }
 
 /// Takes a path as an assertion or `read_result` spells it, too.

@@ -1,4 +1,4 @@
-use super::{Answer, Call, Effect, Tool, view, without_nulls};
+use super::{Answer, Call, Effect, Reply, Tool, view, without_nulls};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -11,6 +11,7 @@ use voiden_ls_model::plan::Body;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct ListRequests {
     file_path: String,
+    offset: Option<usize>,
 }
 
 impl Tool for ListRequests {
@@ -24,7 +25,7 @@ impl Tool for ListRequests {
         let view = view(session, &self.file_path)?;
         let secrets = ide::secrets_with_literals(&Snapshot::of(&view));
         let mask = secrets.mask();
-        let entries = view.runnable().enumerate().map(|(position, (_, section))| {
+        let entries = Vec::from_iter(view.runnable()).into_iter().enumerate().map(|(position, (_, section))| {
             let plan = Plan::read(section);
             // A template is no secret, and tells the agent which variable the header needs.
             let shown = |name: &str, value: &str| {
@@ -45,6 +46,6 @@ impl Tool for ListRequests {
                 "error": error.map(|problem| format!("{}: {problem}", view.sources.describe(problem.span))),
             }))
         });
-        Ok(entries.collect::<Value>().into())
+        Ok(Reply::page(entries, self.offset))
     }
 }

@@ -1,11 +1,12 @@
-use super::{Answer, Call, Effect, Tool};
+use super::{Answer, Call, Effect, Reply, Tool, path_from_root};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 use voiden_ls_store::void_files_in;
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct ListVoidFiles {}
+pub(super) struct ListVoidFiles {
+    offset: Option<usize>,
+}
 
 impl Tool for ListVoidFiles {
     const NAME: &str = "list_void_files";
@@ -15,7 +16,6 @@ impl Tool for ListVoidFiles {
 
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
         let files = void_files_in(session.root(), false)?;
-        let paths = files.iter().filter_map(|file| file.strip_prefix(session.root()).ok());
-        Ok(paths.map(|path| path.to_string_lossy()).collect::<Value>().into())
+        Ok(Reply::page(files.iter().map(|file| path_from_root(session, file).into()), self.offset))
     }
 }

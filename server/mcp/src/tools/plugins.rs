@@ -92,7 +92,7 @@ impl Tool for InstallPlugin {
                 without_nulls(json!({ "installed": true, "name": id, "active": active, "note": note(&warnings) }))
                     .into()
             }
-            Err(error) => Reply { value: json!({ "installed": false, "error": error }), is_error: true },
+            Err(error) => Reply::new(json!({ "installed": false, "error": error }), true),
         })
     }
 }
@@ -108,7 +108,7 @@ impl Tool for UpdatePlugin {
         let names = Vec::from_iter(self.name.filter(|name| !name.is_empty()));
         let updates = match manager.updates(&names, &mut warnings).await {
             Ok(updates) => updates,
-            Err(error) => return Ok(Reply { value: json!({ "updated": [], "note": error }), is_error: true }),
+            Err(error) => return Ok(Reply::new(json!({ "updated": [], "note": error }), true)),
         };
         if updates.is_empty() {
             warnings.push("there is nothing to update; built-in plugins are updated with voiden-ls".to_owned());
@@ -131,6 +131,6 @@ impl Tool for UpdatePlugin {
         }
         let (active, note) = (active_plugins(session)?, note(&warnings));
         let value = json!({ "updated": updated, "failed": failed, "activePlugins": active, "note": note });
-        Ok(Reply { value: without_nulls(value), is_error: !failed.is_empty() })
+        Ok(Reply::new(without_nulls(value), !failed.is_empty()))
     }
 }

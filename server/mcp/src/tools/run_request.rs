@@ -1,21 +1,20 @@
+use super::results::{Detail, Results};
+use super::running::{self, Job};
 use super::schema::Scalar;
-use super::{Answer, Call, Effect, Reply, Tool, view, without_nulls};
-use futures_util::future::BoxFuture;
-use parking_lot::Mutex;
+use super::{Answer, Call, Effect, Tool, view};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
-use tokio::sync::watch;
-use voiden_ls_analysis::{BODY_LIMIT, Run, SectionChoice, View};
-use voiden_ls_model::{Presentation, RunResult};
-use voiden_ls_project::Origin;
-use voiden_ls_runner::{BatchOptions, Observer, Suite};
+use voiden_ls_analysis::SectionChoice;
+use voiden_ls_runner::{BatchOptions, Choice, Filter, Suite};
+use voiden_ls_store::{Session, void_files_in};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct RunRequest {
+    /// A file or folder.
     file_path: String,
     section_label: Option<String>,
     request_uid: Option<String>,
@@ -27,8 +26,18 @@ pub(super) struct RunRequest {
     env_vars: Option<BTreeMap<String, Scalar>>,
     /// Give the request as it would be sent, and send nothing.
     dry_run: Option<bool>,
-    /// First run the sections that capture what it lacks.
+    /// Also run the sections that capture what it needs, and their clean-up.
     with_needed: Option<bool>,
+    /// Only the sections that have one of these.
+    tags: Option<Vec<String>>,
+    /// After a failure, run only clean-up.
+    bail: Option<bool>,
+    /// Record each pass.
+    record: Option<bool>,
+    /// Fail where status or JSON shape differ from the record.
+    compare: Option<bool>,
+    /// Several sections are brief unless this is full.
+    detail: Option<Detail>,
 }
 
 impl Tool for RunRequest {
@@ -38,91 +47,71 @@ impl Tool for RunRequest {
         A failed assertion fails the call. Captured variables carry over to later calls.";
     const EFFECT: Effect = Effect::Sends;
 
-    async fn call(self, call: Call<'_>) -> Answer {
-        let session = call.session;
-        let view = Arc::new(view(session, &self.file_path)?);
-        let mut options = BatchOptions { dry_run: self.dry_run == Some(true), ..BatchOptions::default() };
-        if let Some(path) = self.env_file.filter(|path| !path.is_empty()) {
-            options.add_env_file(path.as_ref(), session)?;
-        }
-        for (name, value) in self.env_vars.into_iter().flatten() {
-            options.overrides.set(&name, &value.text(), Origin::Argument);
-        }
-
+    async fn call(mut self, call: Call<'_>) -> Answer {
+        let (session, with_needed) = (call.session, self.with_needed == Some(true));
+        let options = self.options(session)?;
         let choice = SectionChoice {
             section_label: self.section_label,
             request_uid: self.request_uid,
             section_index: self.section_index,
         };
-        let mut results = Vec::new();
-        match choice.sections(&view) {
-            Ok(indexes) => {
-                let mut suite = Suite::of_sections(&view, indexes);
-                if self.with_needed == Some(true) {
-                    suite.add_missing(session, &options)?;
-                }
-                let presentation = Presentation { reveal_secrets: false, body_limit: Some(BODY_LIMIT) };
-                for run in run_suite(call, &suite, options).await {
-                    results.push((run.section.label.clone(), run.report(presentation)));
-                }
+        if let Some(folder) = session.folder(self.file_path.as_ref()) {
+            let suite = suite_in(&folder, choice, with_needed, session, &options)?;
+            return Ok(Job { suite, options, view: None, detail: self.detail, body_limit: None }.run(call).await);
+        }
+        let view = Arc::new(view(session, &self.file_path)?);
+        let indexes = match choice.sections(&view) {
+            Ok(indexes) => indexes,
+            Err(error) => {
+                let mut results = Results::new(session, Detail::Full);
+                results.add_failed_file(view.path(), &error.to_string());
+                return Ok(running::reply(results, Some(&view), Detail::Full));
             }
-            Err(error) => results.push((None, RunResult::file_failure(error.to_string()))),
-        }
-        let is_error = results.iter().any(|(_, result)| result.has_failed());
-        let results: Vec<_> =
-            results.iter().map(|(label, result)| without_nulls(json!({ "label": label, "result": result }))).collect();
-        Ok(Reply {
-            value: json!({ "results": results, "activePlugins": view.gate().active_plugins(), "source": view.source }),
-            is_error,
-        })
-    }
-}
-
-/// Runs the suite with progress. When the call is cancelled, its clean-up still runs.
-async fn run_suite(call: Call<'_>, suite: &Suite, options: BatchOptions) -> Vec<Arc<Run>> {
-    let (sender, mut lines) = watch::channel(String::new());
-    let cancellation = options.cancellation.clone();
-    let progress = Progress { call, total: suite.chosen_section_count(), position: Mutex::default() };
-    let work = call.runner.run(suite, BatchOptions { progress: Some(sender), ..options }, &progress);
-    let attend = async {
-        while let Some(Ok(())) = call.context.ct.run_until_cancelled(lines.changed()).await {
-            let line = lines.borrow_and_update().clone();
-            progress.report_within_section(line).await;
-        }
-        call.context.ct.cancelled().await;
-        cancellation.request();
-        std::future::pending().await
-    };
-    tokio::select! {
-        runs = work => runs,
-        never = attend => never,
-    }
-}
-
-struct Progress<'a> {
-    call: Call<'a>,
-    total: usize,
-    /// How many sections have begun, and how many lines the latest has had.
-    position: Mutex<(u32, u32)>,
-}
-
-impl Progress<'_> {
-    /// MCP wants each figure to be greater than the last, so the lines of a section creep towards the next one.
-    async fn report_within_section(&self, line: String) {
-        let done = {
-            let (begun, lines) = &mut *self.position.lock();
-            *lines += 1;
-            f64::from(*begun) - 1.0 / f64::from(*lines + 1)
         };
-        self.call.report_progress(done, self.total, line).await;
+        let suite = Suite::choose_in(&view, indexes, with_needed, session, &options)?;
+        Ok(Job { suite, options, view: Some(&view), detail: self.detail, body_limit: None }.run(call).await)
     }
 }
 
-impl Observer for Progress<'_> {
-    fn starting<'a>(&'a self, view: &'a View, index: usize) -> BoxFuture<'a, ()> {
-        let mut position = self.position.lock();
-        let done = f64::from(position.0);
-        *position = (position.0 + 1, 0);
-        Box::pin(self.call.report_progress(done, self.total, view.sections[index].title()))
+impl RunRequest {
+    fn options(&mut self, session: &Session) -> Result<BatchOptions, String> {
+        let [dry_run, bail, record, compare] =
+            [self.dry_run, self.bail, self.record, self.compare].map(|it| it == Some(true));
+        if [dry_run, record, compare].into_iter().filter(|is_set| *is_set).count() > 1 {
+            return Err("pass only one of dryRun, record and compare".to_owned());
+        }
+        if record && session.settings().read_only {
+            return Err("this server is read-only, so leave out record".to_owned());
+        }
+        let filter = Filter::new(self.tags.as_deref().unwrap_or_default(), &[], &[], session.root());
+        let mut options = BatchOptions { dry_run, bail, filter, compare, record, ..BatchOptions::default() };
+        if let Some(path) = self.env_file.as_ref().filter(|path| !path.is_empty()) {
+            options.add_env_file(path.as_ref(), session)?;
+        }
+        running::add_variables(&mut options, self.env_vars.take());
+        Ok(options)
     }
+}
+
+/// The files below a folder, as `voiden-ls run` takes them.
+fn suite_in(
+    folder: &Path,
+    choice: SectionChoice,
+    with_needed: bool,
+    session: &Session,
+    options: &BatchOptions,
+) -> Result<Suite, String> {
+    if choice.section_index.is_some()
+        || choice.request_uid.is_some()
+        || choice.section_label.is_some_and(|it| !it.is_empty())
+    {
+        return Err("a section is named within a file; pass that as filePath, or choose by tags".to_owned());
+    }
+    let files = void_files_in(folder, false).map_err(|error| format!("that folder cannot be searched: {error}"))?;
+    let choice = Choice { files: &files, arguments: &[], sections: &[], shard: None, with_needed };
+    let suite = Suite::choose(session, &choice, options).map_err(|error| error.to_string())?;
+    if suite.section_count(session) == 0 {
+        return Err("that folder holds no request; call list_void_files for the paths".to_owned());
+    }
+    Ok(suite)
 }

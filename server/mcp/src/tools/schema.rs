@@ -69,7 +69,9 @@ pub(crate) fn arguments<T: JsonSchema + DeserializeOwned>(tool: &str, given: Jso
 
 fn trim(schema: &mut Schema) {
     let Some(schema) = schema.as_object_mut() else { return };
-    schema.retain(|key, value| !matches!(key.as_str(), "title" | "format") && *value != "" && *value != false);
+    schema.retain(|key, value| {
+        !matches!(key.as_str(), "title" | "format" | "minimum") && *value != "" && *value != false
+    });
     // `required` already says what may be left out.
     if let Some(Value::Array(types)) = schema.get_mut("type") {
         types.retain(|name| name != "null");

@@ -72,6 +72,10 @@ pub(super) fn inherited_blocks(sources: &mut Sources, files: &dyn Files) -> Resu
 
 fn inherited_paths(sources: &Sources) -> Vec<PathBuf> {
     let own_path = sources.path();
+    // Such a request may go to any host, which must not get the project's credentials unasked.
+    if sources.is_unsaved() {
+        return Vec::new();
+    }
     let folders = sources.project.folders_up_from(own_path.parent().unwrap_or(own_path));
     folders.map(|folder| folder.join(INHERITED_FILE)).filter(|path| path != own_path).collect()
 }

@@ -4,13 +4,15 @@ mod queue;
 
 pub(crate) use queue::RecordQueue;
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
+use std::path::PathBuf;
 use std::sync::Arc;
 use voiden_ls_analysis::{ChoiceError, Run, SectionChoice, Source, View};
 use voiden_ls_format::catalog::RECORD_HEADING;
 use voiden_ls_format::{Change, Document, Kind, Span, TextEdit, compose};
 use voiden_ls_model::RunResult;
-use voiden_ls_store::{Buffer, ChangeError, Session, WriteError};
+use voiden_ls_store::{Buffer, ChangeError, OpenError, Session, WriteError};
 
 const MAX_SAMPLE_MIB: usize = 1;
 /// The keys of a result that are recorded, in Voiden's order.
@@ -53,6 +55,12 @@ pub enum RecordError {
     NotRun,
     #[error("that section was skipped, so there is no response to record")]
     Skipped,
+    #[error("that request is in no file; keep it with add_request, run it there, and record that")]
+    Unsaved,
+    #[error("a section has one record, and the run `{0}` is of the same one; leave one out")]
+    SameSection(String),
+    #[error(transparent)]
+    Unreadable(#[from] OpenError),
     #[error("that run is of another section, \"{0}\"; name the run or the section, not both")]
     OtherSection(String),
     #[error(
@@ -95,6 +103,34 @@ pub async fn record(
 
     let source = record_run(session, &run, buffer).await?;
     Ok(Recorded { run, source })
+}
+
+/// Records runs of any files, with one edit for each file. Nothing is written unless each of them can be recorded.
+pub async fn record_all(session: &Session, ids: &[String]) -> Result<Vec<Recorded>, (String, RecordError)> {
+    let mut by_file: IndexMap<PathBuf, Vec<(Arc<Run>, Record)>> = IndexMap::new();
+    for id in ids {
+        let refusal = |error| (id.clone(), error);
+        let run = session.run_by_id(id).ok_or_else(|| refusal(RecordError::UnknownRun(id.clone())))?;
+        let (record, of_file) = (Record::of(&run).map_err(refusal)?, by_file.entry(run.file.clone()).or_default());
+        if let Some((other, _)) = of_file.iter().find(|(other, _)| other.section == run.section) {
+            return Err(refusal(RecordError::SameSection(other.id.clone())));
+        }
+        of_file.push((run, record));
+    }
+    for (file, records) in &by_file {
+        let view = session.view(file).map_err(|error| (records[0].0.id.clone(), error.into()))?;
+        for (run, record) in records {
+            record.edit(run, &view).map_err(|error| (run.id.clone(), error))?;
+        }
+    }
+    let mut recorded = Vec::new();
+    for (file, records) in &by_file {
+        let recording = Recording { session, records: records.iter().map(|(run, record)| (&**run, record)).collect() };
+        let source =
+            session.write(file, None, &recording).await.map_err(|error| (records[0].0.id.clone(), error.into()))?;
+        recorded.extend(records.iter().map(|(run, _)| Recorded { run: Arc::clone(run), source }));
+    }
+    Ok(recorded)
 }
 
 async fn record_run(session: &Session, run: &Run, buffer: Option<&Arc<Buffer>>) -> Result<Source, RecordError> {
@@ -151,6 +187,9 @@ impl Change for Recording<'_> {
 
 impl Record {
     fn of(run: &Run) -> Result<Self, RecordError> {
+        if run.unsaved_text.is_some() {
+            return Err(RecordError::Unsaved);
+        }
         let result = run.as_recorded();
         if result.skipped {
             return Err(RecordError::Skipped);

@@ -6,6 +6,7 @@ use super::{Shard, Suite, SuiteError, SuiteFile, stitches, tags};
 use crate::{BatchOptions, Filter};
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 use voiden_ls_analysis::{Pattern, SectionChoice, View};
 use voiden_ls_format::quoted_list;
 use voiden_ls_store::{Session, real_path};
@@ -44,26 +45,49 @@ impl Suite {
         if !choice.sections.is_empty() {
             choose_sections(&mut suite.files, choice.sections, session)?;
         }
+        suite.narrowed(offered, choice.shard, choice.with_needed, session, options)
+    }
+
+    /// Like [`Suite::choose`], for sections of a file that is already open.
+    pub fn choose_in(
+        view: &Arc<View>,
+        indexes: Vec<usize>,
+        with_needed: bool,
+        session: &Session,
+        options: &BatchOptions,
+    ) -> Result<Self, SuiteError> {
+        Self::of_sections(view, indexes).narrowed(vec![None], None, with_needed, session, options)
+    }
+
+    /// Applies the tags and the shard, and adds what is needed. `offered` has the sections of each file before any choice.
+    fn narrowed(
+        mut self,
+        offered: Vec<Option<Vec<usize>>>,
+        shard: Option<Shard>,
+        with_needed: bool,
+        session: &Session,
+        options: &BatchOptions,
+    ) -> Result<Self, SuiteError> {
         if options.filter.has_tags() {
-            tags::narrow(&mut suite, &options.filter, session)?;
+            tags::narrow(&mut self, &options.filter, session)?;
         }
-        if suite.files.iter().all(SuiteFile::is_empty) && options.filter.is_narrowing() {
+        if self.files.iter().all(SuiteFile::is_empty) && options.filter.is_narrowing() {
             return Err(SuiteError::NothingLeft);
         }
-        if let Some(shard) = choice.shard {
+        if let Some(shard) = shard {
             // A shard gets from the others what it would have got in the whole run, and no more.
-            let whole_run: Vec<_> = suite.files.iter().map(|file| file.sections.clone()).collect();
-            suite.other_shards = shard.keep_own(&mut suite.files);
-            if !choice.with_needed {
-                needed::add(&mut suite, whole_run, &Sections::new(), Reach::Suite, session, options)?;
+            let whole_run: Vec<_> = self.files.iter().map(|file| file.sections.clone()).collect();
+            self.other_shards = shard.keep_own(&mut self.files);
+            if !with_needed {
+                needed::add(&mut self, whole_run, &Sections::new(), Reach::Suite, session, options)?;
             }
         }
-        if choice.with_needed {
-            let asked_for = if choice.shard.is_some() { Sections::new() } else { suite.sections(session) };
-            needed::add(&mut suite, offered, &asked_for, Reach::Project, session, options)?;
+        if with_needed {
+            let asked_for = if shard.is_some() { Sections::new() } else { self.sections(session) };
+            needed::add(&mut self, offered, &asked_for, Reach::Project, session, options)?;
         }
-        suite.files.retain(|file| !file.is_empty());
-        Ok(suite)
+        self.files.retain(|file| !file.is_empty());
+        Ok(self)
     }
 
     fn exclude(&mut self, filter: &Filter) -> Result<(), SuiteError> {

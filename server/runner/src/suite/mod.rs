@@ -82,9 +82,10 @@ impl Suite {
         self.files.len()
     }
 
-    /// How many sections it has, not counting the files that run whole.
-    pub fn chosen_section_count(&self) -> usize {
-        self.files.iter().flat_map(|file| &file.sections).map(Vec::len).sum()
+    /// How many sections it has. It reads the files that run whole.
+    pub fn section_count(&self, session: &Session) -> usize {
+        let whole = |file: &SuiteFile| file.open(session).map_or(0, |view| view.runnable().count());
+        self.files.iter().map(|file| file.sections.as_ref().map_or_else(|| whole(file), Vec::len)).sum()
     }
 
     /// A shard may well be empty, but not all of them.

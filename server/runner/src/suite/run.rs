@@ -11,10 +11,10 @@ use std::sync::Arc;
 use voiden_ls_analysis::{Run, View};
 
 impl Runner {
-    /// Runs a suite. Unless the runs are `unlisted`, it gives one for each section, and for each row of data.
+    /// Runs a suite. Unless the runs are `unlisted` or streamed, it gives one for each section, and for each row of data.
     pub async fn run(&self, suite: &Suite, options: BatchOptions, observer: &dyn Observer) -> Vec<Arc<Run>> {
         let (abort, jobs) = (options.cancellation.abort.clone(), options.jobs.min(suite.files.len()));
-        let results = if options.unlisted { None } else { Some(Vec::new()) };
+        let results = if options.unlisted || options.is_streamed { None } else { Some(Vec::new()) };
         let mut batch = Batch { results, ..self.batch(options) };
         let shared = Arc::clone(&batch.shared);
         shared.unchosen_captures.get_or_init(|| suite.unchosen_captures.clone());

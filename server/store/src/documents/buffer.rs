@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use tokio::sync::watch;
 use voiden_ls_analysis::Snapshot;
-use voiden_ls_format::{Code, Document, Problem, TextEdit, common_prefix};
+use voiden_ls_format::{Code, Document, Problem, TextEdit, common_prefix, merge};
 
 /// How many texts of the disk a lagging buffer may still catch up with.
 const MAX_MISSED: usize = 64;
@@ -34,7 +34,8 @@ pub enum Standing {
     Stale,
     /// Only the buffer has changed.
     Edited,
-    Conflict,
+    /// Both have changed. [`Buffer::merged`] tells whether that is in different lines.
+    Diverged,
 }
 
 /// A file as one editor has it open.
@@ -67,23 +68,16 @@ struct Base {
     text: Option<String>,
     /// Digests of what the disk has held since. An editor may reload one of them after the disk has moved on again.
     missed: Vec<u64>,
+    /// The latest merge, which the person may be about to accept.
+    merge: Option<Merge>,
 }
 
-impl Standing {
-    /// The warning for a buffer that lags behind the disk.
-    pub fn problem(self, document: &Document) -> Option<Problem> {
-        let (message, help) = match self {
-            Self::Saved | Self::Edited => return None,
-            Self::Stale => {
-                ("this file has changed on disk", "reload it before you edit, or saving will undo that change")
-            }
-            Self::Conflict => (
-                "this file has changed on disk and has unsaved edits here, so agents cannot use it",
-                "save it to keep your text, or reload it to keep the other",
-            ),
-        };
-        Some(Problem::warning(Code::StaleBuffer, document.line_at(0), message).with_help(help))
-    }
+/// The outcome of merging one text of the disk into one version of a buffer.
+struct Merge {
+    document: Arc<Document>,
+    on_disk: u64,
+    /// Absent if they conflict.
+    result: Option<Arc<Document>>,
 }
 
 impl Buffer {
@@ -113,7 +107,7 @@ impl Buffer {
             path,
             session_id,
             state: watch::Sender::new(State { version, document, is_open: true }),
-            base: Mutex::new(Base { text: base, missed: Vec::new() }),
+            base: Mutex::new(Base { text: base, missed: Vec::new(), merge: None }),
             on_disk: Mutex::new((Stamp::Unsettled, Arc::default())),
             snapshot: Mutex::default(),
             sink,
@@ -195,18 +189,66 @@ impl Buffer {
         if base.is(on_disk) {
             return Standing::Edited;
         }
-        let on_disk = digest(on_disk);
+        let (disk_text, on_disk) = (on_disk, digest(on_disk));
+        let offered = base.merge.as_ref().filter(|it| it.on_disk == on_disk).and_then(|it| it.result.as_ref());
+        if offered.is_some_and(|merged| is_same_text(merged.text(), text)) {
+            self.move_base(&mut base, disk_text);
+            base.missed.clear();
+            return Standing::Edited;
+        }
         if base.missed.last() != Some(&on_disk) && base.missed.len() < MAX_MISSED {
             base.missed.push(on_disk);
         }
         if base.missed.contains(&digest(text)) {
             self.move_base(&mut base, text);
         }
-        if base.is(text) { Standing::Stale } else { Standing::Conflict }
+        if base.is(text) { Standing::Stale } else { Standing::Diverged }
+    }
+
+    /// For a buffer that has diverged from `on_disk`, `document` with the changes of the disk. Absent if they conflict.
+    pub(super) fn merged(&self, document: &Arc<Document>, on_disk: &str) -> Option<Arc<Document>> {
+        let (base, disk_digest) = (self.base_text()?, digest(on_disk));
+        if let Some(known) = &self.base.lock().merge
+            && Arc::ptr_eq(&known.document, document)
+            && known.on_disk == disk_digest
+        {
+            return known.result.clone();
+        }
+        // No lock is held meanwhile, since each keystroke takes it.
+        let result = merge::merged(&base, document, on_disk).ok().map(|text| Arc::new(document.replaced(text)));
+        self.base.lock().merge =
+            Some(Merge { document: Arc::clone(document), on_disk: disk_digest, result: result.clone() });
+        result
+    }
+
+    /// The warning for a buffer that lags behind the disk. `document` is one of its versions.
+    pub fn lag(&self, document: &Arc<Document>) -> Option<Problem> {
+        let on_disk = self.disk_text();
+        let warning = |message| Problem::warning(Code::StaleBuffer, document.line_at(0), message);
+        match self.standing_against(&on_disk) {
+            Standing::Saved | Standing::Edited => None,
+            Standing::Stale => Some(
+                warning("this file has changed on disk")
+                    .with_help("reload it before you edit, or saving will undo that change"),
+            ),
+            Standing::Diverged => match self.merged(document, &on_disk) {
+                Some(merged) if is_same_text(merged.text(), document.text()) => None,
+                Some(merged) => Some(
+                    warning("this file has changed on disk, in other lines than here")
+                        .with_help("merge those changes, or saving will undo them")
+                        .with_fix("Merge the changes on disk", [document.edit_to(merged.text())]),
+                ),
+                None => Some(
+                    warning("this file has changed on disk in lines that are edited here, so agents cannot use it")
+                        .with_help("save it to keep your text, or reload it to keep the other"),
+                ),
+            },
+        }
     }
 
     fn move_base(&self, base: &mut Base, text: &str) {
         if base.text.as_deref() != Some(text) {
+            base.merge = None;
             base.text = Some(text.to_owned());
             if let Some(state_dir) = &self.state_dir {
                 state_dir.save_base_digest(&self.path, digest(text));

@@ -30,20 +30,21 @@ pub(crate) struct Version {
     pub(crate) document: Arc<Document>,
     /// The buffers that hold this text. With none, it is from the disk.
     holders: Vec<Arc<Buffer>>,
+    pub(crate) source: Source,
 }
 
 impl Version {
     pub(crate) fn of_buffer(buffer: Arc<Buffer>) -> Self {
-        Self { document: buffer.current().1, holders: vec![buffer] }
+        Self { document: buffer.current().1, holders: vec![buffer], source: Source::Buffer }
     }
 
     /// A file that is yet to be created.
     pub(crate) fn empty() -> Self {
-        Self { document: Arc::new(Document::parse(String::new())), holders: Vec::new() }
+        Self::on_disk(Arc::new(Document::parse(String::new())))
     }
 
-    pub(crate) fn source(&self) -> Source {
-        if self.holders.is_empty() { Source::Disk } else { Source::Buffer }
+    fn on_disk(document: Arc<Document>) -> Self {
+        Self { document, holders: Vec::new(), source: Source::Disk }
     }
 }
 
@@ -68,31 +69,47 @@ impl Documents {
         buffers.iter().filter_map(Weak::upgrade).filter(|buffer| buffer.path() == path && buffer.is_open()).collect()
     }
 
-    /// The disk, unless a buffer has unsaved edits. Where both have changed, neither is the document.
+    /// The buffers that have edits of their own, each with whether the disk has changed too.
+    pub(crate) fn edited_buffers(&self, path: &Path, on_disk: &str) -> Vec<(Arc<Buffer>, Standing)> {
+        let mut edited = Vec::new();
+        for buffer in self.buffers_of(path) {
+            let standing = buffer.standing_against(on_disk);
+            if matches!(standing, Standing::Edited | Standing::Diverged) && !buffer.is_untouched.load(Ordering::Relaxed)
+            {
+                edited.push((buffer, standing));
+            }
+        }
+        edited
+    }
+
+    /// The disk, unless a buffer has unsaved edits. Where both have changed, it is the two merged.
     pub(crate) fn shared_version(&self, path: &Path) -> Result<Version, FileError> {
         let (stamp, on_disk) = (Stamp::of(path), disk::read(path));
-        let mut holders = Vec::new();
-        for buffer in self.buffers_of(path) {
-            match buffer.standing_against(on_disk.as_deref().unwrap_or_default()) {
-                _ if buffer.is_untouched.load(Ordering::Relaxed) => {}
-                Standing::Saved | Standing::Stale => {}
-                Standing::Edited => holders.push(buffer),
-                Standing::Conflict => {
+        let disk_text = on_disk.as_deref().unwrap_or_default();
+        let mut shared: Option<Version> = None;
+        for (buffer, standing) in self.edited_buffers(path, disk_text) {
+            let mut own = Version::of_buffer(buffer);
+            if standing == Standing::Diverged {
+                own.source = Source::Merged;
+                own.document = own.holders[0].merged(&own.document, disk_text).ok_or(FileError::Conflict(
+                    "it has unsaved edits in an editor, and has also changed on disk in a way that cannot be merged; ask the person to save or reload it",
+                ))?;
+            }
+            match &mut shared {
+                None => shared = Some(own),
+                Some(first) if is_same_text(first.document.text(), own.document.text()) => {
+                    first.holders.extend(own.holders);
+                }
+                Some(_) => {
                     return Err(FileError::Conflict(
-                        "it has unsaved edits in an editor and has also changed on disk; ask the person to save or reload it",
+                        "two editors have different unsaved edits; ask the person to save one and reload the other",
                     ));
                 }
             }
         }
-        let texts: Vec<Arc<Document>> = holders.iter().map(|buffer| buffer.current().1).collect();
-        match texts.split_first() {
-            None => Ok(Version { document: self.parse(path, stamp, on_disk?), holders }),
-            Some((first, others)) if others.iter().all(|other| buffer::is_same_text(first.text(), other.text())) => {
-                Ok(Version { document: Arc::clone(first), holders })
-            }
-            Some(_) => Err(FileError::Conflict(
-                "two editors have different unsaved edits; ask the person to save one and reload the other",
-            )),
+        match shared {
+            Some(version) => Ok(version),
+            None => Ok(Version::on_disk(self.parse(path, stamp, on_disk?))),
         }
     }
 
@@ -103,7 +120,7 @@ impl Documents {
             Some((_, document)) if stamp != Stamp::Missing => document,
             _ => self.parse(path, stamp, disk::read(path)?),
         };
-        Ok(Version { document, holders: Vec::new() })
+        Ok(Version::on_disk(document))
     }
 
     /// A text that has been parsed before keeps its document.

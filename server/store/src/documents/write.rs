@@ -45,6 +45,8 @@ pub enum WriteError {
     Closed,
     #[error("the file kept changing, so nothing was written; try again")]
     KeptChanging,
+    #[error("{0}")]
+    InHub(String),
 }
 
 impl Documents {
@@ -60,7 +62,7 @@ impl Documents {
         let queue = self.write_queue(path);
         let _turn = queue.lock().await;
         for _ in 0..MAX_ATTEMPTS {
-            let Version { document, holders } = latest().map_err(WriteError::from)?;
+            let Version { document, holders, .. } = latest().map_err(WriteError::from)?;
             if !holders.is_empty() {
                 for buffer in holders {
                     write_to_buffer(&buffer, change).await?;

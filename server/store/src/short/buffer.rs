@@ -1,7 +1,6 @@
 //! A short form that an editor has open.
 
 use super::bases::{self, Bases, OF_BUFFER, OF_FILE};
-use super::merging::Merging;
 use super::{SaveError, ShortFile};
 use crate::documents::{is_same_text, read_text};
 use crate::state::name_for;
@@ -12,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 use voiden_ls_convert::short::ShortForm;
+use voiden_ls_format::merge::Merging;
 use voiden_ls_format::{Change, Document, Revision};
 
 /// What an editor says when it opens a short form.
@@ -181,7 +181,7 @@ impl ShortBuffer {
             return true;
         }
         let origin = Arc::clone(&self.forms.lock().origin);
-        if !self.buffer.path().exists() || !session.catch_up(&self.buffer, origin.text()).await {
+        if !self.buffer.path().exists() || !session.catch_up(&self.buffer, Some(origin.text())).await {
             return false;
         }
         if let Some(Err(error)) = self.file.as_ref().map(|file| file.refresh(session)) {
@@ -201,7 +201,8 @@ impl ShortBuffer {
         let _turn = self.turn.lock().await;
         let Ok(source) = session.source_for_short_form(self.buffer.path()) else { return };
         let origin = Arc::clone(&self.forms.lock().origin);
-        let change = Merging { bases: &[origin.text()], text: source.text() };
+        let bases = [origin.text()];
+        let change = Merging::new(&bases, source.text());
         if self.buffer.is_untouched.load(Ordering::Relaxed)
             && source != origin
             && session.write(self.buffer.path(), Some(&self.buffer), &change).await.is_ok()

@@ -6,7 +6,6 @@
 mod bases;
 mod buffer;
 mod file;
-mod merging;
 mod saving;
 
 pub use buffer::{ShortBuffer, ShortOpening};

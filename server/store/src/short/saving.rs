@@ -1,12 +1,12 @@
 //! Writes what a short form stands for into its `.void` file.
 
-use super::merging::Merging;
 use crate::documents::Version;
 use crate::{Buffer, ChangeError, Event, Session, Standing, StateError, WriteError};
 use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_convert::short::ShortForm;
-use voiden_ls_format::{Change, Document};
+use voiden_ls_format::Document;
+use voiden_ls_format::merge::Merging;
 use voiden_ls_project::FileError;
 
 /// Why a short form is not saved. Its text is still there.
@@ -71,13 +71,13 @@ impl Session {
         }
         // A file that has been deleted is written whole again.
         let bases = [if path.exists() { on_disk } else { "" }];
-        let (buffers, change) = (self.edited_sources(path), Merging { bases: &bases, text: form.source().text() });
+        let (buffers, change) = (self.edited_sources(path), Merging::new(&bases, form.source().text()));
         let before = self.on_disk(path).map_err(WriteError::from)?.document;
-        if change.is_in(&before) && path.exists() {
+        if change.changes_nothing(&before) && path.exists() {
             return Ok(());
         }
         let (saved, bases) = (change.result(&before).map_err(|_| SaveError::Conflict)?, [before.text(), origin]);
-        if buffers.iter().any(|buffer| Merging { bases: &bases, text: &saved }.result(&buffer.current().1).is_err()) {
+        if buffers.iter().any(|buffer| Merging::new(&bases, &saved).result(&buffer.current().1).is_err()) {
             return Err(SaveError::UnsavedSource);
         }
         match self.store.documents.write(path, || self.on_disk(path), &change, &self.store.state, self.umask).await {
@@ -87,22 +87,8 @@ impl Session {
         }
         for buffer in buffers {
             // If this fails, the buffer's editor is warned that the file has changed on disk.
-            self.catch_up(&buffer, origin).await;
+            self.catch_up(&buffer, Some(origin)).await;
         }
         Ok(())
-    }
-
-    /// Merges what has changed on disk into a buffer. `other_base` is a further text that both may stem from. False if
-    /// the buffer still lags.
-    pub(super) async fn catch_up(&self, buffer: &Arc<Buffer>, other_base: &str) -> bool {
-        let (Some(base), on_disk) = (buffer.base_text(), buffer.disk_text()) else { return false };
-        let change = Merging { bases: &[&base, other_base], text: &on_disk };
-        let has_caught_up =
-            change.is_in(&buffer.current().1) || self.write(buffer.path(), Some(buffer), &change).await.is_ok();
-        if has_caught_up {
-            buffer.rebase(&on_disk);
-            self.store.announce(&Event::Path(buffer.path().to_owned()));
-        }
-        has_caught_up
     }
 }

@@ -64,6 +64,11 @@ impl ShortForm {
         filled.map(|it| Span::new(it.view.start, it.view.start + it.section.text.trim_end().len()))
     }
 
+    /// The span of the view's section for this offset of the source, with the blank lines behind it.
+    pub fn section_in_view(&self, offset: usize) -> Span {
+        self.at_source(offset).view
+    }
+
     /// The edit of the view that does what these edits of the source do. Absent if the view would not show it.
     pub fn edit_in_view(&self, edits: Vec<TextEdit>) -> Option<TextEdit> {
         let next = self.following(self.source.edited(&self.source.merged(edits)?));
