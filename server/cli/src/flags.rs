@@ -123,7 +123,7 @@ pub(crate) fn write_through_hub(store: &Store) {
             path.display()
         ));
     };
-    store.hub.get_or_init(|| Arc::new(RunningHub { state: store.state.clone(), on_merged }));
+    store.hub.get_or_init(|| Arc::new(RunningHub::new(store.state.clone(), on_merged)));
 }
 
 /// Like [`runner`], for a command that sends nothing.

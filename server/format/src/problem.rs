@@ -183,7 +183,8 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+        let separator = if self.message.contains('\n') { "\n" } else { "; " };
+        self.help.iter().try_for_each(|help| write!(f, "{separator}{help}"))
     }
 }
 

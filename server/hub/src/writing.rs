@@ -2,15 +2,24 @@
 
 use crate::control;
 use crate::protocol::{HubReply, HubRequest};
-use std::path::Path;
+use parking_lot::Mutex;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_store::{Client, HubAccess, Policy, Session, StateDir, Store, WriteError, jobs};
 
 /// A command's way to the hub, if one is running. It starts none.
 pub struct RunningHub {
-    pub state: StateDir,
-    /// Hears of each file whose change has gone to an editor, and not to the disk.
-    pub on_merged: fn(&Path),
+    state: StateDir,
+    on_merged: fn(&Path),
+    merged: Mutex<HashSet<PathBuf>>,
+}
+
+impl RunningHub {
+    /// `on_merged` hears once of each file whose change has gone to an editor, and not to the disk.
+    pub fn new(state: StateDir, on_merged: fn(&Path)) -> Self {
+        Self { state, on_merged, merged: Mutex::default() }
+    }
 }
 
 impl HubAccess for RunningHub {
@@ -24,9 +33,13 @@ impl HubAccess for RunningHub {
 
     fn merge_text(&self, path: &Path, base: String, text: String) -> Result<(), String> {
         match control::ask(&self.state, &HubRequest::MergeText { path: path.to_owned(), base, text }) {
-            Ok((HubReply::Merged(result), _)) => result.inspect(|()| (self.on_merged)(path)),
-            _ => Err(WriteError::Unconfirmed.to_string()),
+            Ok((HubReply::Merged(result), _)) => result?,
+            _ => return Err(WriteError::Unconfirmed.to_string()),
         }
+        if self.merged.lock().insert(path.to_owned()) {
+            (self.on_merged)(path);
+        }
+        Ok(())
     }
 }
 

@@ -24,9 +24,9 @@ impl Outcome {
     pub fn masked_selection(&self, path: &str) -> Result<String, String> {
         let query = Query::parse(path).map_err(|error| error.to_string())?;
         let response = self.exchange()?.response;
-        // A token's claims are no secret, and cannot be read through its mask.
-        let body =
-            response.text().map(|text| if query.reads_token() { text.to_owned() } else { self.mask(false).body(text) });
+        // A token's claims are no secret, and cannot be read through its mask. A filter could test a guess at one.
+        let is_unmasked = query.reads_token() && !query.path.has_filter();
+        let body = response.text().map(|text| if is_unmasked { text.to_owned() } else { self.mask(false).body(text) });
         let (steps, head) = match body.as_deref().and_then(|body| head_in_body(&query, body)) {
             Some((steps, head)) => (Some(steps), Some(head)),
             None => match Field::of(query.path.head) {
@@ -75,7 +75,7 @@ impl Outcome {
         }
         let (Exchange { request, response }, mask) = (self.exchange()?, self.mask(false));
         let (mut request, mut response) = (request.clone(), response.clone());
-        if query.reads_token() {
+        if query.reads_token() && !query.path.has_filter() {
             return Ok(Exchange { request: &request, response: &response }
                 .subject(field)
                 .map(|it| it.tree().into_owned()));

@@ -132,8 +132,10 @@ impl VariablePlace {
             }
         };
         let new_text = edit.applied_to(document.text());
-        let is_as_meant = self.entry_in(&yaml::parse(&new_text).ok()?, name)?.as_str() == value;
-        is_as_meant.then_some(new_text)
+        let new_tree = yaml::parse(&new_text).ok()?;
+        // Through an alias, the same line may count for another environment.
+        let changes_more = count_changes(&tree, &new_tree) > 1;
+        (self.entry_in(&new_tree, name)?.as_str() == value && !changes_more).then_some(new_text)
     }
 
     /// Lines for the keys that are missing, to go directly below the last one that is there.
@@ -150,4 +152,13 @@ impl VariablePlace {
         let lines = keys.chain([entry.to_owned()]).enumerate();
         Some((offset, lines.map(|(depth, line)| format!("{}{line}\n", " ".repeat(indent + 2 * depth))).collect()))
     }
+}
+
+/// How many of the values in `new` are not the same in `old`.
+fn count_changes(old: &Yaml, new: &Yaml) -> usize {
+    if !new.is_map() {
+        return usize::from(old.to_json() != new.to_json());
+    }
+    let in_old = |key: &Text| old.entries().iter().find(|(name, _)| name.value == key.value).map(|(_, value)| value);
+    new.entries().iter().map(|(key, value)| in_old(key).map_or(1, |old| count_changes(old, value))).sum()
 }

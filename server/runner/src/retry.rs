@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use tokio_util::sync::CancellationToken;
 use voiden_ls_analysis::record::check_drift;
 use voiden_ls_analysis::{Run, View};
-use voiden_ls_format::Code;
+use voiden_ls_format::{Code, Problem};
 use voiden_ls_model::options::RunOptions;
 use voiden_ls_model::{Outcome, Response};
 use voiden_ls_project::Environment;
@@ -95,10 +95,16 @@ impl Batch<'_> {
             outcome = next;
             retries += 1;
         }
-        if self.options.compare
-            && let Some(recorded) = view.recorded(&view.sections[index]).and_then(|it| it.node.as_deref())
-        {
-            check_drift(recorded, environment, &mut outcome);
+        if self.options.compare && outcome.response.is_some() {
+            let section = &view.sections[index];
+            match view.recorded(section).and_then(|it| it.node.as_deref()) {
+                Some(recorded) => check_drift(recorded, environment, &mut outcome),
+                None => outcome.add_problem(Problem::warning(
+                    Code::ResponseDrifted,
+                    section.head,
+                    "it has no record to compare with",
+                )),
+            }
         }
         let mut run = Run::new(view, index, outcome);
         (run.retries, run.elapsed) = (retries, started.elapsed());

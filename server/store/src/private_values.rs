@@ -1,7 +1,7 @@
 //! Keeps a value in the project's private environment file, and that file out of Git.
 
 use crate::documents::disk;
-use crate::{Event, Session};
+use crate::{Event, Session, StateError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,6 +13,8 @@ use voiden_ls_project::{Environment, FileError, Project, SelectionError};
 pub enum VariableError {
     #[error("select an environment first: {0}")]
     NoEnvironment(#[from] SelectionError),
+    #[error(transparent)]
+    State(#[from] StateError),
     #[error(transparent)]
     WrongEnvironment(SelectionError),
     #[error("`{0}` {1}")]
@@ -68,12 +70,16 @@ impl Session {
         if verdict() == Some(0) {
             return Ok(());
         }
+        self.add_to_gitignore(project, file)?;
+        if verdict() == Some(1) { Err(VariableError::Tracked(file.to_owned())) } else { Ok(()) }
+    }
+
+    pub(crate) fn add_to_gitignore(&self, project: &Project, file: &str) -> Result<(), VariableError> {
         let pattern = format!("/{file}");
         self.rewrite(project, &project.root.join(".gitignore"), |text| {
             let is_listed = text.lines().any(|line| line == pattern);
             Some(if is_listed { text.to_owned() } else { lines::appended(text, &format!("{pattern}\n")) })
-        })?;
-        if verdict() == Some(1) { Err(VariableError::Tracked(file.to_owned())) } else { Ok(()) }
+        })
     }
 
     pub(crate) fn rewrite(

@@ -1,9 +1,10 @@
 //! What an agent may write into environment files: values that are no secret, and the names of secrets.
 
-use crate::{Session, VariableError};
+use crate::{Session, VariableError, exposure_of};
 use std::collections::BTreeMap;
 use std::time::Instant;
-use voiden_ls_model::find_secrets;
+use voiden_ls_analysis::Exposure;
+use voiden_ls_model::{Captured, Secrets, find_secrets};
 use voiden_ls_project::env_file::{FIRST_ENVIRONMENT, VariablePlace};
 use voiden_ls_project::{Environment, Origin, Profiles, Project, Secrecy, Selection, SelectionError};
 
@@ -20,6 +21,8 @@ pub struct NewVariables<'a> {
 pub struct WrittenVariables {
     pub selection: Selection,
     pub is_new: bool,
+    /// Whether the project had one environment until now, which nobody had to select.
+    pub has_ended_sole: bool,
     pub public_file: String,
     pub private_file: String,
     /// The secrets that have no value yet.
@@ -63,6 +66,11 @@ impl Session {
         };
         if !to_fill_in.is_empty() {
             self.rewritten(project, &private.path, declare)?;
+            match exposure_of(&private.path) {
+                Some(Exposure::Tracked) => return Err(VariableError::Tracked(project.name_of(&private.path))),
+                Some(Exposure::NotIgnored) => self.add_to_gitignore(project, &project.name_of(&private.path))?,
+                None => {}
+            }
         }
         if !new.values.is_empty() {
             self.rewrite(project, &public.path, define)?;
@@ -71,8 +79,19 @@ impl Session {
             self.create_privately(project, &private.path)?;
             self.rewrite(project, &private.path, declare)?;
         }
+        let sole = profiles.sole().ok().flatten().filter(|_| is_new);
+        if let Some(sole) = sole.clone().filter(|_| self.selection(project) == Ok(None)) {
+            self.select(project, sole)?;
+        }
         let [public_file, private_file] = [public, private].map(|place| project.name_of(&place.path));
-        Ok(WrittenVariables { selection, is_new, public_file, private_file, to_fill_in })
+        Ok(WrittenVariables {
+            selection,
+            is_new,
+            has_ended_sole: sole.is_some(),
+            public_file,
+            private_file,
+            to_fill_in,
+        })
     }
 
     /// The environment that is meant, and whether it is yet to be created.
@@ -117,12 +136,14 @@ impl Session {
         let mut credentials =
             self.project_uses(&project.root, &Vec::from_iter(new.values.keys().cloned()), Instant::now());
         credentials.follow(environment);
+        let known = Secrets::of(environment, &Captured::new());
         for (name, value) in new.values {
             let old = environment.variables.get(name);
             let is_secret = |value: &str| Secrecy::of(name).hides(value) || !find_secrets(value).is_empty();
             if new.secrets.contains(name)
                 || credentials.contains(name)
                 || is_secret(value)
+                || known.occur_in(value)
                 || old.is_some_and(|old| old.is_private || is_secret(&old.value))
             {
                 return Err(VariableError::Secret(name.clone()));

@@ -162,3 +162,36 @@ fn an_edit_of_an_older_version_is_merged_or_refused_with_the_present_text() {
     }
     assert_eq!(editor.text(FILE), typed);
 }
+
+#[test]
+fn a_stand_in_means_the_same_secret_in_every_version() {
+    let keyed =
+        |label: &str| section(label, "GET", "http://h") + &headers(&[["X-Api-Key", &format!("key-of-{label}-123")]]);
+    let sandbox = Sandbox::with(&[(FILE, &(keyed("A") + &keyed("B") + &keyed("C")))]);
+    let mut agent = sandbox.agent();
+    let read = read_short(&mut agent);
+    assert_has(&read["text"], "### B\\nGET http://h\\nX-Api-Key: <secret-2>");
+    let reply = agent.ok("edit_document", &editing(&read, &json!({ "sectionLabel": "A", "text": "" })));
+    agent.ok(
+        "edit_document",
+        &editing(&reply, &json!({ "sectionLabel": "B", "text": "PUT http://h\nX-Api-Key: <secret-2>" })),
+    );
+    assert_eq!(["A", "B", "C"].map(|label| sandbox.read(FILE).matches(&format!("key-of-{label}")).count()), [0, 1, 1]);
+}
+
+#[test]
+fn an_edit_of_a_section_reaches_no_other_and_is_not_made_twice() {
+    let sandbox = Sandbox::new();
+    let mut agent = sandbox.agent();
+    let created = create(&mut agent, FILE, THREE);
+    let above = "@auth bearer token={{Q}}\n### B";
+    for more in [json!({ "text": above }), json!({ "edits": [{ "oldText": "### B", "newText": above }] })] {
+        let mut arguments = editing(&created, &more);
+        arguments["sectionLabel"] = "B".into();
+        assert_has(agent.refused("edit_document", &arguments), "has to start with its `###` line");
+    }
+    let insertion =
+        editing(&created, &json!({ "sectionLabel": "B", "text": "GET http://h/b\n\n### New\nGET http://h/new" }));
+    agent.ok("edit_document", &insertion);
+    assert_has(agent.refused("edit_document", &insertion), "### New");
+}

@@ -102,3 +102,19 @@ fn a_read_only_server_neither_records_nor_sets_variables() {
     assert!(names.contains(&"send_request") && names.contains(&"list_runs") && !names.contains(&"set_variables"));
     assert_eq!(api.targets(), [""; 0]);
 }
+
+#[test]
+fn a_place_counts_the_records_that_its_run_has_added() {
+    let api = Api::echo();
+    let sandbox = project_for(&api);
+    let mut agent = sandbox.agent();
+    create(&mut agent, FILE, "### A\nGET {{API}}/a\n\n### B\nGET {{API}}/b\n?? body.method equals PUT\n");
+    let reply = agent.call("run_request", &json!({ "filePath": FILE, "record": true })).json();
+    let line = sandbox.read(FILE).lines().position(|line| line.contains("body.method")).unwrap() + 1;
+    assert_eq!(reply["results"][1]["result"]["failures"][0]["place"], format!("{FILE}:{line}"));
+    assert_eq!(reply["recorded"], 1);
+    assert_has(
+        agent.refused("run_request", &json!({ "filePath": FILE, "compare": true })),
+        "no record to compare with",
+    );
+}

@@ -89,3 +89,39 @@ fn no_file_outside_the_root_is_written() {
     assert_has(sandbox.agent().refused("set_variables", &json!({ "secrets": ["API_TOKEN"] })), "outside the root");
     assert_eq!(std::fs::read(sandbox.home.join("elsewhere.yaml")).unwrap(), b"");
 }
+
+#[test]
+fn the_file_for_a_secret_is_kept_out_of_git() {
+    let sandbox = Sandbox::with(&[LOCAL, ("old/.voiden/.keep", ""), ("old/.env", "A=1\n")]);
+    for arguments in [&["init", "--quiet"][..], &["add", "old/.env"]] {
+        assert!(
+            std::process::Command::new("git").args(arguments).current_dir(&sandbox.root).status().unwrap().success()
+        );
+    }
+    let mut agent = sandbox.agent();
+    agent.ok("set_variables", &json!({ "secrets": ["API_TOKEN"] }));
+    assert_eq!(sandbox.read(".gitignore"), format!("/{PRIVATE_FILE}\n"));
+    assert_has(
+        agent.refused("set_variables", &json!({ "secrets": ["API_TOKEN"], "filePath": "old" })),
+        "Git tracks `.env`",
+    );
+}
+
+#[test]
+fn no_other_environment_changes_with_the_one_that_is_named() {
+    let aliased = "dev:\n  variables: &shared\n    A: a\nprod:\n  variables: *shared\n";
+    let sandbox = Sandbox::with(&[(PUBLIC_FILE, aliased)]);
+    assert_has(
+        sandbox.agent().refused("set_variables", &json!({ "environment": "prod", "variables": { "A": "p" } })),
+        "by hand",
+    );
+    assert_eq!(sandbox.read(PUBLIC_FILE), aliased);
+
+    let sandbox = Sandbox::with(&[LOCAL, (FILE, &get("{{BASE}}"))]);
+    let mut agent = sandbox.agent();
+    assert_has(
+        agent.ok("set_variables", &json!({ "environment": "prod", "variables": { "A": "p" } })),
+        "have to select one",
+    );
+    assert_eq!(agent.ok("run_request", &json!({ "filePath": FILE, "dryRun": true }))["environment"], "local");
+}

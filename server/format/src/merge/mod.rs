@@ -7,8 +7,9 @@ mod change;
 mod lines;
 
 pub use change::{Declined, Merging};
+use std::collections::HashSet;
 
-use crate::{Chunk, Document, Span};
+use crate::{Document, Span};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -27,14 +28,26 @@ struct Part<'a> {
     text: &'a str,
     gap: &'a str,
     start: usize,
+    /// The uid of its separator, or else all the text of that.
+    key: &'a str,
+    label: Option<&'a str>,
 }
 
 /// What one side has made of the sections of the base.
 struct Side<'a> {
     /// For each section of the base, unless it is deleted.
     kept: Vec<Option<Part<'a>>>,
-    /// The new sections before each section of the base, and lastly those behind all.
-    added: Vec<Vec<Part<'a>>>,
+    /// The indexes of those that stand elsewhere now.
+    moved: HashSet<usize>,
+    /// What has come before each section of the base, and lastly behind all.
+    arrivals: Vec<Vec<Arrival<'a>>>,
+}
+
+#[derive(Clone, Copy)]
+enum Arrival<'a> {
+    New(Part<'a>),
+    /// The section of the base that has this index.
+    Moved(usize),
 }
 
 /// Both sets of changes, with the line ends and the byte-order mark of `ours`.
@@ -51,46 +64,54 @@ pub fn merged(base: &str, ours: &Document, theirs: &str) -> Result<String, Confl
         ours.replaced(format!("{mark}{text}"))
     };
     let (base, theirs) = (like_ours(base), like_ours(theirs));
-    let (keys, base) = parts(&base);
-    let (our_side, their_side) = (Side::of(&keys, ours), Side::of(&keys, &theirs));
+    let base = parts(&base);
+    let (our_side, their_side) = (Side::of(&base, ours), Side::of(&base, &theirs));
+    let line_end = ours.with_own_line_ends("\n");
 
-    let mut joined = Joined { text: mark.to_owned(), gap: "", line_end: ours.with_own_line_ends("\n") };
-    for index in 0..=base.len() {
-        let our_added = &our_side.added[index];
-        let is_new = |part: &&Part<'_>| our_added.iter().all(|ours| ours.text != part.text);
-        for part in our_added.iter().chain(their_side.added[index].iter().filter(is_new)) {
-            joined.push(part.text, part.gap);
-        }
-        let Some(base) = base.get(index) else { break };
-        match (our_side.kept[index], their_side.kept[index]) {
+    let mut sections = Vec::new();
+    for (index, base) in base.iter().enumerate() {
+        sections.push(match (our_side.kept[index], their_side.kept[index]) {
             (Some(ours), Some(theirs)) => {
-                let text = lines::merged(base.text, ours.text, theirs.text, &joined.line_end)
+                let text = lines::merged(base.text, ours.text, theirs.text, &line_end)
                     .map_err(|span| Conflict { ours: span.after(ours.start) })?;
-                joined.push(&text, if ours.gap == base.gap { theirs.gap } else { ours.gap });
+                Some((text, if ours.gap == base.gap { theirs.gap } else { ours.gap }))
             }
-            (Some(ours), None) if ours.text != base.text => {
-                return Err(Conflict { ours: Span::new(0, ours.text.len()).after(ours.start) });
-            }
+            (Some(ours), None) if ours.text != base.text => return Err(ours.conflict()),
             (None, Some(theirs)) if theirs.text != base.text => {
                 let next = our_side.kept[index..].iter().flatten().next();
                 return Err(Conflict { ours: Span::empty(next.map_or(ours.text().len(), |part| part.start)) });
             }
-            _ => {}
+            _ => None,
+        });
+    }
+
+    let mut joined = Joined { text: mark.to_owned(), gap: "", line_end };
+    for index in 0..=base.len() {
+        let mut arrivals = our_side.arrivals[index].clone();
+        for arrival in &their_side.arrivals[index] {
+            let is_there = match arrival {
+                Arrival::Moved(index) => our_side.moved.contains(index),
+                Arrival::New(part) => our_side.has_added(part)?,
+            };
+            if !is_there {
+                arrivals.push(*arrival);
+            }
+        }
+        if index < base.len() && !our_side.moved.contains(&index) && !their_side.moved.contains(&index) {
+            arrivals.push(Arrival::Moved(index));
+        }
+        for arrival in arrivals {
+            match arrival {
+                Arrival::New(part) => joined.push(part.text, part.gap),
+                Arrival::Moved(index) => {
+                    if let Some((text, gap)) = &sections[index] {
+                        joined.push(text, gap);
+                    }
+                }
+            }
         }
     }
-    let text = joined.text + joined.gap;
-    // A section that both sides have moved, or that we have taken in and then changed, would be there twice.
-    let result = ours.replaced(text);
-    let count =
-        |document: &Document, key: &str| document.chunks().iter().filter(|it| key_of(document, it) == key).count();
-    for part in their_side.added.iter().flatten() {
-        let key = key_of(&theirs, theirs.chunk_at(part.start));
-        let twin = ours.chunks().iter().find(|chunk| key_of(ours, chunk) == key);
-        if let Some(twin) = twin.filter(|_| count(&result, &key) > count(ours, &key).max(count(&theirs, &key))) {
-            return Err(Conflict { ours: twin.span });
-        }
-    }
-    Ok(result.text().to_owned())
+    Ok(joined.text + joined.gap)
 }
 
 /// The result so far.
@@ -112,50 +133,75 @@ impl<'a> Joined<'a> {
     }
 }
 
+impl Part<'_> {
+    fn conflict(&self) -> Conflict {
+        Conflict { ours: Span::new(0, self.text.len()).after(self.start) }
+    }
+}
+
 impl<'a> Side<'a> {
-    fn of(base_keys: &[String], document: &'a Document) -> Self {
-        let (keys, parts) = parts(document);
-        let mut side = Self { kept: vec![None; base_keys.len()], added: vec![Vec::new(); base_keys.len() + 1] };
-        let mut next = 0;
-        for operation in capture_diff_slices(Algorithm::Patience, base_keys, &keys) {
-            let new = &parts[operation.new_range()];
-            if matches!(operation, DiffOp::Equal { .. }) {
-                for (kept, part) in side.kept[operation.old_range()].iter_mut().zip(new) {
-                    *kept = Some(*part);
+    fn of(base: &[Part<'_>], document: &'a Document) -> Self {
+        let parts = parts(document);
+        let (old_keys, keys) =
+            (Vec::from_iter(base.iter().map(|it| it.key)), Vec::from_iter(parts.iter().map(|it| it.key)));
+        let (mut kept, mut unmatched, mut next) = (vec![None; base.len()], Vec::new(), 0);
+        for operation in capture_diff_slices(Algorithm::Patience, &old_keys, &keys) {
+            for (position, part) in parts[operation.new_range()].iter().enumerate() {
+                match operation {
+                    DiffOp::Equal { .. } => kept[next + position] = Some(*part),
+                    _ => unmatched.push((next, *part)),
                 }
-            } else {
-                side.added[next].extend(new);
             }
             next += operation.old_range().len();
         }
+        let mut side = Self { kept, moved: HashSet::new(), arrivals: vec![Vec::new(); base.len() + 1] };
+        for (place, part) in unmatched {
+            let origin = (0..base.len()).find(|index| side.kept[*index].is_none() && base[*index].key == part.key);
+            side.arrivals[place].push(origin.map_or(Arrival::New(part), Arrival::Moved));
+            if let Some(index) = origin {
+                side.kept[index] = Some(part);
+                side.moved.insert(index);
+            }
+        }
         side
     }
+
+    /// Whether this side has added the same section. A different one of the same uid or label is a conflict.
+    fn has_added(&self, theirs: &Part<'_>) -> Result<bool, Conflict> {
+        let mut rival = None;
+        for arrival in self.arrivals.iter().flatten() {
+            match arrival {
+                Arrival::New(ours) if ours.text == theirs.text => return Ok(true),
+                Arrival::New(ours)
+                    if ours.key == theirs.key || (ours.label.is_some() && ours.label == theirs.label) =>
+                {
+                    rival = Some(ours.conflict());
+                }
+                _ => {}
+            }
+        }
+        rival.map_or(Ok(false), Err)
+    }
 }
 
-/// The sections with their keys. The first is what stands above any separator, and may be empty.
-fn parts(document: &Document) -> (Vec<String>, Vec<Part<'_>>) {
+/// The first is what stands above any separator, and may be empty.
+fn parts(document: &Document) -> Vec<Part<'_>> {
     let text = document.text();
-    let (mut keys, mut starts) =
-        (vec![String::new()], vec![text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len()]);
+    let first = text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len();
+    let mut parts = vec![Part { text: "", gap: "", start: first, key: "", label: None }];
     for chunk in document.chunks() {
         if let Some(separator) = chunk.blocks().first().filter(|block| block.is_separator) {
-            keys.push(key_of(document, chunk));
-            starts.push(separator.span.start.max(starts[0]));
+            let attr = |name| separator.node.as_ref()?.attrs.get(name)?.as_str();
+            let key = attr("uid").unwrap_or_else(|| document.slice(separator.span));
+            parts.push(Part { start: separator.span.start.max(first), key, label: attr("label"), ..parts[0] });
         }
     }
-    let ends = starts[1..].iter().copied().chain([text.len()]);
-    let part = |(&start, end): (&usize, usize)| {
-        let filled = text[start..end].trim_end();
-        Part { text: filled, gap: &text[start + filled.len()..end], start }
-    };
-    (keys, starts.iter().zip(ends).map(part).collect())
-}
-
-/// What a section is known by: the uid of its separator, or else all the text of that.
-fn key_of(document: &Document, chunk: &Chunk) -> String {
-    let Some(separator) = chunk.blocks().first().filter(|block| block.is_separator) else { return String::new() };
-    let uid = separator.node.as_ref().and_then(|node| node.uid());
-    uid.unwrap_or_else(|| document.slice(separator.span)).to_owned()
+    let mut end = text.len();
+    for part in parts.iter_mut().rev() {
+        part.text = text[part.start..end].trim_end();
+        (part.gap, end) = (&text[part.start + part.text.len()..end], part.start);
+    }
+    parts
 }
 
 #[cfg(test)]

@@ -50,5 +50,24 @@ fn sections_that_both_have_added_are_there_once() {
     let both = merge(&base, &file(&["a", "ours"]), &file(&["a", "theirs"])).unwrap();
     assert_eq!(both.replace("\n\n", "\n"), file(&["a", "ours", "theirs"]).replace("\n\n", "\n"));
     assert_eq!(merge(&base, &file(&["a new", "b"]), &file(&["a", "b"])).unwrap(), file(&["a new", "b"]));
-    assert_eq!(merge(&base, &file(&["a", "b typed"]), &file(&["a", "b"])).unwrap_err(), file(&["b typed"]));
+    assert_eq!(merge(&base, &file(&["a", "b typed"]), &file(&["a", "b"])).unwrap_err(), file(&["b typed"]).trim_end());
+}
+
+#[test]
+fn a_section_that_has_moved_is_still_edited_and_deleted() {
+    let compact = |text: String| text.replace("\n\n", "\n").trim_end().to_owned();
+    let (base, moved) = (file(&["a", "b", "c", "d"]), file(&["c", "a", "b", "d"]));
+    for (other, expected) in
+        [(&["a", "b", "d"][..], &["a", "b", "d"][..]), (&["a", "b", "c new", "d"], &["c new", "a", "b", "d"])]
+    {
+        assert_eq!(merge(&base, &moved, &file(other)).map(compact), Ok(compact(file(expected))));
+        assert_eq!(merge(&base, &file(other), &moved).map(compact), Ok(compact(file(expected))));
+    }
+}
+
+#[test]
+fn two_new_sections_of_one_label_are_a_conflict() {
+    let [ours, theirs] =
+        ["x", "y"].map(|uid| file(&["a", uid]).replace(&format!("{uid} }}"), &format!("{uid}, label: New }}")));
+    assert!(merge(&file(&["a"]), &ours, &theirs).unwrap_err().contains("label: New"));
 }

@@ -3,7 +3,7 @@
 use super::{AgentText, stand_ins_in};
 use std::sync::Arc;
 use voiden_ls_format::catalog::Role;
-use voiden_ls_format::{Block, Document, Span, TextEdit};
+use voiden_ls_format::{Document, Span, TextEdit};
 
 /// How many places an error lists.
 const MAX_LISTED: usize = 20;
@@ -29,7 +29,7 @@ pub enum EditError {
     Ambiguous(usize, Vec<usize>),
     #[error("nothing was written, because of line {line} of the new text, `{text}`: {reason}")]
     Unapplied { line: usize, text: String, reason: String },
-    #[error("the text for a section has to start with its `request-separator` block; nothing was written")]
+    #[error("a section has to start with its `###` line or `request-separator` block; nothing was written")]
     NoSeparator,
     #[error("that is the short form, so pass form: \"short\"; nothing was written")]
     IsShortForm,
@@ -118,6 +118,10 @@ impl AgentText {
             }
             draft.replace(&starts, old.len(), &read.with_own_line_ends(&new));
         }
+        let changed = &draft.text[extent.start..draft.text.len() - (read.text().len() - extent.end)];
+        if section.is_some() && self.has_lost_heading(read.slice(extent), changed) {
+            return Err(EditError::NoSeparator);
+        }
         self.rewrite_as(draft.text)
     }
 
@@ -128,20 +132,26 @@ impl AgentText {
         if self.form.is_none() && is_short_form(&text) {
             return Err(EditError::IsShortForm);
         }
-        if let Some(offset) = section.filter(|_| !text.trim().is_empty()) {
-            // Without a heading of its own, the text would become a part of the section above.
-            let has_separator = |blocks: &[Block]| blocks.first().is_some_and(|it| it.is_separator);
-            if has_separator(self.source.chunk_at(offset).blocks()) {
-                if self.form.is_none() && !has_separator(Document::parse(text.clone()).blocks()) {
+        if section.is_some() && !text.trim().is_empty() {
+            if self.has_lost_heading(read.slice(extent), &text) {
+                let heading = read.slice(read.line_at(extent.start));
+                if self.form.is_none() || text.lines().any(|line| line.trim_end() == heading.trim_end()) {
                     return Err(EditError::NoSeparator);
                 }
-                if self.form.is_some() && !text.lines().any(|line| line.starts_with("###")) {
-                    text = format!("{}\n{text}", read.slice(read.line_at(extent.start)));
-                }
+                text = format!("{heading}\n{text}");
             }
             text = text.trim_end().to_owned() + if extent.end < read.text().len() { "\n\n" } else { "\n" };
         }
         self.rewrite_as(TextEdit::replace(extent, read.with_own_line_ends(&text)).applied_to(read.text()))
+    }
+
+    /// Whether the new text of a section would start as a part of the one above.
+    fn has_lost_heading(&self, old: &str, new: &str) -> bool {
+        let has_heading = |text: &str| match self.form {
+            Some(_) => text.trim_start().starts_with("###"),
+            None => Document::parse(text.to_owned()).blocks().first().is_some_and(|block| block.is_separator),
+        };
+        has_heading(old) && !has_heading(new) && !new.trim().is_empty()
     }
 
     fn rewrite_as(&self, text: String) -> Result<Rewrite, EditError> {

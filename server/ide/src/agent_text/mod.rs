@@ -50,7 +50,8 @@ pub struct Excerpt {
 }
 
 impl AgentText {
-    pub fn of(snapshot: &Snapshot, notation: Notation<'_>) -> Self {
+    /// `number_of` gives each secret a number of its own, which is the same in every version and file.
+    pub fn of(snapshot: &Snapshot, notation: Notation<'_>, number_of: impl Fn(&str) -> usize) -> Self {
         let source = Arc::clone(&snapshot.document);
         let form = match notation {
             Notation::Source => None,
@@ -70,11 +71,17 @@ impl AgentText {
         }
         let (text, view) = (source.text(), form.as_ref().map_or("", |form| form.view().text()));
         secrets.retain(|secret| text.contains(secret) || view.contains(secret));
-        // Those of the source come first, so that each has the same number in both notations.
-        secrets.sort_by_cached_key(|it| (!text.contains(it), Reverse(it.len()), text.find(it), view.find(it)));
+        secrets.sort_by_cached_key(|it| (Reverse(it.len()), text.find(it), view.find(it)));
         secrets.dedup();
-        let unused = (1..).map(|number| format!("<secret-{number}>")).filter(|stand_in| !text.contains(stand_in));
-        let stand_ins = secrets.into_iter().zip(unused).collect();
+        // The file itself may hold text that looks like a stand-in.
+        let unused = |number: usize| {
+            let mut stand_in = format!("<secret-{number}>");
+            while text.contains(&stand_in) {
+                stand_in.insert("<secret-".len(), '0');
+            }
+            stand_in
+        };
+        let stand_ins = secrets.into_iter().map(|secret| (secret.clone(), unused(number_of(&secret)))).collect();
         Self { source, form, stand_ins }
     }
 

@@ -41,7 +41,7 @@ pub(super) async fn standing(call: Call<'_>, view: &View, form: Form, typed: Opt
         problems.extend(voiden_ls_publish::rehearse(tool, call.runner).await);
     }
     problems.sort_by_key(|problem| problem.severity);
-    let text = form.text_of(&snapshot, typed);
+    let text = form.text_of(call.session, &snapshot, typed);
     let edit = |Replacement { old_text, new_text, line, .. }| json!({ "oldText": old_text, "newText": new_text, "line": line });
     let describe = |problem: &Problem| {
         let (line, column) = text.line_and_column(problem.span);

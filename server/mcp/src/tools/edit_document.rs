@@ -4,6 +4,7 @@ use super::{Answer, Call, Effect, Tool, view, view_or_empty};
 use crate::budget::{self, CONTENT_BYTES};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 use std::sync::Arc;
 use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::merge::{Declined, Merging};
@@ -48,9 +49,11 @@ impl Tool for EditDocument {
     async fn call(self, call: Call<'_>) -> Answer {
         let (session, form) = (call.session, self.form.unwrap_or_default());
         let present = view_or_empty(session, &self.file_path)?;
-        let (read, typed) = as_read(session, &present, self.version.as_deref())?;
+        let new_texts = self.edits.iter().flatten().map(|edit| &edit.new_text).chain(&self.text);
+        let has_stand_in = new_texts.map(|text| ide::stand_ins_in(text)).sum::<usize>() > 0;
+        let (read, typed) = as_read(session, &present, self.version.as_deref(), has_stand_in)?;
         let section = section_start(&read, self.section_label, self.section_index)?;
-        let text = form.text_of(&Snapshot::of(&read), typed.as_deref());
+        let text = form.text_of(session, &Snapshot::of(&read), typed.as_deref());
         let rewrite = match (self.edits, self.text) {
             (Some(edits), None) => {
                 let convert = |Edit { old_text, new_text, line, replace_all }| Replacement {
@@ -84,13 +87,24 @@ impl Tool for EditDocument {
         let mut reply = standing(call, &known, form, rewrite.typed.as_deref()).await;
         if ide::version(now.document()) != ide::version(known.document()) {
             reply["changedByOthers"] = true.into();
+            // The two edits together may have a fault that neither has. A fix would be for a text that the agent lacks.
+            reply["diagnostics"] = standing(call, &now, form, None).await["diagnostics"].take();
+            for diagnostic in reply["diagnostics"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
+            {
+                diagnostic.shift_remove("fix");
+            }
         }
         Ok(reply.into())
     }
 }
 
 /// The version that the edit is made on, with its short form if the agent has typed that.
-fn as_read(session: &Session, present: &View, version: Option<&str>) -> Result<(View, Option<Arc<str>>), String> {
+fn as_read(
+    session: &Session,
+    present: &View,
+    version: Option<&str>,
+    has_stand_in: bool,
+) -> Result<(View, Option<Arc<str>>), String> {
     let (path, document) = (present.path(), present.document());
     let Some(version) = version.filter(|version| !version.is_empty()) else {
         if !document.text().is_empty() {
@@ -100,6 +114,8 @@ fn as_read(session: &Session, present: &View, version: Option<&str>) -> Result<(
     };
     let known = session.known_text(path, version);
     let read = match &known {
+        // A hub that has restarted since may number the secrets otherwise.
+        None if has_stand_in => return Err(EditError::Stale.to_string()),
         _ if version == ide::version(document) => Arc::clone(document),
         Some(known) if !document.text().is_empty() => Arc::new(document.replaced(known.source.to_string())),
         _ => return Err(EditError::Stale.to_string()),
@@ -109,7 +125,7 @@ fn as_read(session: &Session, present: &View, version: Option<&str>) -> Result<(
 
 fn refusal(session: &Session, file: &View, Declined { document, conflict }: &Declined, form: Form) -> String {
     let view = session.view_of(file.path(), document, file.source);
-    let Excerpt { first_line, text } = form.text_of(&Snapshot::of(&view), None).lines_at(conflict.ours);
+    let Excerpt { first_line, text } = form.text_of(session, &Snapshot::of(&view), None).lines_at(conflict.ours);
     let what = if conflict.ours.range().is_empty() { "deleted" } else { "changed" };
     format!(
         "that version is stale, and somebody has {what} those lines, so nothing was written. Edit version {} instead, \

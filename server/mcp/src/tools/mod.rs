@@ -1,6 +1,7 @@
 //! A tool is the struct of its arguments, and one line in [`TOOLS`]. Field comments become the schema's descriptions.
 
 mod add_request;
+mod brief;
 mod check_file;
 mod edit_document;
 mod environments;

@@ -43,7 +43,7 @@ impl Tool for ReadDocument {
         };
         let section = section_start(&view, self.section_label, self.section_index)?;
         let Excerpt { first_line, text } =
-            self.form.unwrap_or_default().text_of(&Snapshot::of(&view), None).excerpt(section);
+            self.form.unwrap_or_default().text_of(session, &Snapshot::of(&view), None).excerpt(section);
 
         let (line, column) = (self.from_line.unwrap_or(1).max(first_line), self.from_column.unwrap_or(1).max(1));
         let rest = &text[text.split_inclusive('\n').take(line - first_line).map(str::len).sum()..];

@@ -1,22 +1,19 @@
 //! The results of a run as one reply has room for them. The room goes to failures first.
 
+use super::brief::{BODY_START, brief};
 use super::{path_from_root, without_nulls};
 use crate::budget::{self, CONTENT_BYTES};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use voiden_ls_analysis::{BODY_LIMIT, Run, View};
-use voiden_ls_format::{Code, Problem, Span};
-use voiden_ls_model::{Presentation, ReportEntry, RunResult, json_text};
+use voiden_ls_format::{Document, Span};
+use voiden_ls_model::{Presentation, ReportEntry, RunResult};
 use voiden_ls_store::Session;
 
-/// How much of a failure's body a brief result has.
-const BODY_START: usize = 500;
-/// How many failed assertions and warnings it has, and how much of each message and value.
-const MAX_FINDINGS: usize = 5;
-const MESSAGE_BYTES: usize = 1000;
-const VALUE_BYTES: usize = 200;
 /// The most that a whole result takes without its bodies.
 const FRAME_BYTES: usize = 24_000;
 const ENTRIES_BYTES: usize = 21_000;
@@ -39,8 +36,17 @@ pub(super) struct Results<'a> {
     /// How much of its body a brief result has, whether or not it has failed.
     pub(super) body_limit: Option<usize>,
     entries: Vec<Entry>,
+    places: Vec<Places>,
     passed: usize,
     skipped: usize,
+}
+
+/// Where the failures of one entry were when it ran, each with the JSON pointer of what it is the place of.
+struct Places {
+    entry: usize,
+    file: PathBuf,
+    document: Arc<Document>,
+    spans: Vec<(String, Span)>,
 }
 
 struct Entry {
@@ -53,22 +59,49 @@ struct Entry {
 
 impl<'a> Results<'a> {
     pub(super) fn new(session: &'a Session, detail: Detail) -> Self {
-        Self { session, detail, names_files: false, body_limit: None, entries: Vec::new(), passed: 0, skipped: 0 }
+        Self {
+            session,
+            detail,
+            names_files: false,
+            body_limit: None,
+            entries: Vec::new(),
+            places: Vec::new(),
+            passed: 0,
+            skipped: 0,
+        }
     }
 
     /// Adds a run with as much as `detail` says. With its `view`, its failures have places.
     pub(super) fn add_run(&mut self, run: &Run, view: Option<&View>) {
         let limit = if self.detail == Detail::Full { BODY_LIMIT } else { self.body_limit.unwrap_or(BODY_START) };
         let result = run.report(Presentation { reveal_secrets: false, body_limit: Some(limit) });
-        let place = |span: Span| {
-            let view = view.filter(|view| view.path() == run.file && !view.sources.is_unsaved())?;
-            let (file, line) = (path_from_root(self.session, &run.file), view.document().line_number(span.start));
-            Some(format!("{file}:{line}"))
-        };
-        let head =
-            view.and_then(|view| Some(view.sections[view.section_of(run).filter(|_| result.has_failed())?].head));
-        let brief = brief(&result, &run.outcome.problems(false), head, &place);
+        let view = view.filter(|view| result.has_failed() && view.path() == run.file && !view.sources.is_unsaved());
+        let head = view.and_then(|view| Some(view.sections[view.section_of(run)?].head));
+        let (brief, places) = brief(&result, &run.outcome.problems(false), head);
+        if let Some(view) = view {
+            let (entry, file, document) = (self.entries.len(), run.file.clone(), Arc::clone(view.document()));
+            self.places.push(Places { entry, file, document, spans: places });
+        }
         self.add(run.section.label.as_deref(), &run.file, result, brief);
+    }
+
+    /// Fills in the places as they are now, since the run may have added records above them.
+    fn fill_in_places(&mut self) {
+        let mut present: HashMap<PathBuf, Option<Arc<Document>>> = HashMap::new();
+        for Places { entry, file, document, spans } in std::mem::take(&mut self.places) {
+            let now = present.entry(file.clone()).or_insert_with(|| Some(self.session.read(&file).ok()?.1));
+            for (pointer, span) in spans {
+                let moved = || {
+                    let (now, block) =
+                        (now.as_ref().filter(|now| **now != document)?, document.block_at(span.start)?.span);
+                    Some(now.line_number(now.text().find(document.slice(block))? + span.start - block.start))
+                };
+                let line = moved().unwrap_or_else(|| document.line_number(span.start));
+                if let Some(owner) = self.entries[entry].shown["result"].pointer_mut(&pointer) {
+                    owner["place"] = format!("{}:{line}", path_from_root(self.session, &file)).into();
+                }
+            }
+        }
     }
 
     /// For a file that cannot be read or recorded in, or has no such section.
@@ -108,7 +141,8 @@ impl<'a> Results<'a> {
     }
 
     /// The results that fit, and how many do not.
-    pub(super) fn within_budget(self) -> (Vec<Value>, usize) {
+    pub(super) fn within_budget(mut self) -> (Vec<Value>, usize) {
+        self.fill_in_places();
         let mut entries = self.entries;
         let (mut failures, mut others): (Vec<&mut Entry>, Vec<&mut Entry>) =
             entries.iter_mut().partition(|it| it.has_failed);
@@ -179,66 +213,4 @@ fn frame_of(mut result: RunResult) -> Value {
     }
     budget::shrink(&mut frame, FRAME_BYTES);
     frame
-}
-
-/// `problems` end with one for each failed assertion. `head` is the start of the section.
-fn brief(
-    result: &RunResult,
-    problems: &[Problem],
-    head: Option<Span>,
-    place: &dyn Fn(Span) -> Option<String>,
-) -> Value {
-    let short = |value: &Option<Value>| {
-        let value = value.as_ref()?;
-        let text = json_text::plain(value);
-        Some(if text.len() > VALUE_BYTES { budget::shortened(&text, VALUE_BYTES).into() } else { value.clone() })
-    };
-    let mut values = Vec::new();
-    for entry in &result.report_entries {
-        if let ReportEntry::Assertion { passed: false, expected, actual, .. } = entry {
-            values.push([("expected", short(expected)), ("actual", short(actual))]);
-        }
-    }
-    let (others, failed) = problems.split_at(problems.len() - values.len());
-    let mut failures = Vec::new();
-    for (problem, values) in failed.iter().zip(values).take(MAX_FINDINGS) {
-        let message = budget::shortened(&problem.message, MESSAGE_BYTES);
-        let mut failure = without_nulls(json!({ "place": place(problem.span), "message": message }));
-        for (key, value) in values {
-            if let Some(value) = value {
-                failure[key] = value;
-            }
-        }
-        failures.push(failure);
-    }
-    let warnings = others.iter().filter(|problem| !problem.is_error());
-    // A capture finds nothing in most failures, and that tells no more than they do.
-    let warnings = warnings.filter(|problem| !result.has_failed() || problem.code != Code::CaptureFailed);
-    let warnings: Vec<String> =
-        warnings.take(MAX_FINDINGS).map(|it| budget::shortened(&it.to_string(), MESSAGE_BYTES)).collect();
-
-    let mut brief = json!({
-        "success": result.success,
-        "status": result.status,
-        "runId": result.run_id,
-        "row": result.row,
-        "attempts": result.attempts,
-        "skipped": result.skipped.then_some(true),
-        "skipReason": result.skip_reason,
-        "warnings": (!warnings.is_empty()).then_some(warnings),
-    });
-    if result.has_failed() || result.run_id.is_none() {
-        brief["request"] = budget::shortened(format!("{} {}", result.method, result.url).trim(), MESSAGE_BYTES).into();
-    }
-    if result.has_failed() {
-        let first_error = others.iter().find(|problem| problem.is_error()).map(|problem| problem.span);
-        let body = result.body.as_deref().map(|body| budget::start_of(body, BODY_START));
-        brief["place"] = first_error.or(head.filter(|_| failures.is_empty())).and_then(place).into();
-        brief["error"] = result.error.as_ref().map(|error| budget::shortened(error, 2 * MESSAGE_BYTES)).into();
-        brief["omittedFailures"] = Some(failed.len() - failures.len()).filter(|count| *count > 0).into();
-        brief["failures"] = (!failures.is_empty()).then_some(failures).into();
-        brief["body"] = body.into();
-        brief["truncated"] = (result.truncated || body != result.body.as_deref()).then_some(true).into();
-    }
-    without_nulls(brief)
 }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use tokio::sync::watch;
 use voiden_ls_analysis::{Run, View};
 use voiden_ls_project::Origin;
@@ -40,6 +41,7 @@ pub(super) fn add_variables(options: &mut BatchOptions, variables: Option<BTreeM
 impl Job<'_> {
     pub(super) async fn run(self, call: Call<'_>) -> Reply {
         let Self { suite, options, view, detail, body_limit } = self;
+        let is_recording = options.record;
         let total = suite.section_count(call.session);
         let is_single = total <= 1 && view.is_some();
         let detail = detail.unwrap_or(if is_single || options.dry_run { Detail::Full } else { Detail::Brief });
@@ -51,6 +53,7 @@ impl Job<'_> {
             position: Mutex::default(),
             is_streamed: detail == Detail::Brief,
             results: Mutex::new(results),
+            has_failed_file: AtomicBool::new(false),
             environments: Mutex::default(),
             warnings: Mutex::new(suite.warnings.iter().chain(&options.overrides.warnings).cloned().collect()),
         };
@@ -62,7 +65,11 @@ impl Job<'_> {
         let mut environments = progress.environments.into_inner();
         environments.shift_remove("");
         let warnings = budget::leading(progress.warnings.into_inner().into_iter().map(Value::from), WARNING_BYTES);
+        let recorded = results.summary()["passed"].take();
         let mut reply = reply(results, view, detail);
+        if is_recording && !progress.has_failed_file.into_inner() {
+            reply.value["recorded"] = recorded;
+        }
         reply.value["environment"] = (!environments.is_empty()).then(|| Vec::from_iter(environments).join(", ")).into();
         reply.value["warnings"] = (!warnings.is_empty()).then_some(warnings).into();
         Reply { value: without_nulls(reply.value), ..reply }
@@ -112,6 +119,7 @@ struct Progress<'a> {
     /// Whether each request's result is taken as it comes. Otherwise a stitch has one for all of its requests.
     is_streamed: bool,
     results: Mutex<Results<'a>>,
+    has_failed_file: AtomicBool,
     environments: Mutex<IndexSet<String>>,
     warnings: Mutex<IndexSet<String>>,
 }
@@ -144,6 +152,7 @@ impl Observer for Progress<'_> {
     }
 
     fn file_failed(&self, file: &Path, error: String) {
+        self.has_failed_file.store(true, Ordering::Relaxed);
         self.results.lock().add_failed_file(file, &error);
     }
 

@@ -50,9 +50,12 @@ impl Tool for SendRequest {
                 variables.values.retain(|(name, _)| !options.overrides.variables.contains_key(name));
                 write::text_of(&from_curl(&commands, &variables)?, &[])
             }
-            [None, Some(text)] => {
-                Form::Short.text_of(&Snapshot::of(&empty), None).with_text(&text, None)?.source.text().to_owned()
-            }
+            [None, Some(text)] => Form::Short
+                .text_of(session, &Snapshot::of(&empty), None)
+                .with_text(&text, None)?
+                .source
+                .text()
+                .to_owned(),
             _ => return Err("pass either curl or text".into()),
         };
         if stand_ins_in(&source) > 0 {

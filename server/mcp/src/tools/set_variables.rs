@@ -49,6 +49,7 @@ impl Tool for SetVariables {
         let reply = json!({
             "environment": written.selection.environment,
             "created": written.is_new.then_some(true),
+            "note": written.has_ended_sole.then_some("with a second environment, the person's editor and `run` have to select one"),
             "file": (!values.is_empty()).then_some(written.public_file),
             "askPersonToFillIn": (!written.to_fill_in.is_empty()).then_some(to_fill_in),
         });

@@ -15,8 +15,9 @@ pub(super) enum Form {
 }
 
 impl Form {
-    pub(super) fn text_of(self, snapshot: &Snapshot, typed: Option<&str>) -> AgentText {
-        AgentText::of(snapshot, if self == Self::Short { Notation::Short(typed) } else { Notation::Source })
+    pub(super) fn text_of(self, session: &Session, snapshot: &Snapshot, typed: Option<&str>) -> AgentText {
+        let notation = if self == Self::Short { Notation::Short(typed) } else { Notation::Source };
+        AgentText::of(snapshot, notation, |secret| session.number_of_secret(secret))
     }
 }
 

@@ -81,6 +81,10 @@ impl Query<'_> {
 }
 
 impl Path<'_> {
+    pub(crate) fn has_filter(&self) -> bool {
+        self.segments.iter().any(Segment::has_filter)
+    }
+
     pub(super) fn select<'a>(
         &self,
         head: Option<Found<'a>>,
