@@ -3,8 +3,8 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig({ ignores: ["dist"] }, js.configs.recommended, {
-  files: ["src/**/*.ts"],
+  files: ["src/**/*.ts", "viewer/**/*.ts"],
   extends: [typescript.configs.strictTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
-  rules: { eqeqeq: "error", "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }] },
+  rules: { eqeqeq: "error", "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true }] },
 });

@@ -3,6 +3,12 @@
 
 (void_block
   (fence_content) @injection.content
+  (#match? @injection.content "body: *[|>]")
+  (#set! injection.language "voiden_block"))
+
+(void_block
+  (fence_content) @injection.content
+  (#not-match? @injection.content "body: *[|>]")
   (#set! injection.language "yaml"))
 
 ([

@@ -8,9 +8,17 @@ unlet! b:current_syntax
 syntax include @voidenYaml syntax/yaml.vim
 unlet! b:current_syntax
 syntax include @voidenJson syntax/json.vim
+unlet! b:current_syntax
+syntax include @voidenScript syntax/javascript.vim
 
-syntax region voidenBlock matchgroup=Comment keepend contains=@voidenYaml
+syntax region voidenBlock matchgroup=Comment keepend contains=@voidenYaml,voidenCodeBlock
       \ start=/^ \{0,3}\z(`\{3,}\|\~\{3,}\)\s*void\%(\s.*\)\=$/ end=/^ \{0,3}\z1[`~]*\s*$/
+" JavaScript's rules also fit JSON, and find no fault with its comments and variables.
+syntax region voidenCodeBlock contained contains=@voidenYaml,voidenCode
+      \ start=/^type: *\%(json_body\|gqlvariables\|pre_script\|post_script\)\>/
+      \ end=/^\ze\%(---\| *language: *\W\=\%(python\|shell\)\)/
+syntax region voidenCode contained keepend contains=@voidenScript matchgroup=Identifier
+      \ start=/^  body: *[|>][-+]\=\s*$/ end=/^\ze \{0,2}\S/
 syntax region voidenJsonSample matchgroup=Comment keepend contains=@voidenJson
       \ start=/^ \{0,3}\z(`\{3,}\|\~\{3,}\)\s*json\s*$/ end=/^ \{0,3}\z1[`~]*\s*$/
 

@@ -5,13 +5,17 @@ import { pickEnvironment } from "./environments";
 import type { Arguments } from "./protocol";
 import type { Runs } from "./runs";
 import { isServed, mention, type Server } from "./server";
+import { newEnvironment, newFile, newRequest } from "./start";
 import { mayRun } from "./trust";
 
 /** Each `voiden.NAME` has a twin, `voiden.editor.NAME`, which takes its arguments from the cursor. */
 const ON_SECTION = ["runSection", "showResponse", "recordResult", "compareResponse", "copyAsCurl", "openShort"];
 const ON_FILE = ["runFile", "cancel", "selectEnvironment"];
+const DOUBLE_CLICK_MS = 500;
 
 export class Commands {
+  #lastRun = { what: "", at: 0 };
+
   constructor(
     private readonly server: Server,
     private readonly runs: Runs,
@@ -23,21 +27,32 @@ export class Commands {
       ...[...ON_SECTION, ...ON_FILE].map((name) =>
         registerCommand(`voiden.editor.${name}`, (clicked: unknown) => this.#atCursor(name, clicked)),
       ),
+      registerCommand("voiden.editor.newFile", newFile),
+      registerCommand("voiden.editor.newRequest", () => newRequest(this.server)),
+      registerCommand("voiden.editor.newEnvironment", () => newEnvironment(this.server)),
       registerCommand("voiden.editor.foldBlocks", () => executeCommand("editor.foldAllMarkerRegions")),
       registerCommand("voiden.editor.restart", () => this.server.restart()),
     );
   }
 
   execute(command: string, args: Arguments): Promise<unknown> {
-    // The Testing view lists sources, so the run of a short form does not go through it.
-    const isShort = args.uri.endsWith(".void.http");
-    if (!isShort && (command === "voiden.runSection" || command === "voiden.runFile")) return this.runs.fromEditor(command, args);
-    if (command.startsWith("voiden.run") && !mayRun()) return Promise.resolve(undefined);
+    if (command.startsWith("voiden.run")) return this.#run(command, args);
+    if (command === "voiden.cancel") return this.runs.cancel(args);
+    if (command === "voiden.newRequest") return newRequest(this.server, args.uri);
     if (command === "voiden.copyAsCurl") return this.#copyAsCurl(args);
     if (command === "voiden.selectEnvironment" && !args.profile && !args.environment) {
       return pickEnvironment(this.server, args.uri);
     }
     return this.server.execute(command, args);
+  }
+
+  /** The second click of a double click must not send the request again. */
+  async #run(command: string, args: Arguments): Promise<unknown> {
+    const [what, at] = [JSON.stringify([command, args]), Date.now()];
+    const isRepeat = what === this.#lastRun.what && at - this.#lastRun.at < DOUBLE_CLICK_MS;
+    this.#lastRun = { what, at };
+    if (isRepeat || !mayRun()) return undefined;
+    return command === "voiden.runSection" || command === "voiden.runFile" ? this.runs.fromEditor(command, args) : this.server.execute(command, args);
   }
 
   /** A button in an editor's title passes that editor's file, which need not be the active one. */

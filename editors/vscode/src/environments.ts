@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { isServed, type Server } from "./server";
+import { newEnvironment } from "./start";
 
 export function showEnvironment(server: Server): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("environment", vscode.StatusBarAlignment.Left);
@@ -38,14 +39,17 @@ export function showEnvironment(server: Server): vscode.Disposable {
 
 export async function pickEnvironment(server: Server, uri: string): Promise<unknown> {
   const file = await server.describe(vscode.Uri.parse(uri));
-  // With nothing to pick from, the server says why.
-  if ("error" in file || file.environments.length === 0) return server.execute("voiden.selectEnvironment", { uri });
+  // The server says what is wrong.
+  if ("error" in file) return server.execute("voiden.selectEnvironment", { uri });
 
   const items = file.environments.map(({ name, ...names }) => ({
     label: name,
     description: name === file.environment ? "selected" : undefined,
     names,
   }));
-  const picked = await vscode.window.showQuickPick(items, { placeHolder: "Select an environment" });
-  return picked && server.execute("voiden.selectEnvironment", { uri, ...picked.names });
+  const create = { label: "$(add) New environment…", names: undefined };
+  const placeHolder = items.length > 0 ? "Select an environment" : "This project has no environment yet";
+  const picked = await vscode.window.showQuickPick([...items, create], { placeHolder });
+  if (!picked) return undefined;
+  return picked.names ? server.execute("voiden.selectEnvironment", { uri, ...picked.names }) : newEnvironment(server, uri);
 }

@@ -1,19 +1,21 @@
 import * as vscode from "vscode";
 import { Commands } from "./commands";
+import { Documents } from "./documents";
 import { showEnvironment } from "./environments";
 import { summariseFolds } from "./folds";
+import { indentPastes } from "./paste";
 import { PATH_SETTING } from "./program";
 import type { Arguments } from "./protocol";
-import { ResponsePanel } from "./responses";
 import { Runs } from "./runs";
 import { Server } from "./server";
 import { serveShortForms } from "./short";
 import { TestTree } from "./test-tree";
+import { Viewer } from "./viewer";
 
 let activeServer: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const panel = new ResponsePanel();
+  const documents = new Documents();
   const server: Server = new Server(context.extensionPath, {
     executeCommand: (command, [args]) => commands.execute(command, args as Arguments),
     provideCodeActions: async (document, range, wanted, token, next) => {
@@ -26,16 +28,21 @@ export function activate(context: vscode.ExtensionContext): void {
       showDocument: async (params, token, next) => {
         // Only the server's own pages are shown without the focus.
         if (params.takeFocus !== false) return next(params, token);
-        await panel.show(vscode.Uri.parse(params.uri));
+        await documents.showPage(vscode.Uri.parse(params.uri));
         return { success: true };
       },
     },
   });
+  const viewer = new Viewer(server, documents, context.extensionUri);
   const tree = new TestTree(server);
   const commands = new Commands(server, new Runs(server, tree));
 
   context.subscriptions.push(
-    panel,
+    documents,
+    viewer,
+    server.onDidShow((shown) => viewer.show(shown)),
+    server.onDidEnd(() => viewer.interrupt()),
+    indentPastes(),
     tree,
     commands.register(),
     showEnvironment(server),

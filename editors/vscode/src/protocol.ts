@@ -34,6 +34,7 @@ export interface Section {
   request: string;
   range: Range;
   choice: Choice;
+  tags: string[];
 }
 
 export interface FileDescription {
@@ -43,6 +44,8 @@ export interface FileDescription {
 }
 
 export interface RunResult {
+  /** Null for a section of another file. */
+  choice: Choice | null;
   success: boolean;
   skipped: boolean;
   summary: string;
@@ -52,8 +55,10 @@ export interface RunResult {
 
 export type RunCommand = "voiden.runSection" | "voiden.runFile";
 
-export type RunAnswer = { results: RunResult[] } | { cancelled: true } | Failure;
+export type RunAnswer = { results: RunResult[]; cancelled?: true } | Failure;
 
 export interface Failure {
   error: string;
+  /** The server has ended before it answered. */
+  isInterrupted?: boolean;
 }

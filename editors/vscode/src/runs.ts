@@ -4,11 +4,18 @@ import * as vscode from "vscode";
 import { DiagnosticSeverity } from "vscode-languageclient/node";
 import type { Arguments, RunAnswer, RunCommand, RunResult } from "./protocol";
 import type { Server } from "./server";
-import { type SectionItem, type TestTree, toRange } from "./test-tree";
+import { covers, type SectionItem, type TestTree, toRange } from "./test-tree";
 import { mayRun } from "./trust";
+
+interface Suite {
+  uri?: string;
+  isStopped: boolean;
+}
 
 export class Runs {
   readonly #profile: vscode.TestRunProfile;
+  /** The runs of the Testing view that are under way, each with the file that it has come to. */
+  readonly #suites = new Set<Suite>();
 
   constructor(
     private readonly server: Server,
@@ -19,50 +26,60 @@ export class Runs {
   }
 
   /** From a lens, a code action, a key or the Command Palette. */
-  async fromEditor(command: RunCommand, args: Arguments): Promise<RunAnswer | undefined> {
-    if (!mayRun()) return undefined;
+  async fromEditor(command: RunCommand, args: Arguments): Promise<RunAnswer> {
     const all = await this.tree.load(vscode.Uri.parse(args.uri));
     const sections = command === "voiden.runFile" ? all : all.filter((section) => isMeant(section, args));
-    // The server says what is wrong with the choice.
+    // It is not in the Testing view, or the server says what is wrong with the choice.
     if (sections.length === 0) return this.server.execute(command, args);
 
-    const items = sections.map(({ item }) => item);
     const keepsFocus = true;
-    const run = this.#begin(new vscode.TestRunRequest(items, undefined, this.#profile, false, keepsFocus));
-    return this.#execute(run, items, command, args).finally(() => run.end());
+    const run = this.#begin(new vscode.TestRunRequest(sections.map(({ item }) => item), undefined, this.#profile, false, keepsFocus));
+    run.token.onCancellationRequested(() => this.server.execute("voiden.cancel", { uri: args.uri }));
+    return this.#execute(run, sections, command, args).finally(() => run.end());
   }
 
-  /** One request at a time and in file order, since later sections use what earlier ones capture. */
+  /** Whichever file it is asked in, it also ends a run of the Testing view, which would go on with the next file. */
+  async cancel(args: Arguments): Promise<unknown> {
+    await Promise.all([...this.#suites].map((suite) => this.#stop(suite, args.uri)));
+    return this.server.execute("voiden.cancel", args);
+  }
+
+  /** A second cancellation would end the clean-up too, so the caller's own file is left to it. */
+  async #stop(suite: Suite, spared?: string): Promise<void> {
+    suite.isStopped = true;
+    if (suite.uri && suite.uri !== spared) await this.server.execute("voiden.cancel", { uri: suite.uri });
+  }
+
+  /** One request at a time and in the order of `voiden-ls run`, since later sections use what earlier ones capture. */
   async #fromTestingView(request: vscode.TestRunRequest): Promise<void> {
     if (!mayRun()) return;
-    const { include, exclude } = request;
-    if (!include) await this.tree.discover();
-    const covers = (items: readonly vscode.TestItem[], item: vscode.TestItem) =>
-      items.some((other) => other === item || other === item.parent);
-    const isWanted = ({ item }: SectionItem) => (!include || covers(include, item)) && !covers(exclude ?? [], item);
-    const uris = this.tree.files().flatMap(({ uri }) => (uri && (include?.some((it) => it.uri === uri) ?? true) ? uri : []));
+    const { include, exclude = [] } = request;
+    const suite: Suite = { isStopped: false };
+    const isWanted = (item: vscode.TestItem) => (!include || covers(include, item)) && !covers(exclude, item);
     // Someone who runs one section wants to see its response.
-    const quiet = !(include?.length === 1 && include[0]?.parent);
+    const quiet = !(include?.length === 1 && include[0]?.range);
 
     const run = this.#begin(request);
+    run.token.onCancellationRequested(() => this.#stop(suite));
+    this.#suites.add(suite);
     try {
-      for (const file of uris) {
-        const all = await this.tree.load(file);
-        const args = { uri: file.toString(), quiet };
-        const unreadable = this.tree.files().find(({ uri, error }) => uri === file && error);
-        if (unreadable?.error) {
-          run.errored(unreadable, new vscode.TestMessage(unreadable.error));
-          continue;
-        }
-        if (all.every(isWanted)) {
-          await this.#execute(run, all.map(({ item }) => item), "voiden.runFile", args);
-          continue;
-        }
-        for (const { item, choice } of all.filter(isWanted)) {
-          await this.#execute(run, [item], "voiden.runSection", { ...choice, ...args });
+      for (const file of await this.tree.filesFor(include)) {
+        const all = file.uri ? await this.tree.load(file.uri) : [];
+        const wanted = all.filter(({ item }) => isWanted(item));
+        if (file.error && isWanted(file)) run.errored(file, new vscode.TestMessage(file.error));
+        const args = { uri: String(file.uri), quiet };
+        for (const sections of wanted.length === all.length ? [all] : wanted.map((section) => [section])) {
+          if (suite.isStopped) return;
+          if (sections.length === 0) continue;
+          suite.uri = args.uri;
+          const answer = await (sections === all
+            ? this.#execute(run, all, "voiden.runFile", args)
+            : this.#execute(run, sections, "voiden.runSection", { ...sections[0]?.choice, ...args }));
+          if ("error" in answer ? answer.isInterrupted : answer.cancelled) return;
         }
       }
     } finally {
+      this.#suites.delete(suite);
       run.end();
     }
   }
@@ -73,15 +90,16 @@ export class Runs {
     return this.tree.controller.createTestRun(request, undefined, isKept);
   }
 
-  async #execute(run: vscode.TestRun, items: vscode.TestItem[], command: RunCommand, args: Arguments): Promise<RunAnswer> {
-    for (const item of items) run.started(item);
-    const answer = await this.server.execute<RunAnswer>(command, args, run.token);
-    items.forEach((item, index) => {
-      const result = "results" in answer ? answer.results[index] : undefined;
+  async #execute(run: vscode.TestRun, sections: SectionItem[], command: RunCommand, args: Arguments): Promise<RunAnswer> {
+    for (const { item } of sections) run.started(item);
+    const answer = await this.server.execute<RunAnswer>(command, args);
+    const results = new Map("results" in answer ? answer.results.map((it) => [JSON.stringify(it.choice), it]) : []);
+    for (const { item, choice } of sections) {
+      const result = results.get(JSON.stringify(choice));
       if (result) report(run, item, result);
-      else if ("error" in answer && !run.token.isCancellationRequested) run.errored(item, new vscode.TestMessage(answer.error));
+      else if ("error" in answer && !answer.isInterrupted) run.errored(item, new vscode.TestMessage(answer.error));
       else run.skipped(item);
-    });
+    }
     return answer;
   }
 }

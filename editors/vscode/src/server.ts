@@ -4,9 +4,11 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { findProgram } from "./program";
 import { type Arguments, type CaughtUp, type Failure, type FileDescription, LANGUAGE, SHORT } from "./protocol";
+import type { Shown } from "./viewer-protocol";
 
 const SOURCES = ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE }));
 const SHORT_FORMS = [SHORT, "file"].map((scheme) => ({ scheme, language: SHORT }));
+const INTERRUPTED: Failure = { error: "voiden-ls has stopped.", isInterrupted: true };
 
 export function isSource(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SOURCES, document) > 0;
@@ -29,6 +31,10 @@ export class Server {
   readonly onDidStart = this.#began.event;
   readonly #caughtUp = new vscode.EventEmitter<CaughtUp>();
   readonly onDidCatchUp = this.#caughtUp.event;
+  readonly #shown = new vscode.EventEmitter<Shown>();
+  readonly onDidShow = this.#shown.event;
+  readonly #ended = new vscode.EventEmitter<void>();
+  readonly onDidEnd = this.#ended.event;
   readonly #log = vscode.window.createOutputChannel("Voiden", { log: true });
   #client?: lsp.LanguageClient;
   #refreshes?: vscode.Disposable;
@@ -58,15 +64,18 @@ export class Server {
   }
 
   /** The server reports its own failures to the person, unless it is asked to be quiet. */
-  async execute<Answer>(command: string, args: Arguments, token?: vscode.CancellationToken): Promise<Answer | Failure> {
+  async execute<Answer>(command: string, args: Arguments): Promise<Answer | Failure> {
+    const client = await this.running();
     try {
-      const client = await this.running();
       if (!client) throw new Error('voiden-ls is not running. Start it with "Voiden: Restart Server".');
       const params = { command, arguments: [args] };
-      return (await client.sendRequest(lsp.ExecuteCommandRequest.type, params, token)) as Answer | Failure;
+      // A server that is shutting down answers with nothing.
+      const answer = (await client.sendRequest(lsp.ExecuteCommandRequest.type, params)) as Answer | Failure | null;
+      return answer ?? INTERRUPTED;
     } catch (error) {
+      if (client && (client !== this.#client || !client.isRunning())) return INTERRUPTED;
       const { message } = error as Error;
-      if (!args.quiet && !token?.isCancellationRequested) void vscode.window.showErrorMessage(message);
+      if (!args.quiet) void vscode.window.showErrorMessage(message);
       return { error: message };
     }
   }
@@ -89,7 +98,7 @@ export class Server {
         error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
         closed: () => restarts.closed(),
       },
-      initializationOptions: () => ({ [LANGUAGE]: vscode.workspace.getConfiguration(LANGUAGE), shortFormScheme: true }),
+      initializationOptions: () => ({ [LANGUAGE]: vscode.workspace.getConfiguration(LANGUAGE), shortFormScheme: true, responseViewer: true }),
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes its settings as they are pushed
       synchronize: { configurationSection: LANGUAGE },
       middleware: {
@@ -103,10 +112,12 @@ export class Server {
     const restarts: lsp.ErrorHandler = client.createDefaultErrorHandler();
     client.onDidChangeState(({ newState }) => {
       if (newState === lsp.State.Running) this.#began.fire();
+      if (newState === lsp.State.Stopped) this.#ended.fire();
       this.#changed.fire();
     });
     client.onNotification(lsp.ShowMessageNotification.type, showMessage);
     client.onNotification("voiden/shortFormIsSaved", (params: CaughtUp) => this.#caughtUp.fire(params));
+    client.onNotification("voiden/show", (params: Shown) => this.#shown.fire(params));
     this.#client = client;
     await client.start();
   }

@@ -64,6 +64,9 @@ pub trait Host: Files {
     /// The recent runs of a file in one environment, newest first.
     fn runs(&self, file: &Path, environment: &str) -> Vec<Arc<Run>>;
 
+    /// The line and message of the first syntax error in JavaScript. None of it runs.
+    fn syntax_error(&self, source: &str) -> Option<(usize, String)>;
+
     /// The outcome of a tool's last verification in an editor.
     fn verdict(&self, root: &Path, tool: &str) -> Option<Verdict>;
 }

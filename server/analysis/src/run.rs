@@ -24,6 +24,8 @@ pub struct Run {
     pub id: String,
     pub file: PathBuf,
     pub section: Arc<SectionId>,
+    /// The index that the section had in its view.
+    pub index: usize,
     pub title: String,
     pub finished_at: Timestamp,
     pub outcome: Outcome,
@@ -60,6 +62,7 @@ impl Run {
             id: new_id(),
             file: view.path().to_owned(),
             section: Arc::new(SectionId { label, request_uid, twin_number: view.twin_number(index) }),
+            index,
             title: section.title(),
             finished_at: Timestamp::now(),
             elapsed: outcome.duration,

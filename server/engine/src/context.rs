@@ -6,7 +6,11 @@ use crate::{AllowedHosts, CookieJar};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use std::fs::File;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+use tokio::sync::Notify;
+use tokio::sync::mpsc::UnboundedSender;
 use voiden_ls_model::arguments::Arguments;
 use voiden_ls_model::{Captured, Credentials, Faker, OsEnvironment};
 use voiden_ls_project::{Environment, Files, Section, Sources};
@@ -65,4 +69,24 @@ pub trait Caller: Send + Sync {
 
     /// Hears what a stream has just brought. The line is only made if someone is watching.
     fn show_progress(&self, _line: &dyn Fn() -> String) {}
+
+    fn stream_watch(&self) -> Option<&Arc<StreamWatch>> {
+        None
+    }
+}
+
+/// How a caller follows the events of streams, and ends one without losing them.
+#[derive(Debug)]
+pub struct StreamWatch {
+    /// Gets the first events of each stream, masked.
+    pub events: UnboundedSender<String>,
+    pub is_open: AtomicBool,
+    /// Ends the stream that is open.
+    pub stop: Notify,
+}
+
+impl StreamWatch {
+    pub fn new(events: UnboundedSender<String>) -> Arc<Self> {
+        Arc::new(Self { events, is_open: AtomicBool::new(false), stop: Notify::new() })
+    }
 }

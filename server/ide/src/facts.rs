@@ -3,8 +3,8 @@
 use crate::summary;
 use serde_json::Value;
 use std::collections::VecDeque;
-use voiden_ls_model::Outcome;
 use voiden_ls_model::value_path::Matching;
+use voiden_ls_model::{Found, Outcome};
 use voiden_ls_project::has_secret_name;
 
 const MAX_BODY_FACTS: usize = 200;
@@ -99,9 +99,7 @@ pub(crate) fn of(outcome: &Outcome) -> Option<Vec<Fact>> {
             let (path, length) = (format!("{path}.length"), found.find("length", Matching::Exact));
             facts.push(Fact::new(&path, &path, length.map(|length| length.tree().into_owned())));
         } else {
-            let value = found.tree();
-            let shown = Some(mask.value(&value)).filter(|masked| *masked == *value && !has_secret_name(&path));
-            facts.push(Fact::new(&path, &path, shown));
+            facts.push(of_value(&path, &found, outcome));
         }
     }
     let names: std::collections::BTreeSet<&String> = response.headers.iter().map(|(name, _)| name).collect();
@@ -111,6 +109,21 @@ pub(crate) fn of(outcome: &Outcome) -> Option<Vec<Fact>> {
     }));
     facts.push(Fact::new("responseTime", "time", None));
     Some(facts)
+}
+
+/// The value at a plain path that starts with `body`.
+pub(crate) fn at(outcome: &Outcome, path: &str) -> Option<Fact> {
+    // The keys are the server's text, and must not become variables.
+    let steps = path.strip_prefix("body").filter(|steps| !steps.contains(['{', '}', '\n']))?;
+    let found =
+        outcome.response.as_ref()?.find(steps, Matching::Exact).filter(|_| outcome.mask(false).text(path) == path)?;
+    Some(of_value(path, &found, outcome))
+}
+
+fn of_value(path: &str, found: &Found<'_>, outcome: &Outcome) -> Fact {
+    let value = found.outline();
+    let shown = Some(outcome.mask(false).value(&value)).filter(|masked| *masked == *value && !has_secret_name(path));
+    Fact::new(path, path, shown)
 }
 
 /// Absent for a key that no path can spell.

@@ -4,8 +4,10 @@ use voiden_ls_analysis::references::{is_named_by, needed_paths};
 use voiden_ls_analysis::{Run, SectionChoice, SectionPlace, Snapshot};
 use voiden_ls_format::Span;
 use voiden_ls_model::{Outcome, Plan};
+use voiden_ls_project::INHERITED_FILE;
 
 pub(crate) const OPEN_SHORT: &str = "Open short form";
+pub const RUN_PASTED: &str = "▶ Run as a new section";
 
 /// A command that a lens or a code action starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,13 @@ pub enum Action {
     ReadShort,
     SaveShort,
     ApplyFix,
+    NewRequest,
+    NewEnvironment,
+    ListFiles,
+    ReadResponse,
+    SaveResponse,
+    AssertValue,
+    CaptureValue,
 }
 
 #[derive(Debug)]
@@ -38,22 +47,49 @@ pub struct Lens {
     /// The section's index in the view. Absent for what concerns the whole file.
     pub section: Option<usize>,
     pub choice: SectionChoice,
+    /// Whether its command finds what it is about by the line.
+    pub is_about_its_line: bool,
+    /// The icon and the summary of the section's last run, on the lens that runs it.
+    pub outcome: Option<(&'static str, String)>,
+}
+
+impl Lens {
+    pub(crate) fn of_file(span: Span, title: String, action: Action) -> Self {
+        Self {
+            span,
+            title,
+            action,
+            section: None,
+            choice: SectionChoice::default(),
+            is_about_its_line: false,
+            outcome: None,
+        }
+    }
 }
 
 /// `running` holds the choices of the sections that this editor is waiting for.
 pub fn lenses(snapshot: &Snapshot, running: &[SectionChoice]) -> Vec<Lens> {
-    let Some(first) = snapshot.runnable().next() else { return crate::tools::lenses(snapshot) };
-    let (runs, mut choices) = (snapshot.latest_runs(), snapshot.choices());
     let mut lenses = Vec::new();
+    for line in crate::actions::pasted_lines(snapshot) {
+        lenses.push(Lens { is_about_its_line: true, ..Lens::of_file(line, RUN_PASTED.to_owned(), Action::RunSection) });
+    }
+    let Some(first) = snapshot.runnable().next() else {
+        if snapshot.document.text().trim_start_matches('\u{feff}').trim().is_empty()
+            && !snapshot.path().ends_with(INHERITED_FILE)
+        {
+            lenses.push(Lens::of_file(Span::default(), "New request".to_owned(), Action::NewRequest));
+        }
+        lenses.extend(crate::tools::lenses(snapshot));
+        return lenses;
+    };
+    let (runs, mut choices) = (snapshot.latest_runs(), snapshot.choices());
     for section in snapshot.runnable() {
-        let choice = choices.remove(&section.index).unwrap_or_default();
+        let (choice, run_lens) = (choices.remove(&section.index).unwrap_or_default(), lenses.len());
         let mut add = |action, title: String| {
             lenses.push(Lens {
-                span: section.head,
-                title,
-                action,
                 section: Some(section.index),
                 choice: choice.clone(),
+                ..Lens::of_file(section.head, title, action)
             });
         };
         // Sections that one link brings in share a line, and only their names tell them apart.
@@ -77,11 +113,10 @@ pub fn lenses(snapshot: &Snapshot, running: &[SectionChoice]) -> Vec<Lens> {
         if runs.contains_key(&section.index) {
             add(Action::ShowResponse, format!("Show response{name}"));
         }
+        lenses[run_lens].outcome = (!outcome.is_empty()).then_some((icon, outcome));
     }
 
-    let mut add = |action, title: String| {
-        lenses.push(Lens { span: first.head, title, action, section: None, choice: SectionChoice::default() });
-    };
+    let mut add = |action, title: String| lenses.push(Lens::of_file(first.head, title, action));
     add(Action::RunFile, "Run all".to_owned());
     if !snapshot.context.profiles().choices().is_empty() {
         let selected = snapshot.context.environment.selection.as_ref();

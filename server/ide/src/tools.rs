@@ -18,7 +18,7 @@ pub(crate) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
             Some((ToolState::Failing, true)) => ("✗", " · failing".to_owned()),
         };
         let (title, section) = (format!("{icon} Verify tool{state}"), Some(tool.section_index));
-        Lens { span: tool.head, title, action: Action::VerifyTool, section, choice: choice_of(tool) }
+        Lens { section, choice: choice_of(tool), ..Lens::of_file(tool.head, title, Action::VerifyTool) }
     };
     snapshot.tools().iter().map(lens).collect()
 }

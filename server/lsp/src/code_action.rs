@@ -34,7 +34,7 @@ pub(crate) fn answer(
                 }
                 edits => (Some(WorkspaceEdit::new([(uri.clone(), edits)].into())), None),
             },
-            Effect::CommandAt(Action::OpenShort, _) => command(Action::OpenShort, at_cursor),
+            Effect::CommandAt(action @ (Action::OpenShort | Action::RunSection), _) => command(action, at_cursor),
             Effect::Command(action, choice) => command(action, Arguments { choice, ..on_file }),
             Effect::CommandAt(action, offset) => {
                 command(action, Arguments { line: Some(converter.position(offset).line), ..on_file })
@@ -74,14 +74,27 @@ pub(crate) fn actions_at(
     running: &[SectionChoice],
 ) -> Vec<ide::CodeAction> {
     let mut actions = ide::code_actions(snapshot, converter.span(range), running);
-    if converter.form.is_some() {
+    if let Some(form) = &converter.form {
         let (first, last) = (converter.line(range.start.line), converter.line(range.end.line));
         let lines = Span::new(first.start.min(last.start), first.end.max(last.end));
-        actions.retain(|action| action.fixes.is_none());
+        actions.retain(|action| {
+            action.fixes.is_none() && !matches!(action.effect, Effect::CommandAt(Action::RunSection, _))
+        });
         actions.splice(
             0..0,
             ide::code_actions(snapshot, lines, running).into_iter().filter(|action| action.fixes.is_some()),
         );
+        let offset = converter.shown().offset(range.start);
+        if let Ok(Some(_)) = ide::pasted_in_short_form(snapshot.view(), form, offset) {
+            actions.insert(
+                0,
+                ide::CodeAction {
+                    title: ide::RUN_PASTED.to_owned(),
+                    effect: Effect::CommandAt(Action::RunSection, offset),
+                    fixes: None,
+                },
+            );
+        }
     }
     actions
 }

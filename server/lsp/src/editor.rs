@@ -28,6 +28,8 @@ pub(crate) struct Editor {
     pub(crate) edits_behind_cursor: bool,
     /// Whether its plugin serves the URIs of short forms itself. Any other editor gets a file.
     pub(crate) has_short_scheme: bool,
+    /// Whether its plugin draws responses from data. Any other editor gets a page.
+    pub(crate) has_viewer: bool,
     pub(crate) name: String,
     refreshes_lenses: bool,
     refreshes_hints: bool,
@@ -53,6 +55,7 @@ impl Editor {
                 || window.as_ref().and_then(|it| it.show_document.as_ref()).is_some_and(|it| it.support),
             edits_behind_cursor: !is_named("neovim"),
             has_short_scheme: params.initialization_options.as_ref().is_some_and(|it| it["shortFormScheme"] == true),
+            has_viewer: params.initialization_options.as_ref().is_some_and(|it| it["responseViewer"] == true),
             name: params.client_info.as_ref().map(|it| it.name.clone()).unwrap_or_default(),
             can_ask: !is_named("helix"),
             shows_progress: window.as_ref().and_then(|it| it.work_done_progress) == Some(true),

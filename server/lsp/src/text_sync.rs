@@ -1,5 +1,6 @@
 //! Keeps each buffer in step with the editor.
 
+use crate::commands::PAGE_LANGUAGE;
 use crate::connection::Connection;
 use crate::uri::file_path;
 use crate::{convert, short_forms};
@@ -12,6 +13,9 @@ use voiden_ls_store::{Buffer, Event, is_void_file, jobs, real_path};
 
 pub(crate) fn did_open(connection: &Connection, item: TextDocumentItem) {
     let uri = item.uri.clone();
+    if item.language_id == PAGE_LANGUAGE {
+        return connection.pages.note_opened(uri);
+    }
     let buffer = match short_forms::source_of(&uri) {
         Some((source, file)) => short_forms::open(connection, item, source, file),
         None => open_source(connection, item),
@@ -80,6 +84,7 @@ pub(crate) fn did_save(connection: &Arc<Connection>, uri: &Uri) {
 }
 
 pub(crate) fn did_close(connection: &Connection, uri: Uri) {
+    connection.pages.note_closed(&uri);
     let Some(buffer) = connection.buffers.lock().remove(&uri) else { return };
     buffer.close();
     connection.short_forms.close(&uri);

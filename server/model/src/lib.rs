@@ -13,6 +13,7 @@ pub mod exchange;
 mod field;
 mod found;
 mod interpolator;
+pub mod json_template;
 pub mod json_text;
 mod long_json;
 mod masked_reading;

@@ -21,11 +21,11 @@ impl Outcome {
 
     /// As JSON text, what the field of an assertion selects: its one value, or a list of its items. A member of the body
     /// comes before a field of the same name.
-    pub fn masked_selection(&self, path: &str) -> Result<String, String> {
+    pub fn selection(&self, path: &str, reveal_secrets: bool) -> Result<String, String> {
         let query = Query::parse(path).map_err(|error| error.to_string())?;
         let response = self.exchange()?.response;
         // A token's claims are no secret, and cannot be read through its mask. A filter could test a guess at one.
-        let is_unmasked = query.reads_token() && !query.path.has_filter();
+        let is_unmasked = reveal_secrets || (query.reads_token() && !query.path.has_filter());
         let body = response.text().map(|text| if is_unmasked { text.to_owned() } else { self.mask(false).body(text) });
         let (steps, head) = match body.as_deref().and_then(|body| head_in_body(&query, body)) {
             Some((steps, head)) => (Some(steps), Some(head)),
@@ -34,7 +34,7 @@ impl Outcome {
                 Field::Response("body", steps) => {
                     (Some(steps), body.as_deref().and_then(|body| Found::in_text(body).find(steps, Matching::Exact)))
                 }
-                field => (None, self.masked_field(field, &query)?.map(Found::from)),
+                field => (None, self.field(field, &query, is_unmasked)?.map(Found::from)),
             },
         };
         let mut secrets = self.secrets.clone();
@@ -50,10 +50,11 @@ impl Outcome {
         let found = match query.is_plain() {
             true => selection.items.pop().and_then(|item| item.value),
             // A step may have decoded a secret that the first mask could not see.
-            false => selection.to_value(usize::MAX).map(|value| secrets.mask().value(&value).into()),
+            false => selection
+                .to_value(usize::MAX)
+                .map(|value| if reveal_secrets { value } else { secrets.mask().value(&value) }.into()),
         };
-        let found =
-            found.ok_or_else(|| format!("the response holds nothing at `{path}`; try a shorter path, or `shape`"))?;
+        let found = found.ok_or_else(|| format!("the response holds nothing at `{path}`; try a shorter path"))?;
         Ok(if found.is_list() || found.is_object() { found.text().into_owned() } else { found.tree().to_string() })
     }
 
@@ -66,20 +67,15 @@ impl Outcome {
     }
 
     /// A field outside the body.
-    fn masked_field(&self, field: Field<'_>, query: &Query<'_>) -> Result<Option<Value>, String> {
+    fn field(&self, field: Field<'_>, query: &Query<'_>, is_unmasked: bool) -> Result<Option<Value>, String> {
         if let Some((message, help)) = field_error(query.path.head) {
             return Err(format!("{message}; {help}"));
         }
         if matches!(field, Field::Response("requestMeta", _)) {
             return Err("for the request, pass detail: \"full\" and no path".to_owned());
         }
-        let (Exchange { request, response }, mask) = (self.exchange()?, self.mask(false));
+        let (Exchange { request, response }, mask) = (self.exchange()?, self.mask(is_unmasked));
         let (mut request, mut response) = (request.clone(), response.clone());
-        if query.reads_token() && !query.path.has_filter() {
-            return Ok(Exchange { request: &request, response: &response }
-                .subject(field)
-                .map(|it| it.tree().into_owned()));
-        }
         for (name, value) in request.headers.iter_mut().chain(&mut response.headers) {
             *value = mask.header(name, value);
         }

@@ -12,6 +12,10 @@ pub enum Language {
 impl Language {
     pub(crate) const ALL: [Self; 3] = [Self::JavaScript, Self::Python, Self::Shell];
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name))
+    }
+
     /// Its name in the `language` of a block.
     pub fn name(self) -> &'static str {
         match self {

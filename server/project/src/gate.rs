@@ -161,7 +161,8 @@ fn not_installed(block: &Node, id: &Text, declared: &Text) -> Problem {
     let (kind, plugin, version) = (&block.type_name.value, &id.value, &declared.value);
     let message = format!("this `{kind}` block needs the plugin `{plugin}` {version}, which is not installed");
     Problem::error(Code::PluginNotInstalled, id.span, message).with_help(format!(
-        "run `voiden-ls plugin install {plugin}`, or run without the block by `--version-gate warn`"
+        "run `voiden-ls plugin install {plugin}`, or run without the block by the setting `versionGate` \
+        or the flag `--version-gate`, set to `warn`"
     ))
 }
 

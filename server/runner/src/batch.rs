@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use uuid::Uuid;
 use voiden_ls_analysis::{DataRow, Run, Scope, View};
+use voiden_ls_engine::StreamWatch;
 use voiden_ls_model::Faker;
 use voiden_ls_model::arguments::Arguments;
 use voiden_ls_project::{Environment, Files};
@@ -52,6 +53,8 @@ pub struct BatchOptions {
     pub login: bool,
     /// Gets a line about the latest event of a stream, or about a pause.
     pub progress: Option<tokio::sync::watch::Sender<String>>,
+    /// With it, a stream that is cancelled has a result.
+    pub stream_watch: Option<Arc<StreamWatch>>,
 }
 
 impl BatchOptions {

@@ -8,9 +8,9 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::sync::Arc;
 use voiden_ls_analysis::{Scope, View};
-use voiden_ls_engine::Caller;
 use voiden_ls_engine::auth::Token;
 use voiden_ls_engine::plugins::Loading;
+use voiden_ls_engine::{Caller, StreamWatch};
 use voiden_ls_project::Section;
 
 const ASK_FOR_LOGIN: &str =
@@ -118,6 +118,10 @@ impl Caller for InProject<'_> {
         if let Some(progress) = &self.options.progress {
             progress.send_replace(line());
         }
+    }
+
+    fn stream_watch(&self) -> Option<&Arc<StreamWatch>> {
+        self.options.stream_watch.as_ref()
     }
 
     fn open_login_page<'a>(&'a self, page: &'a str) -> BoxFuture<'a, Result<(), String>> {

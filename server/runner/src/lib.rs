@@ -31,6 +31,7 @@ pub use plugins::plugin_manager;
 pub use record::{RecordError, RecordRequest, Recorded, record, record_all};
 pub use retry::Retry;
 pub use suite::{Choice, Shard, Suite, SuiteError};
+pub use voiden_ls_engine::StreamWatch;
 
 use cookies::CookiesByScope;
 use std::sync::Arc;

@@ -2,6 +2,8 @@
 
 use crate::Batch;
 use crate::request::Mode;
+use std::pin::pin;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant, SystemTime};
 use tokio_util::sync::CancellationToken;
 use voiden_ls_analysis::record::check_drift;
@@ -81,7 +83,7 @@ impl Batch<'_> {
             cancelled.run_until_cancelled(tokio::time::sleep(options.delay)).await?;
         }
         let (retry, started, mut retries) = (self.options.retry.for_section(options, view), Instant::now(), 0);
-        let mut outcome = cancelled.run_until_cancelled(self.outcome(view, index, environment, Mode::Send)).await?;
+        let mut outcome = self.attempt(view, index, environment, cancelled).await?;
         while retries < retry.times && retry.applies_to(&outcome) {
             self.show_progress(format!("attempt {} of {}: {}", retries + 1, retry.times + 1, outcome.summary()));
             cancelled.run_until_cancelled(tokio::time::sleep(retry.delay_after(&outcome))).await;
@@ -90,8 +92,7 @@ impl Batch<'_> {
             if self.is_stopped() && !options.is_cleanup {
                 break;
             }
-            let attempt = self.outcome(view, index, environment, Mode::Send);
-            let Some(next) = cancelled.run_until_cancelled(attempt).await else { break };
+            let Some(next) = self.attempt(view, index, environment, cancelled).await else { break };
             outcome = next;
             retries += 1;
         }
@@ -109,5 +110,22 @@ impl Batch<'_> {
         let mut run = Run::new(view, index, outcome);
         (run.retries, run.elapsed) = (retries, started.elapsed());
         Some(run)
+    }
+
+    /// Nothing comes back if it is cancelled, but for a stream that somebody follows, which keeps its events.
+    async fn attempt(
+        &mut self,
+        view: &View,
+        index: usize,
+        environment: &Environment,
+        cancelled: &CancellationToken,
+    ) -> Option<Outcome> {
+        let watch = self.options.stream_watch.clone();
+        let mut outcome = pin!(self.outcome(view, index, environment, Mode::Send));
+        if let Some(finished) = cancelled.run_until_cancelled(&mut outcome).await {
+            return Some(finished);
+        }
+        watch.filter(|watch| watch.is_open.load(Ordering::Relaxed))?.stop.notify_one();
+        Some(outcome.await)
     }
 }

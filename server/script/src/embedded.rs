@@ -21,7 +21,7 @@ use crate::{Input, ScriptError, long_integers};
 
 const PRELUDE: &str = concat!(include_str!("preludes/api.js"), include_str!("preludes/quickjs.js"));
 /// The name that `api.js` looks for in a stack trace.
-const SCRIPT_NAME: &str = "voiden-script.js";
+pub(crate) const SCRIPT_NAME: &str = "voiden-script.js";
 
 pub(crate) enum Attempt {
     Ran(Recorder),
@@ -122,7 +122,7 @@ fn evaluate(context: &Context, source: &str, view: ScriptView, shared: &Arc<Shar
         let start: Function = load_prelude(&ctx)?.get("start")?;
         let session: Object = start.call((host(&ctx, view, shared)?,))?;
         let call = |name: &str, argument| session.get::<_, Function>(name)?.call::<_, ()>((argument,));
-        match compile(&ctx, source) {
+        match compile_behind(&ctx, "", source) {
             Err(Error::Exception) => return call("fail", ctx.catch()),
             main => call("run", main?)?,
         }
@@ -184,12 +184,13 @@ fn host<'js>(ctx: &Ctx<'js>, view: ScriptView, shared: &Arc<Shared>) -> rquickjs
     Ok(host)
 }
 
-fn compile<'js>(ctx: &Ctx<'js>, source: &str) -> rquickjs::Result<Value<'js>> {
+/// The script as a function. `statement` is evaluated before that is made.
+pub(crate) fn compile_behind<'js>(ctx: &Ctx<'js>, statement: &str, source: &str) -> rquickjs::Result<Value<'js>> {
     let mut options = EvalOptions::default();
     options.strict = false;
     options.filename = Some(SCRIPT_NAME.to_owned());
     // The source starts on the first line, so line numbers need no correction.
-    ctx.eval_with_options(format!("(async function () {{{source}\n}})"), options)
+    ctx.eval_with_options(format!("{statement}(async function () {{{source}\n}})"), options)
 }
 
 struct ImportNeedsNode(Arc<Shared>);

@@ -12,12 +12,14 @@ mod long_integers;
 mod model;
 mod operators;
 mod recorder;
+mod syntax;
 mod view;
 mod workers;
 
 pub use child::process::ProcessGroup;
 pub use limits::DEFAULT_TIME_LIMIT;
 pub use model::{Assertion, Effects, Host, Input, NeedsTrust, Pair, Request, Response, ScriptError};
+pub use syntax::syntax_error;
 pub use voiden_ls_model::script::{Language, Log, Script};
 
 use child::Interpreter;

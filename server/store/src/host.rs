@@ -102,6 +102,10 @@ impl Host for Session {
         self.runs_of(file, environment)
     }
 
+    fn syntax_error(&self, source: &str) -> Option<(usize, String)> {
+        voiden_ls_script::syntax_error(source)
+    }
+
     fn verdict(&self, root: &Path, tool: &str) -> Option<Verdict> {
         self.store.state.verdict(root, tool)
     }

@@ -67,8 +67,17 @@ impl Session {
 
     /// The runs of all files in the root, newest first.
     pub fn recent_runs(&self) -> Vec<ListedRun> {
+        self.runs_where(|run| run.file.starts_with(&self.root))
+    }
+
+    /// The runs of the same section in any environment, newest first.
+    pub fn runs_like(&self, other: &Run) -> Vec<ListedRun> {
+        self.runs_where(|run| run.file == other.file && run.section == other.section)
+    }
+
+    fn runs_where(&self, is_wanted: impl Fn(&Run) -> bool) -> Vec<ListedRun> {
         let entries = self.store.ledger.0.lock();
-        let visible = entries.iter().rev().filter(|entry| self.sees(entry) && entry.run.file.starts_with(&self.root));
+        let visible = entries.iter().rev().filter(|entry| self.sees(entry) && is_wanted(&entry.run));
         visible
             .map(|it| ListedRun {
                 run: Arc::clone(&it.run),

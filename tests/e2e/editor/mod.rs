@@ -3,6 +3,7 @@
 mod actions;
 pub(crate) mod completion;
 mod credentials;
+mod embedded;
 mod fixes;
 mod hover;
 mod navigation;
@@ -10,4 +11,6 @@ mod reading;
 mod running;
 mod short_features;
 mod short_sharing;
+mod starting;
+mod viewer;
 mod watching;

@@ -65,7 +65,7 @@ fn slow_requests_delay_nothing_and_can_be_cancelled() {
     opened.editor.peer.notify("$/cancelRequest", &json!({ "id": waiting[0] }));
     assert_eq!(opened.editor.reply_to(waiting[0])["error"]["code"], -32800);
     assert_eq!(opened.act("r-$0A", "Cancel")["cancelled"], 5);
-    assert_eq!(opened.editor.reply_to(waiting[5])["result"], json!({ "cancelled": true }));
+    assert_eq!(opened.editor.reply_to(waiting[5])["result"]["cancelled"], true);
     assert_has(&opened.editor.execute("voiden.recordResult", FILE, &json!({}))["error"], "has not been run");
 }
 

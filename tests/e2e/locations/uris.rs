@@ -47,7 +47,7 @@ fn check_replies(sandbox: &Sandbox, mut editor: Editor, folder: &str) {
     editor.execute("voiden.recordResult", &own, &json!({ "sectionLabel": "Own" }));
     assert_has(editor.text(&own), "type: response");
     assert_eq!(editor.run(&other, "Other")["success"], true);
-    assert_eq!(each(&editor.replace(&own, "{{BASE}}", "{{NOPE}}"), "code"), ["undefined-variable"]);
+    assert_eq!(each(&editor.replace(&own, "{{BASE}}", "{{NOPE}}"), "code"), ["undefined-variable", "outdated-record"]);
     editor.close(&own);
 }
 

@@ -89,7 +89,7 @@ fn it_runs_when_an_editor_or_an_agent_cancels() {
     let run = editor.begin("voiden.runFile", "a.void", &json!({}));
     await_count(2);
     editor.execute("voiden.cancel", "a.void", &json!({}));
-    assert_has(editor.reply_to(run), r#"{"cancelled":true}"#);
+    assert_eq!(editor.reply_to(run)["result"]["cancelled"], true);
 
     let mut agent = sandbox.agent();
     let call = agent.begin("run_request", &json!({ "filePath": "a.void" }));

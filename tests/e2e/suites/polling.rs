@@ -65,7 +65,7 @@ fn a_pause_can_be_cancelled() {
         let run = editor.begin("voiden.runSection", "a.void", &json!({ "sectionLabel": label }));
         eventually("the first attempt", || api.targets().pop());
         assert_eq!(editor.execute("voiden.cancel", "a.void", &json!({}))["cancelled"], 1);
-        assert_has(editor.reply_to(run), r#"{"cancelled":true}"#);
+        assert_eq!(editor.reply_to(run)["result"]["cancelled"], true);
     }
     assert_eq!(api.targets(), ["/job"]);
 }

@@ -87,3 +87,28 @@ test("an agent records into unsaved text, and a write to the disk asks for a rel
   await helix.command("write");
   await eventually(() => assert.match(sandbox.read(filePath), /"user": "visitor"[^]*type: response\n[^]*visitor/));
 });
+
+test("every run shows in one pane, and several open on their summary", async (t) => {
+  const helix = await Helix.onOrders(await Sandbox.withExamples(t));
+  const backToFile = async () => {
+    await helix.press("C-w", "h");
+    await helix.shows(/NOR {3}orders\.void/);
+  };
+  await helix.select("/login");
+  await helix.codeAction("Run section");
+  await helix.shows(/Log in.* · 200 OK/);
+  await backToFile();
+  await helix.select("Green tea");
+  await helix.codeAction("Run section");
+  await helix.shows(/# ✓ `Create an order` · 201/);
+  await helix.codeAction("Run all");
+  await helix.shows(/# 2 of 3 sections passed[^]*- ✗ `Read the order`[^]*- ✓ `Log in`/);
+  assert.equal((await helix.screen()).match(/voiden-response\.md/g)?.length, 1);
+});
+
+test("a line of a body is commented as JSON", async (t) => {
+  const helix = await Helix.onOrders(await Sandbox.withExamples(t));
+  await helix.select("Green tea");
+  await helix.codeAction("Comment out with //");
+  await helix.shows(/\/\/ .*"Green tea"/);
+});

@@ -34,7 +34,7 @@ export class Neovim {
     const packages = path.join(sandbox.home, ".local/share/nvim/site/pack/voiden/start");
     fs.mkdirSync(packages, { recursive: true });
     fs.symlinkSync(path.join(editors, "neovim"), path.join(packages, "voiden"));
-    sandbox.write(path.join(sandbox.home, ".config/nvim/init.lua"), `vim.o.columns, vim.o.lines = 240, 60\nvim.o.completeopt = "menuone"\n${init}`);
+    sandbox.write(path.join(sandbox.home, ".config/nvim/init.lua"), `vim.o.columns, vim.o.lines = 240, 60\n${init}`);
     const neovim = new Neovim(sandbox);
     await eventually(async () => assert.equal(await neovim.lua("return vim.v.vim_did_enter"), 1));
     return neovim;

@@ -66,7 +66,9 @@ test("a request is added by completion and runs", async (t) => {
   await neovim.fillField('"name": "value"', '"user": "me", "password": "{{SHOP_P');
   await neovim.complete("SHOP_PASSWORD");
   await neovim.type('"<Esc>:Voiden run<CR>');
-  await neovim.shows(/✓ `Again` · 200 OK · \d+ ms · 1\/1[^]*"user": "me"[^]*X-Trace: on/);
+  await neovim.shows(/✓ Again · 200 OK · \d+ ms · 1\/1[^]*"user": "me"/);
+  await neovim.type("<C-w>lR");
+  await neovim.shows(/X-Trace: on/);
 });
 
 test("a completion keeps the braces that are there, and one with a blank in it arrives whole", async (t) => {

@@ -137,6 +137,6 @@ test("unsaved edits survive a change on disk", async (t) => {
 
   sandbox.write(filePath, sandbox.read(filePath).replace("# Orders", "# Orders theirs"));
   await neovim.type("A too<Esc>");
-  await eventually(async () => assert.match((await neovim.diagnostics()).join(), /stale-buffer: .*unsaved edits/));
+  await eventually(async () => assert.match((await neovim.diagnostics()).join(), /stale-buffer: .*lines that are edited here/));
   assert.match(await neovim.text(), /^# Orders mine too\n/);
 });

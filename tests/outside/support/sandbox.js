@@ -79,6 +79,26 @@ export class Sandbox {
   }
 
   /**
+   * Writes a `.void` file from its short form.
+   * @param {string} name
+   * @param {string} text
+   */
+  async writeShort(name, text) {
+    this.write("../typed.http", text);
+    fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
+    await this.run("env", [`EDITOR=cp ${this.path("../typed.http")}`, "voiden-ls", "edit", name]);
+  }
+
+  /**
+   * The number of the first line of a file that holds `text`, counted from one.
+   * @param {string} name
+   * @param {string} text
+   */
+  lineOf(name, text) {
+    return this.read(name).split("\n").findIndex((line) => line.includes(text)) + 1;
+  }
+
+  /**
    * Runs a program in the project and gives its output. It throws if the program fails.
    * @param {string} program
    * @param {string[]} args

@@ -8,8 +8,8 @@ import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 import { checkout } from "../support/sandbox.js";
 
-/** Long enough for VS Code to start on a busy machine. */
-export const PATIENCE_MS = 240_000;
+/** Long enough for VS Code to start on a busy machine. A shorter time in the environment shows a failure sooner. */
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 240_000);
 
 const QUIET_SETTINGS = {
   "chat.disableAIFeatures": true,
@@ -28,7 +28,7 @@ const QUIET_SETTINGS = {
 };
 
 /**
- * Gives a page that shows `file` in the sandbox's project.
+ * Gives a page that shows `file` in the sandbox's project, or no file if that is empty.
  * @param {import("../support/sandbox.js").Sandbox} sandbox
  * @param {string} file
  * @param {Record<string, unknown>} settings
@@ -52,7 +52,7 @@ export async function openInCodeServer(sandbox, file, settings) {
   });
   page.setDefaultTimeout(PATIENCE_MS);
   await page.request.post(`${address}/login`, { form: { password } });
-  const payload = JSON.stringify([["openFile", `vscode-remote://${new URL(address).host}${sandbox.path(file)}`]]);
+  const payload = JSON.stringify(file ? [["openFile", `vscode-remote://${new URL(address).host}${sandbox.path(file)}`]] : []);
   await page.goto(`${address}/?${new URLSearchParams({ folder: sandbox.root, payload })}`);
   return page;
 }

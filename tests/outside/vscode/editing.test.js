@@ -6,14 +6,6 @@ import { startAgent } from "../support/agent.js";
 import { Sandbox } from "../support/sandbox.js";
 import { patiently, Workbench } from "./workbench.js";
 
-/**
- * @param {Sandbox} sandbox
- * @param {string} text
- */
-function lineOf(sandbox, text) {
-  return sandbox.read("orders.void").split("\n").findIndex((line) => line.includes(text)) + 1;
-}
-
 test("open, diagnostic, run, hover and record", async (t) => {
   const sandbox = await Sandbox.withExamples(t);
   const code = await Workbench.open(t, sandbox);
@@ -24,7 +16,7 @@ test("open, diagnostic, run, hover and record", async (t) => {
   const colourOf = (/** @type {string} */ text) => editor.getByText(text, { exact: true }).first().getAttribute("class");
   await patiently(async () => assert.notEqual(await colourOf("request-separator"), await colourOf("POST")));
 
-  await code.goTo(lineOf(sandbox, "/login"));
+  await code.goTo(sandbox.lineOf("orders.void", "/login"));
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.insertText("/{{MISSING}}");
   await code.sees(problems, /0\s+1/);
@@ -34,7 +26,8 @@ test("open, diagnostic, run, hover and record", async (t) => {
 
   await code.goTo(1);
   await code.lens("Run section").click();
-  await code.sees(panel, /Log in.*200 OK/);
+  await code.sees(panel, /Log in\s+200 OK/);
+  await code.tab("Request");
   await code.sees(panel, "{{SHOP_PASSWORD}}");
   await code.lens(/Run section · 200 OK/).waitFor();
   await code.hover("SHOP_USER", "env-public.yaml");
@@ -46,14 +39,15 @@ test("open, diagnostic, run, hover and record", async (t) => {
   assert.doesNotMatch(sandbox.read("orders.void"), /open-sesame/);
 
   // An agent's record reaches the open file too.
-  await code.goTo(lineOf(sandbox, "[Created, status"));
+  await code.goTo(sandbox.lineOf("orders.void", "[Created, status"));
   const agent = await startAgent(sandbox);
   const section = { filePath: "orders.void", sectionLabel: "Create an order" };
   await agent.call("run_request", section);
   await agent.call("write_result", section);
   await code.sees(editor, "type: response");
 
-  await panel.click();
+  await code.press("Open as document");
+  await code.document.click();
   await page.keyboard.type("x");
   await code.sees(page.locator(".monaco-editor-overlaymessage"), "read-only");
 });
@@ -63,9 +57,9 @@ test("keys and commands act on the section under the cursor", async (t) => {
   const code = await Workbench.open(t, sandbox);
   const { page, editor, panel } = code;
 
-  await code.goTo(lineOf(sandbox, "Green tea"));
+  await code.goTo(sandbox.lineOf("orders.void", "Green tea"));
   await page.keyboard.press("Control+Shift+Enter");
-  await code.sees(panel, /Log in.*200 OK/);
+  await code.sees(panel, /3 of 3 sections passed[^]*Log in 200 OK/);
   await page.keyboard.press("Control+Enter");
   // The second order, in the same tab, and the cursor has not left the file.
   await code.sees(panel, "9007199254740994");
@@ -89,8 +83,9 @@ test("a request with a header, a body and an assertion is written by completion,
 
   await code.editor.click();
   await code.complete("post", "post");
-  for (const text of ["Sign in", "login"]) {
-    await keyboard.type(text);
+  // A word of the file must not be suggested, or Tab would take it.
+  for (const text of ["Sign me", "login"]) {
+    await code.typeAndPause(text);
     await keyboard.press("Tab");
   }
   await code.complete("Auth", "Authorization");
@@ -101,7 +96,8 @@ test("a request with a header, a body and an assertion is written by completion,
   await keyboard.type('"user": "ada", "password": "open-sesame"');
   await keyboard.press("Control+Enter");
 
-  await code.sees(code.panel, /✓ .Sign in. · 200 OK.* 1\/1/);
+  await code.sees(code.panel, /✓\s+Sign me\s+200 OK[^]*1\/1/);
+  await code.tab("Request");
   await code.sees(code.panel, '"user": "ada"');
   await code.sees(code.panel, "Authorization:");
 });

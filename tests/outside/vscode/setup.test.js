@@ -31,7 +31,7 @@ test("an untrusted workspace is checked, and runs only once it is trusted", asyn
   // The workspace's own path is ignored, or there would be no lens.
   await code.lens("Run section").click();
   await code.notification("No request is sent in Restricted Mode").waitFor();
-  assert.equal(await code.panel.count(), 0);
+  assert.equal(await code.page.locator("iframe.webview").count(), 0);
 
   await code.page.getByRole("button", { name: "Manage Workspace Trust" }).click();
   await code.page.getByRole("button", { name: /^Trust\b/ }).first().click();

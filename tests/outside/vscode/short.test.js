@@ -33,7 +33,7 @@ test("the short form: open, edit, diagnostic, run, record and save", async (t) =
   await code.sees(problems, /0\s+0/);
 
   await code.lens("Run section").click();
-  await code.sees(panel, /Log in.*200 OK/);
+  await code.sees(panel, /Log in\s+200 OK/);
   await code.lens("Record result").click();
   await code.sees(editor, "@record 200 OK");
   await code.command("File: Save");

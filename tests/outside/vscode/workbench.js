@@ -17,7 +17,9 @@ export class Workbench {
   constructor(page) {
     this.page = page;
     this.editor = page.locator('.editor-instance .monaco-editor[data-uri$=".void"]').first();
-    this.panel = page.locator('.editor-instance .monaco-editor[data-uri^="voiden-response:"]');
+    this.viewer = page.frameLocator('iframe.webview[src*="voiden-ls"]').frameLocator("#active-frame");
+    this.panel = this.viewer.locator("body");
+    this.document = page.locator('.editor-instance .monaco-editor[data-uri^="voiden-response:"]');
     this.status = page.locator('[id="voiden-ls.voiden-ls.environment"]');
     this.picker = page.locator(".quick-input-widget");
   }
@@ -32,7 +34,7 @@ export class Workbench {
     const workbench = new Workbench(await openInCodeServer(sandbox, file, settings));
     const folder = process.env.SCREENSHOTS;
     if (folder) sandbox.defer(() => workbench.page.screenshot({ path: path.join(folder, `${test.name}.png`) }));
-    await workbench.status.waitFor();
+    await (file ? workbench.status : workbench.page.locator(".statusbar")).waitFor();
     return workbench;
   }
 
@@ -52,6 +54,42 @@ export class Workbench {
   /** @param {string | RegExp} title */
   lens(title) {
     return this.editor.locator(".codelens-decoration a", { hasText: title }).filter({ visible: true }).first();
+  }
+
+  /** @param {string} name Of a button in the response viewer. */
+  press(name) {
+    return this.viewer.getByRole("button", { name }).first().click();
+  }
+
+  /** @param {string} name Of a tab in the response viewer. */
+  tab(name) {
+    return this.viewer.getByRole("tab", { name }).click();
+  }
+
+  /** @param {string} text Is pasted where the cursor is. */
+  async paste(text) {
+    await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
+    await this.page.keyboard.press("Control+V");
+  }
+
+  /**
+   * Fills in the box that asks with these words.
+   * @param {string} prompt
+   * @param {string} text
+   */
+  async answer(prompt, text) {
+    await this.sees(this.picker, prompt);
+    await this.picker.locator("input[type=text]").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /**
+   * Types as a person does, and then rests for long enough that any suggestion has come.
+   * @param {string} text
+   */
+  async typeAndPause(text) {
+    await this.page.keyboard.type(text, { delay: 60 });
+    await this.page.waitForTimeout(700);
   }
 
   /** @param {string} text */

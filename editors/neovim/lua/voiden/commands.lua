@@ -60,6 +60,14 @@ local function select_environment(name)
   server.execute("voiden.selectEnvironment", names)
 end
 
+local function new_request()
+  vim.ui.input({ prompt = "URL, method and URL, or curl command to send: " }, function(text)
+    if text and vim.trim(text) ~= "" then
+      server.execute("voiden.newRequest", { text = text })
+    end
+  end)
+end
+
 ---@return string[]
 local function environment_names()
   return vim.tbl_map(function(it)
@@ -69,6 +77,7 @@ end
 
 ---@type table<string, voiden.Subcommand>
 local subcommands = {
+  new = { execute = new_request },
   run = at_cursor("voiden.runSection"),
   needed = at_cursor("voiden.runWithNeeded"),
   all = on_file("voiden.runFile"),

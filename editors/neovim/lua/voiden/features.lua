@@ -44,6 +44,10 @@ function M.attach(client, buffer)
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
   end
   if options.completion ~= false then
+    -- Without a menu, Neovim takes a sole match as plain text, and expands no snippet.
+    vim.api.nvim_buf_call(buffer, function()
+      vim.cmd("setlocal completeopt+=menuone")
+    end)
     vim.lsp.completion.enable(true, client.id, buffer)
   end
 end

@@ -23,11 +23,10 @@ end
 ---@return voiden.Chunk?
 local function outcome(row)
   for _, lens in ipairs(require("voiden.lenses").get()) do
-    local title = lens.range.start.line == row and lens.command and lens.command.title or ""
-    local mark, summary = title:match("^(%S+) Run section · (.*)$")
-    if mark then
-      local group = ({ ["✓"] = "DiagnosticOk", ["✗"] = "DiagnosticError" })[mark] or "Comment"
-      return { ("  %s %s"):format(mark, summary), group }
+    local last = lens.range.start.line == row and lens.data
+    if type(last) == "table" then
+      local group = ({ ["✓"] = "DiagnosticOk", ["✗"] = "DiagnosticError" })[last.mark] or "Comment"
+      return { ("  %s %s"):format(last.mark, last.summary), group }
     end
   end
 end

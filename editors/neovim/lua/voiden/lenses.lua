@@ -43,18 +43,20 @@ end
 
 --- Handles `workspace/codeLens/refresh`.
 ---@type lsp.Handler
-function M.on_refresh(failure, params, context)
+function M.on_refresh(_, _, context)
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
   for buffer in pairs(client.attached_buffers) do
-    -- Neovim 0.12 never forgets the timer of an edit, and ignores every refresh while it has one.
-    local state = vim.tbl_get(package.loaded, "vim.lsp._capability", "all", "codelens", "active", buffer)
-    if state then
-      state.timer = nil
-    elseif vim.b[buffer].voiden_lenses then
-      request(client, buffer)
+    if not is_built_in then
+      if vim.b[buffer].voiden_lenses then
+        request(client, buffer)
+      end
+    elseif vim.lsp.codelens.is_enabled({ bufnr = buffer }) then
+      -- After an edit, Neovim 0.12 ignores every refresh until the lenses are switched on anew.
+      vim.lsp.codelens.enable(false, { bufnr = buffer })
+      vim.lsp.codelens.enable(true, { bufnr = buffer })
     end
   end
-  return is_built_in and vim.lsp.handlers[context.method](failure, params, context) or vim.NIL
+  return vim.NIL
 end
 
 return M

@@ -3,9 +3,11 @@
 mod drift;
 mod sample;
 mod shape;
+mod uid;
 
 pub use drift::{check_drift, recorded_body};
 pub use shape::described_shape;
+pub use uid::{new_uid_start, outdated_record, uid_end};
 
 use crate::{BODY_LIMIT, Run};
 use voiden_ls_model::{Presentation, RunResult};

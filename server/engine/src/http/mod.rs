@@ -33,11 +33,13 @@ pub(crate) use receive::{Live, Upgraded, header_text};
 pub(crate) use scheme::{Credential, Fallible, PENDING, Scheme, ready};
 
 use crate::Context;
+use crate::context::StreamWatch;
 use crate::cookies::{CookieJar, Precedence};
 use crate::failure::{Failure, address};
 use crate::tokens::TokenLocks;
 use futures_util::future::BoxFuture;
 use outgoing::Outgoing;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use voiden_ls_format::{Problem, Span};
 use voiden_ls_model::{Request, Response, Secrets};
@@ -47,6 +49,7 @@ const MAX_REDIRECTS: usize = 20;
 /// The most attempts at one address. It stops a server that answers every attempt with a new challenge.
 const MAX_ATTEMPTS: usize = 4;
 const PROGRESS_CHARACTERS: usize = 200;
+const EVENT_CHARACTERS: usize = 4000;
 
 /// One run's way to the network, which its auth scheme also takes to get a token.
 pub(crate) struct Wire<'a> {
@@ -168,6 +171,18 @@ impl Wire<'_> {
             let start = masked.chars().take(PROGRESS_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c });
             format!("{title}: {}", start.collect::<String>())
         });
+    }
+
+    /// Hands an event to whoever follows the stream. It is masked first, and only then cut.
+    pub(crate) fn show_event(&self, event: &str) {
+        if let Some(watch) = self.stream_watch() {
+            // Nobody may be listening any more.
+            let _ = watch.events.send(self.secrets.mask().body(event).chars().take(EVENT_CHARACTERS).collect());
+        }
+    }
+
+    pub(crate) fn stream_watch(&self) -> Option<Arc<StreamWatch>> {
+        self.context.caller.stream_watch().cloned()
     }
 
     async fn follow_redirects(

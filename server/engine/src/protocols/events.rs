@@ -3,9 +3,12 @@
 //! They are kept as the text of the body, since a tree of many small events takes twenty times the memory.
 
 use super::Link;
+use crate::context::StreamWatch;
 use crate::failure::{Failure, address};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
 use voiden_ls_model::response::EventIndex;
@@ -19,12 +22,15 @@ pub(super) const MAX_EVENT: usize = 16 << 20;
 const MAX_STREAM: usize = 64 << 20;
 const SHOWN_ONE_BY_ONE: usize = 100;
 const SHOWING_PAUSE: Duration = Duration::from_millis(100);
+/// How many events a viewer gets as they come. It has the rest once the stream has ended.
+const MAX_WATCHED: usize = 1000;
 
 /// Why a stream has ended.
 enum EndReason {
     Server,
     MaxEvents,
     Duration,
+    Cancelled,
     Failed(Failure),
 }
 
@@ -40,6 +46,7 @@ pub(super) struct Events {
     at_deadline: EndReason,
     ending: Option<EndReason>,
     last_shown: Instant,
+    watch: Option<Arc<StreamWatch>>,
 }
 
 /// When a limit runs out that starts now. Zero is none.
@@ -64,7 +71,12 @@ impl Events {
             at_deadline =
                 EndReason::Failed(Failure::new(message, "end it sooner with a `duration` or `max_events` row"));
         }
+        let watch = link.wire.stream_watch();
+        if let Some(watch) = &watch {
+            watch.is_open.store(true, Ordering::Relaxed);
+        }
         Self {
+            watch,
             body: "{\"events\":[".to_owned(),
             starts: Vec::new(),
             max_events: options.max_events.unwrap_or(DEFAULT_MAX_EVENTS),
@@ -82,7 +94,19 @@ impl Events {
             return None;
         }
         // A timeout alone would never stop a server that always has more.
-        let arrived = if Instant::now() < self.deadline { timeout_at(self.deadline, next).await.ok() } else { None };
+        let arrival =
+            async { if Instant::now() < self.deadline { timeout_at(self.deadline, next).await.ok() } else { None } };
+        let arrived = match &self.watch {
+            None => arrival.await,
+            Some(watch) => tokio::select! {
+                biased;
+                () = watch.stop.notified() => {
+                    self.at_deadline = EndReason::Cancelled;
+                    None
+                }
+                arrived = arrival => arrived,
+            },
+        };
         self.ending = Some(match arrived {
             Some(Ok(Some(item))) => return Some(item),
             Some(Ok(None)) => EndReason::Server,
@@ -130,6 +154,9 @@ impl Events {
         if count == self.max_events {
             self.ending = Some(EndReason::MaxEvents);
         }
+        if count <= MAX_WATCHED {
+            link.wire.show_event(event);
+        }
         if count <= SHOWN_ONE_BY_ONE || self.last_shown.elapsed() >= SHOWING_PAUSE {
             self.last_shown = Instant::now();
             link.wire.show_progress(&format!("event {count}"), event);
@@ -138,10 +165,14 @@ impl Events {
 
     /// Makes the response. `members` follow the events in the body.
     pub(super) fn finish(mut self, head: Response, mut members: Map<String, Value>, link: &mut Link<'_>) -> Response {
+        if let Some(watch) = &self.watch {
+            watch.is_open.store(false, Ordering::Relaxed);
+        }
         let ended_by = match self.ending {
             None | Some(EndReason::Server) => "server",
             Some(EndReason::MaxEvents) => "max_events",
             Some(EndReason::Duration) => "duration",
+            Some(EndReason::Cancelled) => "cancel",
             Some(EndReason::Failed(failure)) => {
                 link.fail(failure);
                 "error"

@@ -12,6 +12,47 @@ use voiden_ls_project::{Section, has_secret_name};
 const MAX_ASSERTED_FIELDS: usize = 20;
 const MAX_CAPTURES: usize = 3;
 
+/// What a value of a response is to become.
+#[derive(Clone, Copy)]
+pub enum Addition {
+    Assertion,
+    Capture,
+}
+
+/// Adds a row for the value at `path`, which starts with `body`. The title says what has been added.
+pub fn addition_for(
+    view: &View,
+    section: &Section,
+    outcome: &Outcome,
+    path: &str,
+    addition: Addition,
+) -> Result<Fix, String> {
+    let fact = facts::at(outcome, path).ok_or_else(|| format!("no row can name `{path}` in that response"))?;
+    let (title, kind, row) = match addition {
+        Addition::Assertion => {
+            let cells = fact.assertion();
+            (
+                format!("Added the assertion `{}`", cells.join(" ").trim_end()),
+                Kind::Assertions,
+                write::assertion_row(&cells),
+            )
+        }
+        Addition::Capture => {
+            let taken: Vec<String> =
+                view.sections.iter().flat_map(|it| Plan::read(it).captures).map(|row| row.key.value).collect();
+            let (mut name, mut number) = (fact.name(), 1);
+            while taken.iter().any(|other| other.eq_ignore_ascii_case(&name)) {
+                number += 1;
+                name = format!("{}_{number}", fact.name());
+            }
+            (format!("Captured as {{{{process.{name}}}}}"), Kind::Captures, NewRow::of([name, fact.expression()]))
+        }
+    };
+    let inherited = section.tables_to_keep(&view.sources, view.files());
+    let edits = view.document().row_addition(view.own_blocks(section), kind, &[row], &inherited);
+    Ok(Fix { title, edits: edits.ok_or("that section's table cannot be added to; write the row by hand")? })
+}
+
 pub(super) fn additions(view: &View, section: &Section, outcome: &Outcome) -> Vec<Fix> {
     let (facts, plan) = (facts::of(outcome).unwrap_or_default(), Plan::read(section));
     let inherited = section.tables_to_keep(&view.sources, view.files());

@@ -1,15 +1,21 @@
 //! What can be done at the cursor: quick fixes, edits, and commands.
 
+mod comment;
 mod credential;
 mod from_response;
+mod new_request;
 mod paste;
 mod rows;
 
 pub use credential::{CredentialError, CredentialMove, move_credential};
-pub(crate) use paste::unconvertible_commands;
+pub use from_response::{Addition, addition_for};
+pub(crate) use new_request::is_request_line;
+pub use new_request::{commands_in_short_form, pasted_in_short_form, requests_in};
+pub use paste::{Pasted, pasted_at};
+pub(crate) use paste::{pasted_lines, unconvertible_commands};
 
 use crate::diagnostics::with_block_fix;
-use crate::lenses::OPEN_SHORT;
+use crate::lenses::{OPEN_SHORT, RUN_PASTED};
 use crate::{Action, diagnostics, lenses, occurrences};
 use voiden_ls_analysis::{Context, SectionChoice, Snapshot};
 use voiden_ls_format::{Code, Document, Fix, Problem, Span, Subject, TextEdit};
@@ -46,23 +52,35 @@ pub fn code_actions(snapshot: &Snapshot, selected: Span, running: &[SectionChoic
     let document = &snapshot.document;
     let (first, last) = (document.line_at(selected.start), document.line_at(selected.end));
     let mut actions = Vec::new();
-    for problem in diagnostics(snapshot) {
-        if problem.span.start <= last.end && problem.span.end >= first.start {
-            actions.extend(quick_fix(with_block_fix(snapshot, problem), document));
-        }
+    let problems = diagnostics(snapshot);
+    let is_here = |problem: &&Problem| problem.span.start <= last.end && problem.span.end >= first.start;
+    for problem in problems.iter().filter(is_here) {
+        actions.extend(quick_fix(with_block_fix(snapshot, problem.clone()), document));
     }
-    actions.extend(paste::curl_as_section(snapshot, selected.start).map(CodeAction::from));
+    let stamps: Vec<&Problem> = problems.iter().filter(|it| is_about_stamp(it)).collect();
+    if let Some(problem) = stamps.iter().copied().find(is_here).filter(|_| stamps.len() > 1) {
+        let edits = stamps.iter().flat_map(|it| &it.fix).flat_map(|fix| fix.edits.clone()).collect();
+        let title = format!("Stamp all {} blocks of this file", stamps.len());
+        actions.push(CodeAction { title, effect: Effect::Edit(edits), fixes: Some(problem.clone()) });
+    }
+    if let Ok(Some(pasted)) = pasted_at(snapshot, selected.start) {
+        actions.push(pasted.fix.into());
+        let effect = Effect::CommandAt(Action::RunSection, selected.start);
+        actions.push(CodeAction { title: RUN_PASTED.to_owned(), effect, fixes: None });
+    }
 
     let here: Vec<_> = snapshot.sections_at(selected.start).collect();
     let command = |title, action, choice| CodeAction { title, effect: Effect::Command(action, choice), fixes: None };
     for lens in lenses(snapshot, running) {
         if lens.action != Action::OpenShort
+            && !lens.is_about_its_line
             && lens.section.is_none_or(|index| here.iter().any(|section| section.index == index))
         {
             actions.push(command(lens.title, lens.action, lens.choice));
         }
     }
     actions.extend(rows::toggle(document, selected.start).map(CodeAction::from));
+    actions.extend(comment::toggle(document, selected).map(CodeAction::from));
 
     let effect = Effect::CommandAt(Action::OpenShort, selected.start);
     actions.push(CodeAction { title: OPEN_SHORT.to_owned(), effect, fixes: None });
@@ -90,6 +108,10 @@ pub fn environment_actions(context: &Context) -> Vec<CodeAction> {
         }
     }
     actions
+}
+
+fn is_about_stamp(problem: &Problem) -> bool {
+    matches!(problem.code, Code::PluginTooOld | Code::PluginIncompatible) && problem.fix.is_some()
 }
 
 fn quick_fix(problem: Problem, document: &Document) -> Option<CodeAction> {

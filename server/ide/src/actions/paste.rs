@@ -1,17 +1,95 @@
-//! `curl` commands that have been pasted into the prose.
+//! `curl` commands and request lines that have been pasted or typed into the prose.
 
+use super::new_request::{from_curl, is_request_line, requests_in};
 use crate::curl_variables;
 use std::cell::LazyCell;
 use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_convert::curl::{self, Variables};
-use voiden_ls_format::{Code, Document, Fix, Problem, Severity, Span, TextEdit};
+use voiden_ls_format::{Code, Document, Fix, Problem, Severity, Shift, Span, TextEdit};
+use voiden_ls_model::json_template;
 use voiden_ls_model::write::{self, NewSection};
 
 /// How far above the cursor the command may start.
 const MAX_LINES: usize = 200;
 
+/// Requests that are about to become sections.
+pub struct Pasted {
+    pub fix: Fix,
+    /// The label of each new section, which no other has.
+    pub labels: Vec<String>,
+}
+
+/// The first line of a request in the prose.
+#[derive(Clone)]
+struct PastedLine(Span);
+
+impl Shift for PastedLine {
+    fn shift(&mut self, by: isize) {
+        self.0.shift(by);
+    }
+}
+
+/// The first line of each request in the prose that can become a section.
+pub(crate) fn pasted_lines(snapshot: &Snapshot) -> Vec<Span> {
+    let document = &snapshot.document;
+    let lines = snapshot.collect(|chunk| {
+        let (mut found, mut start) = (Vec::new(), chunk.chunk.span.start);
+        for text in document.slice(chunk.chunk.span).split_inclusive('\n') {
+            let line = Span::new(0, text.trim_end().len()).after(start);
+            let rest = document.slice(Span::new(start, chunk.chunk.span.end));
+            let is_command = || curl::parse(rest, &curl_variables(chunk.view())).is_ok();
+            if (is_request_line(text) || curl::starts(text))
+                && document.is_prose_at(start + 1)
+                && (is_request_line(text) || is_command())
+            {
+                found.push(PastedLine(line));
+            }
+            start += text.len();
+        }
+        found
+    });
+    lines.into_iter().map(|line| line.0).collect()
+}
+
+/// The request at `offset`. An error says why a command there cannot become a section.
+pub fn pasted_at(snapshot: &Snapshot, offset: usize) -> Result<Option<Pasted>, String> {
+    let document = &snapshot.document;
+    if let Some(pasted) = curl_as_section(snapshot, offset) {
+        return Ok(Some(pasted));
+    }
+    let above =
+        lines_up_from(document, offset).take_while(|line| !document.slice(*line).trim().is_empty()).collect::<Vec<_>>();
+    if let Some(line) =
+        above.iter().find(|line| curl::starts(document.slice(**line)) && document.is_prose_at(line.start + 1))
+    {
+        from_curl(&document.text()[line.start..], &curl_variables(snapshot.view()))?;
+    }
+    let is_request = |line: &Span| is_request_line(document.slice(*line)) && document.is_prose_at(line.start + 1);
+    let Some(line) = lines_up_from(document, offset).find(is_request) else { return Ok(None) };
+    let typed = Span::new(line.start, request_end(document, line.start));
+    if !typed.touches(offset) {
+        return Ok(None);
+    }
+    let drafts = requests_in(document.slice(typed), snapshot.view())?;
+    Ok(Some(as_sections(snapshot.view(), typed, false, drafts, "Turn this request into a section".to_owned())))
+}
+
+/// Behind the lines of a request and its headers, and of a JSON body that follows them.
+fn request_end(document: &Document, start: usize) -> usize {
+    let paragraph_end = |start: usize| {
+        let lines = document.text()[start..].split_inclusive('\n');
+        let filled = lines.take_while(|line| !line.trim().is_empty() && !line.starts_with("```"));
+        document.text()[..start + filled.map(str::len).sum::<usize>()].trim_end().len()
+    };
+    let (end, text) = (paragraph_end(start), document.text());
+    let next = text.len() - text[end..].trim_start().len();
+    let is_body =
+        text[next..].starts_with(['{', '[']) && json_template::fault(&text[next..paragraph_end(next)]).is_none();
+    if is_body { paragraph_end(next) } else { end }
+}
+
 /// Takes the command at `offset` together with those right above and below it.
-pub(super) fn curl_as_section(snapshot: &Snapshot, offset: usize) -> Option<Fix> {
+fn curl_as_section(snapshot: &Snapshot, offset: usize) -> Option<Pasted> {
     let document = &snapshot.document;
     let mut line = command_above(document, offset)?;
     let view = snapshot.view();
@@ -19,16 +97,26 @@ pub(super) fn curl_as_section(snapshot: &Snapshot, offset: usize) -> Option<Fix>
     while let Some(earlier) = adjoining_command(document, line, &variables) {
         line = earlier;
     }
-    let (mut drafts, end) = commands_from(document, line.start, &variables);
+    let (drafts, end) = commands_from(document, line.start, &variables);
     if drafts.is_empty() {
         return None;
     }
-    write::number_labels(&mut drafts, view.labels());
     let command = with_fences(document, Span::new(line.start, end));
     if !command.touches(offset) {
         return None;
     }
     let is_sample = !document.is_prose_at(line.start + 1) && command.start == line.start;
+    let title = match drafts.len() {
+        1 => "Turn this curl command into a section".to_owned(),
+        count => format!("Turn these {count} curl requests into sections"),
+    };
+    Some(as_sections(view, command, is_sample, drafts, title))
+}
+
+/// Puts sections in the place of `command`, which stays if it `is_sample`.
+fn as_sections(view: &View, command: Span, is_sample: bool, mut drafts: Vec<NewSection>, title: String) -> Pasted {
+    let document = view.document();
+    write::number_labels(&mut drafts, view.labels());
     // Above blocks that have no separator of their own, the new section would take those over.
     let blocks = document.blocks();
     let below = &blocks[blocks.partition_point(|block| block.span.start < command.end)..];
@@ -42,11 +130,7 @@ pub(super) fn curl_as_section(snapshot: &Snapshot, offset: usize) -> Option<Fix>
         None if is_sample => vec![document.addition(document.text().len(), &text)],
         None => vec![TextEdit::replace(command, document.with_own_line_ends(&(text + gap)))],
     };
-    let title = match drafts.len() {
-        1 => "Turn this curl command into a section".to_owned(),
-        count => format!("Turn these {count} curl requests into sections"),
-    };
-    Some(Fix { title, edits })
+    Pasted { fix: Fix { title, edits }, labels: drafts.into_iter().map(|draft| draft.label).collect() }
 }
 
 /// Says why there is no such action. Commands in code samples are left in peace.
@@ -91,10 +175,15 @@ fn adjoining_command(document: &Document, line: Span, variables: &Variables) -> 
     (!has_comment).then_some(earlier)
 }
 
-fn command_above(document: &Document, offset: usize) -> Option<Span> {
+/// The line at `offset` and those above it, up to a block.
+fn lines_up_from(document: &Document, offset: usize) -> impl Iterator<Item = Span> {
     let previous = |line: &Span| line.start.checked_sub(1).map(|offset| document.line_at(offset));
     let lines = std::iter::successors(Some(document.line_at(offset)), previous).take(MAX_LINES);
-    lines.take_while(|line| document.block_at(line.start).is_none()).find(|line| curl::starts(document.slice(*line)))
+    lines.take_while(|line| document.block_at(line.start).is_none())
+}
+
+pub(super) fn command_above(document: &Document, offset: usize) -> Option<Span> {
+    lines_up_from(document, offset).find(|line| curl::starts(document.slice(*line)))
 }
 
 /// Widens a command over a code fence that holds nothing else. A block inside one would be a mere sample.

@@ -1,6 +1,7 @@
 //! What an agent's edit makes of the version that the agent has read.
 
 use super::{AgentText, stand_ins_in};
+use crate::actions::is_request_line;
 use std::sync::Arc;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Document, Span, TextEdit};
@@ -188,11 +189,5 @@ fn records_in(document: &Document) -> Vec<String> {
 
 /// As a source such a text would be mere prose, with no request.
 fn is_short_form(text: &str) -> bool {
-    let is_request_line = |line: &str| {
-        let (method, url) = line.split_once(' ').unwrap_or_default();
-        method.len() > 1
-            && method.bytes().all(|byte| byte.is_ascii_uppercase())
-            && (url.starts_with("{{") || url.contains("://"))
-    };
     !text.contains("```") && text.lines().any(is_request_line)
 }

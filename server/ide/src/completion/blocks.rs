@@ -17,7 +17,9 @@ pub(super) fn in_prose(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
     let document = &snapshot.document;
     let line = document.line_at(offset);
     let typed = document.slice(line).trim_start_matches('\u{feff}');
-    if !is_word(typed.strip_prefix('/').unwrap_or(typed)) || !document.is_prose_at(offset) {
+    // Editors match in any letter case, so Enter behind a word of prose, such as `Auth`, would make a block.
+    let is_prose = typed.starts_with(char::is_uppercase);
+    if is_prose || !is_word(typed.strip_prefix('/').unwrap_or(typed)) || !document.is_prose_at(offset) {
         return Vec::new();
     }
     let span = Span::new(line.end - typed.len(), line.end);

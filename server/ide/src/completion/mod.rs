@@ -6,6 +6,7 @@ mod http;
 mod links;
 mod members;
 mod rows;
+mod script_api;
 mod short;
 mod snippet;
 mod steps;
@@ -17,9 +18,10 @@ pub use variables::MAX_VARIABLES;
 
 use crate::cursor::{Cursor, Place, Scalar};
 use crate::facts::{self, Fact};
+use crate::occurrences;
 use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_format::catalog::{self, Role};
-use voiden_ls_format::{Kind, Span, TextEdit, compose, verification};
+use voiden_ls_format::{Document, Kind, Span, TextEdit, compose, verification};
 use voiden_ls_model::auth::{AUTH_TYPES, WITHOUT_ROWS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,6 +93,9 @@ struct Site<'a> {
 
 /// In the order in which they are most likely wanted.
 pub fn completions(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
+    if let Some(found) = script_members(snapshot, offset, &snapshot.document, offset) {
+        return found;
+    }
     let Some(cursor) = Cursor::at(&snapshot.document, offset) else { return blocks::in_prose(snapshot, offset) };
     let site = Site { snapshot, view: snapshot.chunk_at(offset).view(), cursor, offset };
     if let Some(found) = steps::complete(&site)
@@ -109,6 +114,12 @@ pub fn completions(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
         Place::Elsewhere => Vec::new(),
     };
     choices.into_iter().map(|choice| choice.at(scalar)).collect()
+}
+
+/// The cursor is at `offset` in the source, and at `shown_at` in the text that the editor has.
+fn script_members(snapshot: &Snapshot, offset: usize, shown: &Document, shown_at: usize) -> Option<Vec<Completion>> {
+    snapshot.document.block_at(offset).filter(|block| occurrences::is_script(block))?;
+    script_api::complete(shown, shown_at)
 }
 
 impl Site<'_> {

@@ -17,6 +17,9 @@ const OTHER_PROTOCOLS: [&str; 6] = ["GRAPHQL", "WS", "WSS", "GRPC", "GRPCS", "MC
 
 /// `snapshot` is that of the form's source. The offset and all spans count in the view.
 pub fn short_completions(snapshot: &Snapshot, form: &ShortForm, offset: usize) -> Vec<Completion> {
+    if let Some(found) = super::script_members(snapshot, form.in_source(offset), form.view(), offset) {
+        return found;
+    }
     let Some(spot) = form.spot(offset) else { return Vec::new() };
     let (kind, first, place, span) = match &spot {
         Spot::LineStart { span, has_request } => return line_starts(form, *span, *has_request),

@@ -72,8 +72,15 @@ fn surroundings(cursor: &Cursor<'_>) -> (usize, &'static str, Vec<TextEdit>) {
     let after = cursor.document.slice(Span::new(cursor.offset, cursor.line.end));
     let rest = after.trim_start_matches(|c: char| c.is_alphanumeric() || "_-.$()".contains(c));
     // Without closing braces, what follows the cursor is not part of the name.
-    let (end, braces) =
-        if rest.trim_start().starts_with("}}") { (cursor.line.end - rest.len(), "") } else { (cursor.offset, "}}") };
+    let earlier = cursor.before().rsplit_once("{{").map_or("", |(earlier, _)| earlier);
+    let (end, braces) = match rest.strip_prefix('}') {
+        _ if rest.trim_start().starts_with("}}") => (cursor.line.end - rest.len(), ""),
+        // An editor closes only the second brace if the first was typed over a selection.
+        Some(behind) if behind.starts_with(['"', '\'']) || !earlier.contains(['{', ':']) => {
+            (cursor.line.end - rest.len(), "}")
+        }
+        _ => (cursor.offset, "}}"),
+    };
     let bare = cursor
         .scalar
         .as_ref()

@@ -1,6 +1,7 @@
 //! Fixes that add, move or remove whole blocks, and so need the document around the problem.
 
 use super::variables::capturer;
+use crate::embedded;
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Block, Code, Document, Node, Problem, Span, Subject, TextEdit, compose};
@@ -13,8 +14,14 @@ pub(crate) fn with_block_fix(snapshot: &Snapshot, problem: Problem) -> Problem {
         };
     }
     let document = &snapshot.document;
-    let Some(block) = document.block_at(problem.span.start).filter(|_| problem.fix.is_none()) else { return problem };
-    let Some(node) = block.node.as_deref() else { return problem };
+    let Some(block) = document.block_at(problem.span.start) else { return problem };
+    if problem.code == Code::InvalidBlock
+        && problem.is_error()
+        && let Some(edit) = embedded::indentation_fix(document, block)
+    {
+        return problem.with_fix("Indent the pasted lines", [edit]);
+    }
+    let Some(node) = block.node.as_deref().filter(|_| problem.fix.is_none()) else { return problem };
     let is_about_block = node.type_name.span == problem.span;
     let fix = match problem.code {
         Code::MissingUid => with_uid(document, node).map(|edit| ("Add a uid", vec![edit])),

@@ -2,7 +2,8 @@
 
 use super::credentials;
 use super::variables::{Promises, VariableCheck};
-use crate::data;
+use crate::{data, embedded};
+use voiden_ls_analysis::record::outdated_record;
 use voiden_ls_analysis::{ChunkAnalysis, Stitch, View};
 use voiden_ls_format::catalog::Role;
 use voiden_ls_format::{Chunk, Code, Kind, Problem, Severity, Subject, Text, template};
@@ -25,7 +26,16 @@ impl ChunkCheck {
 
         for (section, plan) in view.sections.iter().zip(&plans) {
             let mut found = section.problems.clone();
-            found.extend(plan.problems.iter().cloned().map(as_limitation));
+            for problem in plan.problems.iter().cloned() {
+                let is_own_json = problem.code == Code::InvalidJson && view.sources.is_own(problem.span);
+                found.push(if is_own_json {
+                    embedded::at_json_fault(problem, view.document())
+                } else {
+                    as_limitation(problem)
+                });
+            }
+            found.extend(embedded::script_problems(view, plan));
+            found.extend(view.recorded(section).and_then(|block| outdated_record(block.node.as_deref()?, plan)));
             found.extend(Stitch::read(view, section).into_iter().flat_map(|stitch| stitch.problems));
             let rows =
                 data::rows_of(view, section).map_err(|problem| found.push(as_limitation(problem))).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! From a name to its definition and its uses, across the project.
 
+mod columns;
 mod links;
 mod search;
 

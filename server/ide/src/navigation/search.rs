@@ -1,6 +1,6 @@
-//! Every variable that is named in a project's `.void` files and environment files.
+//! Every variable that is named in a project's `.void` files, environment files and data files.
 
-use super::Target;
+use super::{Target, columns};
 use crate::occurrences::{self, Occurrence};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ pub(super) fn everywhere(view: &View) -> Search {
     let env_files: BTreeSet<PathBuf> = of_profiles.chain(profiles.dotenv_files).chain(of_folders).collect();
 
     for path in env_files {
-        search.add(view, &path, read_env_file(view, &path).map(|(document, _)| document), |document| {
+        search.add(view, &path, read_plain_file(view, &path).map(|(document, _)| document), |document| {
             let names = env_file::defined_names(&path, document.text()).into_iter().map(|name| {
                 let start = name.span.start + document.slice(name.span).find(&name.value).unwrap_or(0);
                 Occurrence::bare(&name.value, start, false, true)
@@ -43,8 +43,22 @@ pub(super) fn everywhere(view: &View) -> Search {
             names.chain(occurrences::in_text(document.text(), 0)).collect()
         });
     }
+    let mut data_files = BTreeSet::new();
     for path in files {
-        search.add(view, &path, host.document(&path), |document| occurrences::in_document(document).collect());
+        let document = host.document(&path);
+        let sources = document.as_deref().map(columns::sources_in).unwrap_or_default();
+        let (lists, names): (Vec<_>, Vec<_>) = sources.into_iter().partition(|source| source.value.starts_with('['));
+        data_files.extend(names.iter().filter_map(|name| project.locate_upload(&name.value, &path, host).ok()));
+        search.add(view, &path, document, |document| {
+            let in_lists = lists.iter().flat_map(|list| columns::in_list(document.slice(list.span), list.span.start));
+            occurrences::in_document(document).chain(in_lists).collect()
+        });
+    }
+    for path in data_files {
+        search.add(view, &path, read_plain_file(view, &path).map(|(document, _)| document), |document| {
+            let in_values = occurrences::in_text(document.text(), 0);
+            columns::in_file(&path.to_string_lossy(), document.text()).into_iter().chain(in_values).collect()
+        });
     }
     search
 }
@@ -69,13 +83,13 @@ impl Search {
 
 /// `span` counts bytes on disk.
 pub(super) fn in_env_file(view: &View, path: &Path, mut span: Span) -> Option<Target> {
-    let (document, skipped) = read_env_file(view, path).ok()?;
+    let (document, skipped) = read_plain_file(view, path).ok()?;
     span.shift(-skipped.cast_signed());
     Some(Target { path: path.to_owned(), document, span })
 }
 
 /// Without a byte-order mark, which editors do not count, and with the length of that.
-fn read_env_file(view: &View, path: &Path) -> Result<(Arc<Document>, usize), FileError> {
+fn read_plain_file(view: &View, path: &Path) -> Result<(Arc<Document>, usize), FileError> {
     let text = view.context.host().text(path)?;
     let content = text.trim_start_matches('\u{feff}');
     Ok((Arc::new(Document::parse(content.to_owned())), text.len() - content.len()))

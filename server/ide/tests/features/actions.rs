@@ -40,3 +40,12 @@ fn a_row_is_disabled() {
     let text = applied(&[("a.void", &table("query-table", "a, $0b"))], "Disable this row");
     assert!(text.contains("- attrs: { disabled: true }\n        row: [a, b]"), "{text}");
 }
+
+#[test]
+fn all_stamps_are_mended_at_once() {
+    let stamped = |kind, version| {
+        block(&format!("type: {kind}\nattrs:\n  pluginId: voiden-rest-api\n  pluginVersion: {version}"))
+    };
+    let text = get("http://a.test") + &stamped("json_body", "9.$00.0") + &stamped("headers-table", "9.0.0");
+    assert!(!applied(&[("a.void", &text)], "Stamp all 2 blocks of this file").contains("9.0.0"));
+}

@@ -60,3 +60,18 @@ fn the_columns_of_a_sections_data_are_variables() {
     let text = get("http://a.test/{{$0") + &table("options-table", "data, rows.csv");
     check_completion(&[("rows.csv", "name,colour\na,b"), ("a.void", &text)], &["colour", "name"]);
 }
+
+#[test]
+fn a_script_offers_the_members_of_voiden() {
+    let script = |source| get("http://a.test") + &block(&format!("type: post_script\nattrs:\n  body: |\n    {source}"));
+    check_completion(&[("a.void", &script("voiden.$0"))], &["request", "response", "variables"]);
+    check_completion(&[("a.void", &script("log(voiden.variables.$0)"))], &["get", "set"]);
+}
+
+#[test]
+fn a_word_of_prose_does_not_become_a_block() {
+    for word in ["Auth$0", "Delete$0"] {
+        let (snapshot, offset) = open(&[("a.void", word)]);
+        assert!(voiden_ls_ide::completions(&snapshot, offset).is_empty());
+    }
+}

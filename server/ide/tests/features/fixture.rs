@@ -143,6 +143,10 @@ impl Host for Memory {
         Vec::new()
     }
 
+    fn syntax_error(&self, _: &str) -> Option<(usize, String)> {
+        None
+    }
+
     fn verdict(&self, _: &Path, _: &str) -> Option<Verdict> {
         None
     }

@@ -33,3 +33,13 @@ fn a_rename_reaches_every_file_and_refuses_a_name_in_use() {
     assert_eq!(places(&renamed), [".env: HOST", "a.void: HOST", "b.void: HOST"]);
     assert!(voiden_ls_ide::rename(&snapshot, offset, "PORT").is_err_and(|error| error.contains("`.env:2`")));
 }
+
+#[test]
+fn a_rename_reaches_the_column_of_a_data_file() {
+    for (name, rows) in [("rows.csv", "\u{feff}\"user\",id\r\nuser,1\r\n"), ("rows.json", r#"[{"user": "user"}]"#)] {
+        let text = get("http://a.test/{{us$0er}}") + &table("options-table", &format!("data, {name}"));
+        let (snapshot, offset) = open(&[(name, rows), ("a.void", &text)]);
+        let renamed = voiden_ls_ide::rename(&snapshot, offset, "person").expect("the name is free");
+        assert_eq!(places(&renamed), ["a.void: user".to_owned(), format!("{name}: user")]);
+    }
+}

@@ -3,6 +3,7 @@
 mod activities;
 mod describe_file;
 mod fixes;
+mod new_request;
 mod pages;
 mod record_result;
 mod run;
@@ -10,9 +11,10 @@ mod select_environment;
 mod short_form;
 mod show;
 mod verify_tool;
+mod viewer;
 
 pub(crate) use activities::Activities;
-pub(crate) use pages::Pages;
+pub(crate) use pages::{PAGE_LANGUAGE, Pages};
 
 use crate::connection::Connection;
 use crate::convert::Converter;
@@ -26,10 +28,11 @@ use std::sync::Arc;
 use tower_lsp_server::jsonrpc;
 use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Uri};
 use voiden_ls_analysis::{SectionChoice, View};
-use voiden_ls_format::Span;
-use voiden_ls_ide::Action;
+use voiden_ls_format::merge::Merging;
+use voiden_ls_format::{Span, TextEdit};
+use voiden_ls_ide::{Action, Addition};
 
-const COMMANDS: [(&str, Action); 18] = [
+const COMMANDS: [(&str, Action); 25] = [
     ("voiden.runSection", Action::RunSection),
     ("voiden.recordResult", Action::RecordResult),
     ("voiden.runFile", Action::RunFile),
@@ -48,6 +51,13 @@ const COMMANDS: [(&str, Action); 18] = [
     ("voiden.readShort", Action::ReadShort),
     ("voiden.saveShort", Action::SaveShort),
     ("voiden.applyFix", Action::ApplyFix),
+    ("voiden.newRequest", Action::NewRequest),
+    ("voiden.newEnvironment", Action::NewEnvironment),
+    ("voiden.listFiles", Action::ListFiles),
+    ("voiden.readResponse", Action::ReadResponse),
+    ("voiden.saveResponse", Action::SaveResponse),
+    ("voiden.assertValue", Action::AssertValue),
+    ("voiden.captureValue", Action::CaptureValue),
 ];
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -68,13 +78,15 @@ pub(crate) struct Arguments {
     /// The title of a quick fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) title: Option<String>,
-    /// The text of a short form that is being saved.
+    /// The text of a short form that is being saved, a new request, or the URL of a new environment.
     #[serde(default, skip_serializing)]
     pub(crate) text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) profile: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) environment: Option<String>,
+    #[serde(flatten, skip_serializing)]
+    pub(crate) response: viewer::ResponseArguments,
     /// The caller presents the answer itself, so no page is opened and no message shown.
     #[serde(default, skip_serializing)]
     pub(crate) quiet: bool,
@@ -112,6 +124,7 @@ impl Arguments {
             text: None,
             profile: None,
             environment: None,
+            response: viewer::ResponseArguments::default(),
             quiet: false,
         }
     }
@@ -142,7 +155,13 @@ pub(crate) async fn execute(
         let view = match (&text, short_forms::source_of(&arguments.uri)) {
             (Some(text), _) => text.view(&own),
             (None, Some((source, _))) => own.session.view_or_empty(&source)?,
-            (None, None) => own.session.view(&file_path(&arguments.uri).ok_or("that document is not open")?)?,
+            (None, None) => {
+                let path = file_path(&arguments.uri).ok_or("that document is not open")?;
+                match own.session.folder(&path) {
+                    Some(folder) => own.session.view_of_unsaved(&folder, String::new()),
+                    None => own.session.view(&path)?,
+                }
+            }
         };
         Call { connection: &own, view: Arc::new(view), arguments }.dispatch(action).await
     };
@@ -168,7 +187,17 @@ pub(crate) async fn execute(
 impl Call<'_> {
     async fn dispatch(&self, action: Action) -> Answer {
         match action {
-            Action::RunSection => run::sections(self, vec![self.section()?]).await,
+            Action::RunSection => match new_request::pasted(self)? {
+                Some(pasted) => new_request::run_pasted(self, pasted).await,
+                None => run::sections(self, vec![self.section()?]).await,
+            },
+            Action::NewRequest => new_request::add(self).await,
+            Action::NewEnvironment => select_environment::create(self),
+            Action::ListFiles => describe_file::list(self),
+            Action::ReadResponse => viewer::read(self),
+            Action::SaveResponse => viewer::save(self),
+            Action::AssertValue => viewer::add_row(self, Addition::Assertion).await,
+            Action::CaptureValue => viewer::add_row(self, Addition::Capture).await,
             Action::RunWithNeeded => run::with_needed(self).await,
             Action::RunFile => run::sections(self, SectionChoice::default().sections(&self.view)?).await,
             Action::Cancel => run::cancel(self),
@@ -206,6 +235,16 @@ impl Call<'_> {
 
     fn section(&self) -> Result<usize, Failure> {
         Ok(self.choice()?.one(&self.view)?)
+    }
+
+    /// Makes edits of the text that the command was given, whatever has been typed elsewhere since.
+    async fn edit(&self, edits: Vec<TextEdit>) -> Result<(), Failure> {
+        let document = self.view.document();
+        let (bases, text) =
+            ([document.text()], document.merged(edits).ok_or("those edits overlap")?.applied_to(document.text()));
+        let buffer = self.connection.buffer(&self.arguments.uri);
+        self.connection.session.write(self.view.path(), buffer.as_ref(), &Merging::new(&bases, &text)).await?;
+        Ok(())
     }
 
     fn tell(&self, kind: MessageType, message: impl Display) {

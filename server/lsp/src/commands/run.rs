@@ -7,10 +7,11 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::Arc;
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 use tower_lsp_server::ls_types::MessageType;
 use voiden_ls_analysis::{Run, SectionChoice, View};
-use voiden_ls_runner::{BatchOptions, Cancellation, Observer, Suite};
+use voiden_ls_ide as ide;
+use voiden_ls_runner::{BatchOptions, Cancellation, Observer, StreamWatch, Suite};
 
 pub(super) async fn sections(call: &Call<'_>, indexes: Vec<usize>) -> Answer {
     run(call, &Suite::of_sections(&call.view, indexes)).await
@@ -24,25 +25,34 @@ pub(super) async fn with_needed(call: &Call<'_>) -> Answer {
 
 async fn run(call: &Call<'_>, suite: &Suite) -> Answer {
     let (progress, cancellation) = (watch::Sender::default(), Cancellation::default());
+    let (sender, mut events) = mpsc::unbounded_channel();
     let options = BatchOptions {
         progress: Some(progress.clone()),
         cancellation: cancellation.clone(),
+        stream_watch: Some(StreamWatch::new(sender)),
         ..BatchOptions::default()
     };
     let tracker = Tracker { call, choices: call.view.choices(), progress, cancellation, current: Mutex::default() };
-    let runs = call.connection.runner.run(suite, options, &tracker).await;
-    let cancelled = tracker.current.into_inner().filter(|_| tracker.cancellation.is_requested());
-    if let Some((title, _)) = cancelled {
+    let pass_on_events = async {
+        while let Some(event) = events.recv().await {
+            if call.has_viewer() {
+                call.show_in_viewer(json!({ "kind": "event", "text": event })).await;
+            }
+        }
+    };
+    let (runs, ()) = tokio::join!(call.connection.runner.run(suite, options, &tracker), pass_on_events);
+    let is_one_section = |one: &Arc<Run>, next: &Arc<Run>| next.row.is_some() && one.section == next.section;
+    let results: Value = runs.chunk_by(is_one_section).map(|rows| brief(call, rows, &tracker.choices)).collect();
+    if let Some((title, _)) = tracker.current.into_inner().filter(|_| tracker.cancellation.is_requested()) {
         call.tell(MessageType::INFO, format!("{title}: cancelled"));
-        return Ok(json!({ "cancelled": true }));
+        return Ok(
+            json!({ "cancelled": true, "results": results, "responseUri": show::runs(call, &runs, true).await? }),
+        );
     }
     let passed = !runs.iter().any(|run| run.outcome.has_failed());
-    call.tell(if passed { MessageType::INFO } else { MessageType::WARNING }, summary(&runs));
-    let results: Value = runs
-        .chunk_by(|one, next| next.row.is_some() && one.section == next.section)
-        .map(|rows| brief(call, rows))
-        .collect();
-    Ok(json!({ "success": passed, "results": results, "responseUri": show::runs(call, runs).await? }))
+    // A viewer shows the failure itself, where a warning would cover it.
+    call.tell(if passed || call.has_viewer() { MessageType::INFO } else { MessageType::WARNING }, summary(&runs));
+    Ok(json!({ "success": passed, "results": results, "responseUri": show::runs(call, &runs, false).await? }))
 }
 
 /// Shows the section in hand as an activity, by which the run can be cancelled.
@@ -73,7 +83,8 @@ impl Observer for Tracker<'_> {
             let underway =
                 activities::begin(connection, &arguments.uri, choice, format!("Running {title}"), lines, cancellation)
                     .await;
-            *self.current.lock() = Some((earlier_title.unwrap_or(title), underway));
+            *self.current.lock() = Some((earlier_title.unwrap_or_else(|| title.clone()), underway));
+            show::running(self.call, &title).await;
         })
     }
 }
@@ -90,7 +101,11 @@ pub(super) fn cancel(call: &Call<'_>) -> Answer {
 }
 
 /// The result of one section, which has a run for each of its rows of data.
-fn brief(Call { connection, view, .. }: &Call<'_>, rows: &[Arc<Run>]) -> Value {
+fn brief(
+    Call { connection, view, .. }: &Call<'_>,
+    rows: &[Arc<Run>],
+    choices: &HashMap<usize, SectionChoice>,
+) -> Value {
     let is_failure =
         |run: &&Arc<Run>| run.outcome.has_failed() || run.outcome.skip.as_ref().is_some_and(|it| !it.is_chosen);
     let deciding = rows.iter().find(is_failure).unwrap_or(&rows[rows.len() - 1]);
@@ -106,6 +121,7 @@ fn brief(Call { connection, view, .. }: &Call<'_>, rows: &[Arc<Run>]) -> Value {
     }
     json!({
         "runId": deciding.id,
+        "choice": Some(deciding.index).filter(|_| deciding.file == view.path()).and_then(|index| choices.get(&index)),
         "label": deciding.section.label,
         "success": !is_failure(&deciding),
         "skipped": deciding.outcome.skip.is_some(),
@@ -125,22 +141,8 @@ fn summary(runs: &[Arc<Run>]) -> String {
             first_error.map(|it| format!(" · {it}")).unwrap_or_default()
         );
     }
-    let (mut passed, mut skipped, mut failed) = (0, 0, Vec::new());
-    for run in runs {
-        match &run.row {
-            _ if run.outcome.is_success() => passed += 1,
-            _ if run.outcome.skip.is_some() => skipped += 1,
-            Some(row) => failed.push(format!("{} [{row}]", run.title)),
-            None => failed.push(run.title.clone()),
-        }
-    }
-    let noun = if runs.iter().any(|run| run.row.is_some()) { "requests" } else { "sections" };
-    let mut summary = format!("{passed} of {} {noun} passed", runs.len());
-    if skipped > 0 {
-        summary += &format!("; {skipped} skipped");
-    }
-    if !failed.is_empty() {
-        summary += &format!("; failed: {}", failed.join(", "));
-    }
-    summary
+    let name =
+        |run: &Arc<Run>| run.row.as_ref().map_or_else(|| run.title.clone(), |row| format!("{} [{row}]", run.title));
+    let failed: Vec<String> = runs.iter().filter(|run| run.outcome.has_failed()).map(name).collect();
+    if failed.is_empty() { ide::tally(runs) } else { format!("{}; failed: {}", ide::tally(runs), failed.join(", ")) }
 }

@@ -1,9 +1,11 @@
-//! `voiden.selectEnvironment`.
+//! `voiden.selectEnvironment` and `voiden.newEnvironment`.
 
 use super::{Answer, Arguments, Call};
+use crate::locator::Locator;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 use voiden_ls_project::{Profile, Selection, SelectionError};
+use voiden_ls_store::NewVariables;
 
 /// Without names, it asks.
 pub(super) async fn execute(call: &Call<'_>) -> Answer {
@@ -29,4 +31,25 @@ pub(super) async fn execute(call: &Call<'_>) -> Answer {
     remembered.map_err(|error| format!("The environment is selected, but only until the editor is closed: {error}"))?;
     call.tell(MessageType::INFO, format!("Environment: {selection}"));
     Ok(json!(selection))
+}
+
+/// Creates and selects an environment whose `BASE_URL` is `text`, and gives the file that holds it.
+pub(super) fn create(call: &Call<'_>) -> Answer {
+    let Call { connection, view, arguments } = call;
+    let (name, url) = arguments
+        .environment
+        .as_deref()
+        .zip(arguments.text.as_deref())
+        .ok_or("this command needs an `environment` and a `text`")?;
+    if view.context.profiles().select(None, Some(name)).is_ok() {
+        return Err(format!("There is an environment `{name}` already.").into());
+    }
+    let values = [("BASE_URL".to_owned(), url.trim().trim_end_matches('/').to_owned())].into();
+    let new = NewVariables { profile: None, environment: Some(name), values: &values, secrets: &[] };
+    let written = connection.session.set_variables(view.project(), &new)?;
+    connection.session.select(view.project(), written.selection.clone())?;
+    connection.refresh_all();
+    call.tell(MessageType::INFO, format!("Environment: {}", written.selection));
+    let file = view.project().root.join(written.public_file);
+    Ok(json!({ "uri": Locator::new(connection, Some(&arguments.uri)).uri(&file) }))
 }

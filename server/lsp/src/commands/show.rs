@@ -1,12 +1,15 @@
 //! `voiden.showResponse`, `voiden.compareResponse` and `voiden.copyAsCurl`: the commands that only open a page.
 
-use super::{Answer, Call, Failure, pages};
+use super::{Answer, Call, Failure, pages, viewer};
+use crate::locator::Locator;
+use crate::uri;
 use serde_json::json;
-use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use tower_lsp_server::ls_types::Uri;
 use voiden_ls_analysis::Run;
 use voiden_ls_ide as ide;
+use voiden_ls_model::Response;
 
 fn latest_run(call: &Call<'_>) -> Result<Arc<Run>, Failure> {
     let run = call.view.latest_runs().remove(&call.section()?);
@@ -15,7 +18,8 @@ fn latest_run(call: &Call<'_>) -> Result<Arc<Run>, Failure> {
 
 pub(super) async fn response(call: &Call<'_>) -> Answer {
     let run = latest_run(call)?;
-    Ok(json!({ "responseUri": runs(call, vec![run]).await? }))
+    pages::start_afresh(call);
+    Ok(json!({ "responseUri": runs(call, &[run], false).await? }))
 }
 
 pub(super) async fn comparison(call: &Call<'_>) -> Answer {
@@ -33,18 +37,37 @@ pub(super) async fn curl_command(call: &Call<'_>) -> Answer {
     Ok(json!({ "text": text, "responseUri": pages::open(call, move |_| Ok(page)).await? }))
 }
 
-pub(super) async fn runs(call: &Call<'_>, runs: Vec<Arc<Run>>) -> Result<Option<Uri>, String> {
-    let reveal_secrets = call.connection.session.reveals_secrets();
-    let compose = move |folder: &std::path::Path| {
-        let page = |(number, run): (usize, &Arc<Run>)| {
-            let name = format!(
-                "body-{}.{}",
-                number + 1,
-                run.outcome.response.as_ref().map_or("bin", |it| it.file_extension())
-            );
-            ide::response_page(run, reveal_secrets, |body| pages::save(folder, &name, body))
+/// Shows that a section has begun, so that an earlier response is not taken for its own.
+pub(super) async fn running(call: &Call<'_>, title: &str) {
+    if call.has_viewer() {
+        call.show_in_viewer(json!({ "kind": "running", "title": title, "uri": call.arguments.uri })).await;
+    } else {
+        pages::update(call, &format!("# Running {title}…\n")).await;
+    }
+}
+
+/// Gives the page, if they are shown in one.
+pub(super) async fn runs(call: &Call<'_>, runs: &[Arc<Run>], is_cancelled: bool) -> Result<Option<Uri>, String> {
+    if call.has_viewer() {
+        call.show_in_viewer(viewer::finished(call, runs, is_cancelled)).await;
+        return Ok(None);
+    }
+    if runs.is_empty() {
+        return Ok(pages::update(call, "# Cancelled\n").await);
+    }
+    let is_about_section = !call.arguments.choice.is_empty() || call.arguments.line.is_some();
+    let compose = |folder: &Path| {
+        let save = |run: &Run, response: &Response| {
+            let path = folder.join(format!("body-{}.{}", run.id, response.file_extension()));
+            pages::save_body(response, &path)?;
+            Ok(uri::spelling(&Locator::new(call.connection, None).uri(&path)).to_string())
         };
-        Ok(runs.iter().enumerate().map(page).collect::<io::Result<Vec<_>>>()?.join("\n"))
+        ide::response_page(
+            runs,
+            runs.last().filter(|_| is_about_section),
+            call.connection.session.reveals_secrets(),
+            &save,
+        )
     };
     pages::open(call, compose).await
 }

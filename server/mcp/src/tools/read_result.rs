@@ -43,7 +43,7 @@ impl Tool for ReadResult {
             return Ok(results.within_budget().0.remove(0).into());
         }
         let mut text = match &path {
-            Some(path) => run.outcome.masked_selection(path)?,
+            Some(path) => run.outcome.selection(path, false)?,
             None => run.outcome.masked_body()?,
         };
         let fits = |text: &str| self.offset.is_none() && text.len() <= BODY_LIMIT;

@@ -65,7 +65,7 @@ impl ScriptBlock {
 
 fn language(written: Option<Text>, problems: &mut Vec<Problem>) -> Language {
     let Some(written) = written else { return Language::JavaScript };
-    if let Some(language) = Language::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(&written.value)) {
+    if let Some(language) = Language::named(&written.value) {
         return language;
     }
     let message = format!("`{}` is not a script language, so this runs as JavaScript", written.value);

@@ -76,7 +76,7 @@ impl Response {
     }
 
     /// The content type without its parameters, in lower case.
-    fn media_type(&self) -> String {
+    pub fn media_type(&self) -> String {
         self.content_type().split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
     }
 

@@ -8,10 +8,12 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 use std::sync::Arc;
+use voiden_ls_analysis::record::{new_uid_start, uid_end};
 use voiden_ls_analysis::{ChoiceError, Run, SectionChoice, Source, View};
 use voiden_ls_format::catalog::RECORD_HEADING;
 use voiden_ls_format::{Change, Document, Kind, Span, TextEdit, compose};
-use voiden_ls_model::RunResult;
+use voiden_ls_model::{Plan, RunResult};
+use voiden_ls_project::Section;
 use voiden_ls_store::{Buffer, ChangeError, OpenError, Session, WriteError};
 
 const MAX_SAMPLE_MIB: usize = 1;
@@ -159,7 +161,7 @@ fn run_to_record(session: &Session, view: &View, request: &RecordRequest) -> Res
 struct Record {
     result: RunResult,
     /// The same in every attempt, so that an edit which arrives late is recognised and not made twice.
-    uid: String,
+    uid_start: String,
 }
 
 /// The records of one or more sections of a file, as one edit.
@@ -181,7 +183,7 @@ impl Change for Recording<'_> {
     }
 
     fn is_in(&self, document: &Arc<Document>) -> bool {
-        document.text().contains(&self.records[0].1.uid)
+        document.text().contains(&self.records[0].1.uid_start)
     }
 }
 
@@ -197,14 +199,13 @@ impl Record {
         if result.body.as_ref().is_some_and(|body| body.len() > MAX_SAMPLE_MIB << 20) {
             return Err(RecordError::TooVaried);
         }
-        Ok(Self { result, uid: compose::new_uid() })
+        Ok(Self { result, uid_start: new_uid_start() })
     }
 
     fn edit(&self, run: &Run, view: &View) -> Result<TextEdit, RecordError> {
         let section = view.section_of(run).map(|index| &view.sections[index]);
         let section = section.filter(|section| run.describes(section.fingerprint())).ok_or(RecordError::Stale)?;
-        let text =
-            format!("{RECORD_HEADING}\n\n{}", compose::fence(Kind::Response, &self.attrs(run, section.request_uid())));
+        let text = format!("{RECORD_HEADING}\n\n{}", compose::fence(Kind::Response, &self.attrs(run, section)));
         let document = view.document();
         Ok(match view.recorded(section) {
             Some(earlier) => {
@@ -214,10 +215,11 @@ impl Record {
         })
     }
 
-    fn attrs(&self, run: &Run, request_uid: Option<&str>) -> Value {
+    fn attrs(&self, run: &Run, section: &Section) -> Value {
         let result = json!(self.result);
-        let mut attrs = Map::from_iter([("uid".to_owned(), self.uid.as_str().into())]);
-        attrs.extend(request_uid.map(|uid| ("requestUid".to_owned(), uid.into())));
+        let mut attrs =
+            Map::from_iter([("uid".to_owned(), (self.uid_start.clone() + &uid_end(&Plan::read(section))).into())]);
+        attrs.extend(section.request_uid().map(|uid| ("requestUid".to_owned(), uid.into())));
         attrs.insert("capturedAt".to_owned(), format!("{:.3}", run.finished_at).into());
         attrs.extend(RECORDED_KEYS.iter().filter_map(|key| Some(((*key).to_owned(), result.get(key)?.clone()))));
         attrs.into()

@@ -12,7 +12,7 @@ mod tags;
 pub use choice::Choice;
 pub use shard::Shard;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_analysis::{ChoiceError, View};
 use voiden_ls_store::{OpenError, Session};
@@ -80,6 +80,11 @@ impl Suite {
 
     pub fn file_count(&self) -> usize {
         self.files.len()
+    }
+
+    /// The real paths of its files, in their order. One with a stitch may be there twice.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.real_path.as_path())
     }
 
     /// How many sections it has. It reads the files that run whole.

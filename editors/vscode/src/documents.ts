@@ -1,4 +1,4 @@
-// Shows the server's pages read-only, in one tab beside the file.
+// Read-only documents: the bodies of responses, and the server's pages, which share one tab beside the file.
 
 import { readFile } from "node:fs/promises";
 import * as path from "node:path";
@@ -6,27 +6,35 @@ import * as vscode from "vscode";
 
 const SCHEME = "voiden-response";
 
-export class ResponsePanel implements vscode.TextDocumentContentProvider, vscode.Disposable {
+export class Documents implements vscode.TextDocumentContentProvider, vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.#changed.event;
   readonly #pages = new Map<string, string>();
-  readonly #registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
+  readonly #subscriptions = vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+    vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && uri.scheme === SCHEME && this.#pages.delete(uri.path)),
+  );
 
   provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.#pages.get(uri.path) ?? "Run a section to see its response here.\n";
+    return this.#pages.get(uri.path) ?? "This response is no longer kept.\n";
   }
 
-  /** Each page is a new file. Those of one name share a tab. */
-  async show(file: vscode.Uri): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${path.basename(file.fsPath)}` });
-    this.#pages.set(uri.path, await readFile(file.fsPath, "utf8"));
+  /** Texts of one name share a document. */
+  add(name: string, text: string): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}` });
+    this.#pages.set(uri.path, text);
     this.#changed.fire(uri);
+    return uri;
+  }
+
+  async showPage(file: vscode.Uri): Promise<void> {
+    const uri = this.add(path.basename(file.fsPath), await readFile(file.fsPath, "utf8"));
     const top = new vscode.Range(0, 0, 0, 0);
     await vscode.window.showTextDocument(uri, { viewColumn: column(), preserveFocus: true, preview: false, selection: top });
   }
 
   dispose(): void {
-    this.#registration.dispose();
+    this.#subscriptions.dispose();
   }
 }
 

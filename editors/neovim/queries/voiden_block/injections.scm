@@ -1,0 +1,1 @@
+../../../../tree-sitter-void/block/queries/injections.scm

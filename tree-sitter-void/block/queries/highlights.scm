@@ -1,0 +1,1 @@
+; The injected languages do all the colouring.
