@@ -13,14 +13,19 @@ fuzz_target!(|text: &str| {
 });
 
 fn check(document: &Document) {
-    let mut spans: Vec<Span> = document.file_mentions().iter().map(|mention| mention.span).collect();
+    let mut spans = Vec::new();
+    let mut problems = Vec::new();
+    for chunk in document.chunks() {
+        spans.extend(chunk.file_mentions().iter().map(|mention| mention.span));
+        problems.extend(chunk.prose_problems());
+    }
     for block in document.blocks() {
         spans.extend([block.span, block.content]);
+        problems.extend(&block.problems);
         block.node.iter().flat_map(|node| node.descendants()).for_each(|node| add_node(node, &mut spans));
     }
-    let problems = || document.blocks().iter().flat_map(|block| &block.problems).chain(document.prose_problems());
-    let edits = || problems().flat_map(|problem| &problem.fix).flat_map(|fix| &fix.edits);
-    spans.extend(problems().map(|problem| problem.span).chain(edits().map(|edit| edit.span)));
+    let edits = || problems.iter().flat_map(|problem| &problem.fix).flat_map(|fix| &fix.edits);
+    spans.extend(problems.iter().map(|problem| problem.span).chain(edits().map(|edit| edit.span)));
     for span in spans {
         assert!(document.text().get(span.range()).is_some(), "{span:?} in {:?}", document.text());
         assert!(document.offset(document.position(span.start, Encoding::Utf16), Encoding::Utf16) <= span.start);

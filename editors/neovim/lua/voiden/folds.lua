@@ -23,8 +23,8 @@ end
 ---@return voiden.Chunk?
 local function outcome(row)
   for _, lens in ipairs(require("voiden.lenses").get()) do
-    local last = lens.range.start.line == row and lens.data
-    if type(last) == "table" then
+    local last = lens.data --[[@as { mark: string, summary: string }?]]
+    if lens.range.start.line == row and type(last) == "table" then
       local group = ({ ["✓"] = "DiagnosticOk", ["✗"] = "DiagnosticError" })[last.mark] or "Comment"
       return { ("  %s %s"):format(last.mark, last.summary), group }
     end

@@ -44,7 +44,8 @@ end
 ---@param title string
 local function draw(text, filetype, mark, title)
   views, choices = views + 1, {}
-  local buffer = split.show(text, filetype, ("%%#%s#%s%%* %s%s"):format(GROUPS[mark] or "Comment", mark, inert(title), HELP))
+  local buffer =
+    split.show(text, filetype, ("%%#%s#%s%%* %s%s"):format(GROUPS[mark] or "Comment", mark, inert(title), HELP))
   for key, action in pairs(keys) do
     vim.keymap.set("n", key, action[1], { buffer = buffer, desc = action[2], nowait = true })
   end
@@ -55,11 +56,15 @@ end
 ---@param on_answer fun(answer: table)
 local function execute(command, arguments, on_answer)
   local view = views
-  assert(client):request("workspace/executeCommand", { command = command, arguments = { arguments } }, function(_, answer)
-    if answer and not answer.error and view == views then
-      on_answer(answer)
+  assert(client):request(
+    "workspace/executeCommand",
+    { command = command, arguments = { arguments } },
+    function(_, answer)
+      if answer and not answer.error and view == views then
+        on_answer(answer)
+      end
     end
-  end)
+  )
 end
 
 ---@param run table
@@ -84,8 +89,16 @@ local function draw_body(run)
   if FILETYPES[body.kind] then
     return draw_part(run, "body", body.text, FILETYPES[body.kind])
   end
-  local what = ("The body has %d bytes of %s."):format(run.size, body.mediaType == "" and "no stated type" or body.mediaType)
-  draw_part(run, "body", body.kind == "empty" and "There is no body." or what .. " `X` opens it outside Neovim.", "text")
+  local what = ("The body has %d bytes of %s."):format(
+    run.size,
+    body.mediaType == "" and "no stated type" or body.mediaType
+  )
+  draw_part(
+    run,
+    "body",
+    body.kind == "empty" and "There is no body." or what .. " `X` opens it outside Neovim.",
+    "text"
+  )
 end
 
 ---@param uri string
@@ -139,9 +152,13 @@ end
 local function filter(run)
   vim.ui.input({ prompt = "Path: ", default = "body" }, function(path)
     if path then
-      execute("voiden.readResponse", { uri = run.uri, runId = run.runId, path = path, indent = true }, function(selected)
-        draw_part(run, path, selected.body.text, FILETYPES[selected.body.kind] or "text")
-      end)
+      execute(
+        "voiden.readResponse",
+        { uri = run.uri, runId = run.runId, path = path, indent = true },
+        function(selected)
+          draw_part(run, path, selected.body.text, FILETYPES[selected.body.kind] or "text")
+        end
+      )
     end
   end)
 end
@@ -176,7 +193,12 @@ keys = {
   B = { on_run(draw_body), "The body" },
   H = {
     on_run(function(run)
-      draw_part(run, "headers", type(run.responseHead) == "string" and run.responseHead or "There is no response.", "http")
+      draw_part(
+        run,
+        "headers",
+        type(run.responseHead) == "string" and run.responseHead or "There is no response.",
+        "http"
+      )
     end),
     "The status and the headers",
   },
