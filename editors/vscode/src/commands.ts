@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { pickEnvironment } from "./environments";
 import type { Arguments } from "./protocol";
 import type { Runs } from "./runs";
-import { isServed, mention, type Server } from "./server";
+import { mention, servedEditor, type Server } from "./server";
 import { newEnvironment, newFile, newRequest } from "./start";
 import { mayRun } from "./trust";
 
@@ -59,8 +59,8 @@ export class Commands {
   async #atCursor(name: string, clicked: unknown): Promise<unknown> {
     const isOnFile = ON_FILE.includes(name);
     if (isOnFile && clicked instanceof vscode.Uri) return this.execute(`voiden.${name}`, { uri: clicked.toString() });
-    const editor = vscode.window.activeTextEditor;
-    if (!editor || !isServed(editor.document)) return vscode.window.showErrorMessage("Open a .void file first.");
+    const editor = servedEditor();
+    if (!editor) return vscode.window.showErrorMessage("Open a .void file first.");
     const { line, character } = editor.selection.active;
     return this.execute(`voiden.${name}`, { uri: editor.document.uri.toString(), ...(isOnFile ? {} : { line, character }) });
   }

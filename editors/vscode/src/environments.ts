@@ -1,7 +1,7 @@
 // The environment of the active file: in the status bar, and to pick from.
 
 import * as vscode from "vscode";
-import { isServed, type Server } from "./server";
+import { servedEditor, type Server } from "./server";
 import { newEnvironment } from "./start";
 
 export function showEnvironment(server: Server): vscode.Disposable {
@@ -9,13 +9,13 @@ export function showEnvironment(server: Server): vscode.Disposable {
   item.name = "Voiden Environment";
 
   async function update(): Promise<void> {
-    const document = vscode.window.activeTextEditor?.document;
-    if (!document || !isServed(document)) {
+    const document = servedEditor()?.document;
+    if (!document) {
       item.hide();
       return;
     }
     const file = await server.describe(document.uri);
-    if (document !== vscode.window.activeTextEditor?.document) return;
+    if (document !== servedEditor()?.document) return;
     if ("error" in file) {
       item.text = "$(warning) voiden-ls";
       item.tooltip = file.error;
@@ -32,6 +32,7 @@ export function showEnvironment(server: Server): vscode.Disposable {
     item,
     server.onDidChange(update),
     vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.window.onDidChangeVisibleTextEditors(update),
     // A change of language reopens the document.
     vscode.workspace.onDidOpenTextDocument(update),
   );

@@ -19,7 +19,7 @@ function marginAt(document: vscode.TextDocument, line: number): number | undefin
   return undefined;
 }
 
-/** `before` is what the line has ahead of the pasted text. */
+/** `before` is what the line has ahead of the pasted text. VS Code adds the margin of that to every later line. */
 function indented(text: string, before: string, margin: number): string {
   const [first = "", ...others] = text.split(/\r?\n/);
   const marginOf = (line: string) => line.length - line.trimStart().length;
@@ -27,8 +27,8 @@ function indented(text: string, before: string, margin: number): string {
   // Whole lines share a margin with their first. A piece of a line has lost that.
   const surplus = marginOf(first) > 0 || /[{[(]\s*$/.test(first) ? Math.min(shared, marginOf(first) || shared) : 0;
   const isAtStart = before.trim() === "";
-  const blanks = " ".repeat(Math.max(margin, marginOf(before)));
-  const start = isAtStart ? blanks.slice(before.length) + first.trimStart() : first;
+  const blanks = " ".repeat(Math.max(margin - marginOf(before), 0));
+  const start = isAtStart ? blanks + first.trimStart() : first;
   return [start, ...others.map((line) => (line.trim() ? blanks + line.slice(surplus) : ""))].join("\n");
 }
 
@@ -40,11 +40,7 @@ export function indentPastes(): vscode.Disposable {
       if (!range || margin === undefined || !text) return undefined;
       const before = document.lineAt(range.start.line).text.slice(0, range.start.character);
       if (!text.trimEnd().includes("\n") && before.length >= margin) return undefined;
-      const edit = new vscode.DocumentPasteEdit("", "Paste indented to fit", KIND);
-      // The edit's own text would be indented once more, as a snippet is.
-      edit.additionalEdit = new vscode.WorkspaceEdit();
-      edit.additionalEdit.insert(document.uri, range.end, indented(text, before, margin));
-      return [edit];
+      return [new vscode.DocumentPasteEdit(indented(text, before, margin), "Paste indented to fit", KIND)];
     },
   };
   return vscode.languages.registerDocumentPasteEditProvider(LANGUAGE, provider, { providedPasteEditKinds: [KIND], pasteMimeTypes: ["text/plain"] });

@@ -29,11 +29,9 @@ export class Runs {
   async fromEditor(command: RunCommand, args: Arguments): Promise<RunAnswer> {
     const all = await this.tree.load(vscode.Uri.parse(args.uri));
     const sections = command === "voiden.runFile" ? all : all.filter((section) => isMeant(section, args));
-    // It is not in the Testing view, or the server says what is wrong with the choice.
-    if (sections.length === 0) return this.server.execute(command, args);
+    if (sections.length === 0) return this.#chosenByServer(all, command, args);
 
-    const keepsFocus = true;
-    const run = this.#begin(new vscode.TestRunRequest(sections.map(({ item }) => item), undefined, this.#profile, false, keepsFocus));
+    const run = this.#beginWith(sections);
     run.token.onCancellationRequested(() => this.server.execute("voiden.cancel", { uri: args.uri }));
     return this.#execute(run, sections, command, args).finally(() => run.end());
   }
@@ -42,6 +40,19 @@ export class Runs {
   async cancel(args: Arguments): Promise<unknown> {
     await Promise.all([...this.#suites].map((suite) => this.#stop(suite, args.uri)));
     return this.server.execute("voiden.cancel", args);
+  }
+
+  /** Outside the range of every item, as on the file's title, only the answer tells what has run. */
+  async #chosenByServer(all: SectionItem[], command: RunCommand, args: Arguments): Promise<RunAnswer> {
+    const answer = await this.server.execute<RunAnswer>(command, args);
+    const results = resultsByChoice(answer);
+    const ran = all.filter(({ choice }) => results.has(JSON.stringify(choice)));
+    if (ran.length > 0) {
+      const run = this.#beginWith(ran);
+      reportAll(run, ran, answer);
+      run.end();
+    }
+    return answer;
   }
 
   /** A second cancellation would end the clean-up too, so the caller's own file is left to it. */
@@ -90,16 +101,15 @@ export class Runs {
     return this.tree.controller.createTestRun(request, undefined, isKept);
   }
 
+  #beginWith(sections: SectionItem[]): vscode.TestRun {
+    const keepsFocus = true;
+    return this.#begin(new vscode.TestRunRequest(sections.map(({ item }) => item), undefined, this.#profile, false, keepsFocus));
+  }
+
   async #execute(run: vscode.TestRun, sections: SectionItem[], command: RunCommand, args: Arguments): Promise<RunAnswer> {
     for (const { item } of sections) run.started(item);
     const answer = await this.server.execute<RunAnswer>(command, args);
-    const results = new Map("results" in answer ? answer.results.map((it) => [JSON.stringify(it.choice), it]) : []);
-    for (const { item, choice } of sections) {
-      const result = results.get(JSON.stringify(choice));
-      if (result) report(run, item, result);
-      else if ("error" in answer && !answer.isInterrupted) run.errored(item, new vscode.TestMessage(answer.error));
-      else run.skipped(item);
-    }
+    reportAll(run, sections, answer);
     return answer;
   }
 }
@@ -107,6 +117,20 @@ export class Runs {
 function isMeant({ item, choice }: SectionItem, args: Arguments): boolean {
   if (args.line !== undefined) return item.range?.contains(new vscode.Position(args.line, 0)) ?? false;
   return Object.entries(choice).every(([name, value]) => args[name] === value);
+}
+
+function resultsByChoice(answer: RunAnswer): Map<string, RunResult> {
+  return new Map("results" in answer ? answer.results.map((it) => [JSON.stringify(it.choice), it]) : []);
+}
+
+function reportAll(run: vscode.TestRun, sections: SectionItem[], answer: RunAnswer): void {
+  const results = resultsByChoice(answer);
+  for (const { item, choice } of sections) {
+    const result = results.get(JSON.stringify(choice));
+    if (result) report(run, item, result);
+    else if ("error" in answer && !answer.isInterrupted) run.errored(item, new vscode.TestMessage(answer.error));
+    else run.skipped(item);
+  }
 }
 
 function report(run: vscode.TestRun, item: vscode.TestItem, result: RunResult): void {

@@ -18,6 +18,12 @@ export function isServed(document: vscode.TextDocument): boolean {
   return isSource(document) || vscode.languages.match(SHORT_FORMS, document) > 0;
 }
 
+/** The active editor. While a response has the focus there is none, and the file beside it is meant. */
+export function servedEditor(): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return (activeTextEditor ? [activeTextEditor] : visibleTextEditors).find(({ document }) => isServed(document));
+}
+
 /** Good news passes through the status bar, where it covers nothing. */
 export function mention(message: string): void {
   vscode.window.setStatusBarMessage(message, 8000);

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { LANGUAGE } from "./protocol";
-import { isServed, type Server } from "./server";
+import { servedEditor, type Server } from "./server";
 import { mayRun } from "./trust";
 
 const FIRST_FILE = "requests.void";
@@ -13,8 +13,7 @@ export async function newFile(): Promise<vscode.TextEditor> {
 
 /** The document that the person is in, if it is one of ours. */
 function activeUri(): string | undefined {
-  const document = vscode.window.activeTextEditor?.document;
-  return document && isServed(document) ? document.uri.toString() : undefined;
+  return servedEditor()?.document.uri.toString();
 }
 
 /** Opens the folder's first file, which is created if need be. Without a folder it is an untitled one. */

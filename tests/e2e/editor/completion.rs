@@ -140,6 +140,16 @@ fn variables_close_their_braces_and_quote_a_bare_value() {
 }
 
 #[test]
+fn the_one_brace_that_an_editor_has_closed_is_not_left_over() {
+    check(&url("\"http://{{B$0}/a\""), "BASE", "content: \"http://{{BASE}}/a\"\n");
+    check(&url("{{B$0}"), "BASE", "content: \"{{BASE}}\"\n");
+    check(&rows_of("headers-table", "- row: [{{K$0}, a]"), "KEY", "[\"{{KEY}}\", a]");
+    check(&body("json_body", "{ \"a\": {{K$0} }"), "KEY", "{ \"a\": {{KEY}} }\n");
+    // Here it is the object's own.
+    check(&body("json_body", "{\"a\": {{K$0}"), "KEY", "{\"a\": {{KEY}}}\n");
+}
+
+#[test]
 fn a_variable_shows_its_value_unless_that_is_secret() {
     let items = open(&url("\"{{$0\""), &[LOCAL, PRIVATE]).completions();
     assert_eq!(

@@ -41,7 +41,10 @@ test("the extension has the program's version, the files that it names, and no o
 
   /** @type {{ path?: string, configuration?: string }[]} */
   const contributions = [...manifest.contributes.grammars, ...manifest.contributes.languages];
-  const named = [manifest.main, ...contributions.flatMap((it) => it.path ?? it.configuration ?? [])];
+  /** @type {{ media: { markdown: string } }[]} */
+  const steps = manifest.contributes.walkthroughs[0].steps;
+  const named = [manifest.main, "dist/viewer.js", "dist/viewer.css", ...steps.map((step) => step.media.markdown)];
+  named.push(...contributions.flatMap((it) => it.path ?? it.configuration ?? []));
   const packed = (await sandbox.run("find", ["extension", "-type", "f", "-printf", "%P\n"])).trim().split("\n");
   assert.deepEqual(new Set(packed), new Set(["LICENSE.txt", "package.json", "readme.md", ...named.map(path.normalize)]));
 

@@ -49,8 +49,15 @@ test("bodies and scripts behave as their languages, and prose stays prose", asyn
   const { page, editor } = code;
   const { keyboard } = page;
   const problems = page.locator('[id="status.problems"]');
+  const saved = (/** @type {RegExp} */ pattern) =>
+    patiently(async () => {
+      await keyboard.press("Control+S");
+      assert.match(sandbox.read("api.void"), pattern);
+    });
 
   await code.goTo(sandbox.lineOf("api.void", "const one"));
+  // VS Code knows a line's language once it has loaded the grammar, and then a keyword is a token of its own.
+  await editor.locator(".view-line").getByText("const", { exact: true }).first().waitFor();
   await code.typeAndPause(" voiden.");
   await code.sees(page.locator(".suggest-widget.visible"), "response");
   await keyboard.press("Escape");
@@ -62,13 +69,13 @@ test("bodies and scripts behave as their languages, and prose stays prose", asyn
   await code.goTo(sandbox.lineOf("api.void", '"old"') - 1);
   for (const key of ["Home", "Shift+ArrowDown", "Shift+ArrowDown", "Shift+End"]) await keyboard.press(key);
   await code.paste('{\n  "item": "Tea",\n  "sizes": [1.50,2]\n}');
-  await code.sees(editor, '    {\n      "item": "Tea",\n      "sizes": [1.50,2]\n    }');
+  await saved(/body: \|-\n {4}\{\n {6}"item": "Tea",\n {6}"sizes": \[1\.50,2\]\n {4}\}\n---/);
   await keyboard.press("ArrowUp");
   await keyboard.press("ArrowUp");
   await keyboard.press("Control+/");
   await code.sees(editor, '// "item"');
   await code.command("Format Document");
-  await code.sees(editor, /\/\/ "item": "Tea",\n +"sizes": \[\n +1\.50,/);
+  await saved(/\/\/ "item": "Tea",\n +"sizes": \[\n +1\.50,/);
 
   await keyboard.press("Control+End");
   await code.typeAndPause("\nAuth");
@@ -77,9 +84,9 @@ test("bodies and scripts behave as their languages, and prose stays prose", asyn
   await code.complete("auth", "auth");
   await code.typeAndPause("");
   await keyboard.press("Tab");
+  await keyboard.press("Tab");
   await code.complete("{{TOK", "TOKEN");
   await keyboard.press("Control+Enter");
   await code.sees(code.panel, /"Bearer (abc|\{\{TOKEN\}\})"/);
-  await code.command("File: Save");
-  await patiently(() => assert.match(sandbox.read("api.void"), /\nAuth\n\n```void[^]*\{\{TOKEN\}\}"/));
+  await saved(/\nAuth\n\n```void[^]*\{\{TOKEN\}\}"/);
 });

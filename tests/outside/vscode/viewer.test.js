@@ -35,18 +35,19 @@ test("a JSON value is copied, asserted and captured, and runs are compared", asy
 
   await viewer.getByRole("treeitem", { name: "url" }).click();
   await code.press("Assert");
-  await code.sees(code.editor, "body.url");
+  await code.sees(code.editor, "assertions-table");
   await code.press("Capture");
-  await code.sees(code.editor, "$res.body.url");
+  const agent = await startAgent(sandbox);
+  await patiently(async () => assert.match(JSON.stringify(await agent.call("read_document", { filePath })), /body\.url, [^]*\$res\.body\.url/));
 
   await code.press("Save body");
-  await code.sees(code.picker, "Save");
+  await code.sees(code.picker, filePath);
   await patiently(async () => assert.match(await code.picker.locator("input[type=text]").inputValue(), /response\.json$/));
   await page.keyboard.press("Enter");
   await patiently(() => assert.equal(JSON.parse(sandbox.read("response.json")).url, "/echo"));
 
   // The next response hides the secret again. An agent's run is among the earlier ones.
-  await (await startAgent(sandbox)).call("run_request", { filePath, sectionLabel: "Echo" });
+  await agent.call("run_request", { filePath, sectionLabel: "Echo" });
   await code.lens("Run all").click();
   await code.sees(panel, /1 of 2 sections passed[^]*Broken 500[^]*Echo 200/);
   await code.press("Echo");

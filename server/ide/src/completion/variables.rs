@@ -67,6 +67,12 @@ pub(super) fn complete(site: &Site<'_>) -> Option<Vec<Completion>> {
     Some(found)
 }
 
+/// Whether a `}` between these parts of a line is needed to close a `{` of the first.
+fn closes_object(earlier: &str, behind: &str) -> bool {
+    let count = |brace| earlier.matches(brace).count() + behind.matches(brace).count();
+    !behind.starts_with(['"', '\'']) && count('{') > count('}')
+}
+
 /// Where the name ends, what to close it with, and any further edits: a bare value gets quotes.
 fn surroundings(cursor: &Cursor<'_>) -> (usize, &'static str, Vec<TextEdit>) {
     let after = cursor.document.slice(Span::new(cursor.offset, cursor.line.end));
@@ -76,9 +82,7 @@ fn surroundings(cursor: &Cursor<'_>) -> (usize, &'static str, Vec<TextEdit>) {
     let (end, braces) = match rest.strip_prefix('}') {
         _ if rest.trim_start().starts_with("}}") => (cursor.line.end - rest.len(), ""),
         // An editor closes only the second brace if the first was typed over a selection.
-        Some(behind) if behind.starts_with(['"', '\'']) || !earlier.contains(['{', ':']) => {
-            (cursor.line.end - rest.len(), "}")
-        }
+        Some(behind) if !closes_object(earlier, behind) => (cursor.line.end - rest.len(), "}"),
         _ => (cursor.offset, "}}"),
     };
     let bare = cursor
