@@ -29,7 +29,7 @@ export class ResponseView {
     const isText = !["empty", "image", "binary", "tooLong"].includes(body.kind);
     this.element = box(
       "grow",
-      element("header", { role: "status" }, mark(response.mark), element("h1", {}, response.title), span("status", status ?? response.summary), status !== null && span("faint", figures)),
+      element("header", { role: "status" }, element("h1", {}, mark(response.mark), response.title), span("status", status ?? response.summary), status !== null && span("faint", figures)),
       box(
         "bar actions",
         hasSummary && button("‹ Summary", () => ask({ kind: "summary" })),
@@ -54,7 +54,11 @@ export class ResponseView {
       Runs: String(history.length),
     };
     const made = element("button", { type: "button", role: "tab" }, tab, span("faint", counts[tab] ?? ""));
-    made.onclick = () => this.#show((chosen = tab));
+    made.onclick = () => {
+      // Someone who opens a run from the list wants to see that run.
+      if (tab !== "Runs") chosen = tab;
+      this.#show(tab);
+    };
     made.onkeydown = ({ key }) => {
       const step = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[key];
       const next = step && this.#tabs.get(TABS[(TABS.indexOf(tab) + step) % TABS.length] ?? tab);

@@ -21,7 +21,7 @@ function summary({ tally, cancelled, runs }: Finished): HTMLElement {
   });
   const title = [cancelled && "Cancelled", runs.length > 0 && tally].filter(Boolean).join(": ");
   const verdict = runs.some((run) => run.mark === "✗") ? "✗" : "✓";
-  return box("grow", element("header", { role: "status" }, mark(cancelled ? "○" : verdict), element("h1", {}, title)), box("scroll", ...lines));
+  return box("grow", element("header", { role: "status" }, element("h1", {}, mark(cancelled ? "○" : verdict), title)), box("scroll", ...lines));
 }
 
 function addEvent(list: HTMLElement, text: string): void {

@@ -87,6 +87,6 @@ test("bodies and scripts behave as their languages, and prose stays prose", asyn
   await keyboard.press("Tab");
   await code.complete("{{TOK", "TOKEN");
   await keyboard.press("Control+Enter");
-  await code.sees(code.panel, /"Bearer (abc|\{\{TOKEN\}\})"/);
+  await code.sees(code.panel, '"Bearer ***"');
   await saved(/\nAuth\n\n```void[^]*\{\{TOKEN\}\}"/);
 });
