@@ -2,6 +2,7 @@ vim.bo.expandtab = true
 vim.bo.shiftwidth = 2
 vim.bo.softtabstop = -1
 vim.bo.commentstring = "# %s"
+vim.bo.formatexpr = "v:lua.require'voiden.format'.expression()"
 vim.bo.autoread = true
 
 local window = vim.wo[0][0]
@@ -12,7 +13,7 @@ window.foldtext = "v:lua.require'voiden.folds'.text()"
 window.foldlevel = vim.o.foldlevelstart >= 0 and vim.o.foldlevelstart or 99
 vim.opt_local.fillchars:append({ fold = " " })
 
-vim.b.undo_ftplugin = "setlocal expandtab< shiftwidth< softtabstop< commentstring< autoread<"
+vim.b.undo_ftplugin = "setlocal expandtab< shiftwidth< softtabstop< commentstring< formatexpr< autoread<"
   .. " linebreak< fillchars< foldmethod< foldexpr< foldtext< foldlevel< | call v:lua.vim.treesitter.stop()"
 
 require("voiden.grammar").highlight(vim.api.nvim_get_current_buf())

@@ -88,14 +88,22 @@ pub(crate) fn indentation_fix(document: &Document, block: &Block) -> Option<Text
     let is_end = |line: &Span| {
         let text = document.slice(*line).trim();
         let key = text.split_once(':').map_or("", |(key, _)| key);
-        margin_of(line) <= key_margin
-            && (text == "---" || ["uid", "language", "contentType", "pluginId", "pluginVersion"].contains(&key))
+        let is_own_key = ["uid", "language", "contentType", "pluginId", "pluginVersion"].contains(&key);
+        (margin_of(line) == 0 && text == "---") || (margin_of(line) == key_margin && is_own_key && !text.ends_with(','))
     };
     let text = &below[..below.iter().position(is_end)?];
     let first_margin = margin_of(text.first()?);
     let wanted = if first_margin > key_margin { first_margin } else { key_margin + 2 };
     // The first line has gone where the cursor was, and so may be right already.
-    let last = text.iter().rposition(|line| margin_of(line) < wanted)?;
+    let mut last = text.iter().rposition(|line| margin_of(line) < wanted)?;
+    // What such a line opens was pasted too. Nothing tells where that ends, and indentation has a meaning there.
+    if document.slice(text[last]).trim_end().trim_end_matches(['-', '+']).ends_with([':', '|', '>']) {
+        match text.len() - 1 - last {
+            0 => {}
+            1 => last += 1,
+            _ => return None,
+        }
+    }
     let pasted = &text[usize::from(first_margin > key_margin)..=last];
     let missing = " ".repeat(wanted - pasted.iter().map(margin_of).min()?);
     let edit = document.merged(pasted.iter().map(|line| TextEdit::insert(line.start, &missing)).collect())?;

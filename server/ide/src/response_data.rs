@@ -155,7 +155,9 @@ impl RunDetails {
 impl ShownBody {
     pub fn of(outcome: &Outcome, showing: Showing) -> Self {
         let Some(response) = &outcome.response else { return Self::of_json(String::new(), BodyKind::Empty) };
-        let (media_type, kind) = (response.media_type(), kind_of(response));
+        let kind = kind_of(response);
+        let has_secret = outcome.mask(showing.reveal_secrets).text(response.content_type()) != response.content_type();
+        let media_type = if has_secret { String::new() } else { response.media_type() };
         let masked = || outcome.mask(showing.reveal_secrets).body(response.text().unwrap_or_default());
         let text = match kind {
             BodyKind::Empty | BodyKind::Binary | BodyKind::TooLong => String::new(),

@@ -36,11 +36,40 @@ fn is_comment(token: &str) -> bool {
     token.starts_with("//") || token.starts_with("/*")
 }
 
+fn is_sign(token: &str) -> bool {
+    matches!(token, "{" | "}" | "[" | "]" | "," | ":")
+}
+
+/// Where a key is due, a reference stands for that key or for whole members.
+fn stand_in_for_members(text: &str, tokens: &[Span], plain: &mut String) {
+    let token = |index: usize| tokens.get(index).map_or("", |span| &text[span.range()]);
+    let mut open = Vec::new();
+    for (index, span) in tokens.iter().enumerate() {
+        match token(index) {
+            sign @ ("{" | "[") => open.push(sign),
+            "}" | "]" => drop(open.pop()),
+            word if word.starts_with("{{") && open.last() == Some(&"{") && matches!(token(index - 1), "{" | ",") => {
+                let stand_in = if token(index + 1) == ":" { "\"\"" } else { "\"\":1" };
+                plain.replace_range(span.range(), &format!("{stand_in:width$.width$}", width = word.len()));
+            }
+            _ => {}
+        }
+    }
+}
+
 pub fn fault(text: &str) -> Option<Fault> {
     let (mut tokens, mut plain) = (tokens(text), template::with_stand_ins(text, "1"));
+    let is_unclosed = |comment: &str| comment.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
+    if let Some(last) = tokens.last().filter(|last| is_unclosed(&text[last.range()])) {
+        return Some(Fault {
+            span: Span::new(0, "/*".len()).after(last.start),
+            message: "this comment is not closed".to_owned(),
+        });
+    }
     for comment in tokens.extract_if(.., |token| is_comment(&text[token.range()])) {
         plain.replace_range(comment.range(), &" ".repeat(comment.range().len()));
     }
+    stand_in_for_members(text, &tokens, &mut plain);
     let error = serde_json::from_str::<IgnoredAny>(&plain).err()?;
     let line_start: usize = plain.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let mut index = tokens.partition_point(|token| token.start < line_start + error.column()).saturating_sub(1);
@@ -51,7 +80,8 @@ pub fn fault(text: &str) -> Option<Fault> {
     let span = *tokens.get(index)?;
     let is_closing = matches!(&text[span.range()], "}" | "]");
     let lacks_comma = index > 0 && !is_closing && !matches!(&text[tokens[index - 1].range()], "{" | "[" | "," | ":");
-    if !error.is_eof() && (lacks_comma || (follows_comma && is_closing)) {
+    let follows_half_word = index > 0 && message == "expected ident" && is_sign(&text[span.range()]);
+    if !error.is_eof() && (lacks_comma || follows_half_word || (follows_comma && is_closing)) {
         index -= 1;
     }
     let first_line = text[tokens[index].range()].lines().next().unwrap_or_default();
@@ -98,9 +128,12 @@ mod tests {
             ("{ \"a\": nope }", "nope"),
             ("{ a: 1 }", "a"),
             ("[1, [2]", "]"),
+            ("{ \"b\":tru}", "tru"),
+            ("{ \"b\": 1 /* open }", "/*"),
         ] {
             assert_eq!(&text[fault(text).unwrap().span.range()], marked, "{text}");
         }
+        assert!(fault("{ \"a\": [{{N}}, {{N}}], {{MEMBERS}}, {{KEY}}: 1 }").is_none());
         assert!(fault("{ \"a\": \"{{$faker.string.alpha({\"length\": 3})}}\" } // end").is_none());
     }
 

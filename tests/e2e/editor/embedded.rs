@@ -14,6 +14,8 @@ fn a_syntax_error_is_marked_on_its_own_line() {
         ("json_body", "{\n  \"a\": {{N}}\n  \"b\": 2\n}", "invalid-json", "{{N}}"),
         ("json_body", "{\n  // é🍵\n  \"a\": nope\n}", "invalid-json", "nope"),
         ("post_script", "const a = await 1;\nconst b = ;\nreturn;", "invalid-script", "const b = ;"),
+        ("post_script", "f();\nconst r = /(/;\nf();", "invalid-script", "const r = /(/;"),
+        ("post_script", "if (1) {\n  f();", "invalid-script", "f();"),
     ] {
         for line_end in ["\n", "\r\n"] {
             let mut opened = open(&posting(&body(kind, text)).replace('\n', line_end), &[(".env", "N=1")]);
@@ -55,6 +57,22 @@ fn one_fix_indents_a_pasted_body() {
         let (before, after) = text.split_at(opened.editor.range_in(&text, &problems[0]["range"]).start);
         opened.act(&format!("{before}$0{after}"), "Indent the pasted lines");
         assert_eq!(opened.editor.text(FILE), right);
+    }
+}
+
+#[test]
+fn the_fix_keeps_what_indentation_means() {
+    for (kind, text) in [
+        ("yml_body", "name: x\nrole: admin"),
+        ("yml_body", "name: x\nroles:\n    - admin"),
+        ("post_script", "const o = {\n  uid: 1,\n  b: 2\n}"),
+    ] {
+        let pasted = format!("type: {kind}\nattrs:\n  body: |-\n    {text}");
+        let mut opened = open(&posting(&block(&pasted)), &[]);
+        let (now, problems) = (opened.editor.text(FILE), opened.diagnostics());
+        let (before, after) = now.split_at(opened.editor.range_in(&now, &problems[0]["range"]).start);
+        opened.act(&format!("{before}$0{after}"), "Indent the pasted lines");
+        assert_eq!(opened.editor.text(FILE), posting(&body(kind, text)));
     }
 }
 

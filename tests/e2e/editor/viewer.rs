@@ -41,6 +41,19 @@ fn a_secret_is_revealed_for_one_answer_and_a_filter_does_not_show_it() {
 }
 
 #[test]
+fn a_token_of_one_event_is_hidden_in_the_next() {
+    let events = "data: {\"access_token\":\"Zq8LmN3pR7tV2wX9\"}\n\ndata: {\"link\":\"/s/Zq8LmN3pR7tV2wX9\"}\n\n";
+    let api = Api::start(move |_| Reply::of("text/event-stream", events));
+    let sandbox = Sandbox::with(&[(FILE, &section("A", "GET", &api.url("/")))]);
+    let mut editor = with_viewer(&sandbox);
+    editor.run(FILE, "A");
+    shown(&mut editor, "finished");
+    let heard = Value::from(editor.heard.clone()).to_string();
+    assert_has(&heard, "/s/***");
+    assert_lacks(&heard, "Zq8LmN3pR7tV2wX9");
+}
+
+#[test]
 fn a_section_keeps_its_last_twenty_runs() {
     let api = Api::echo();
     let sandbox = Sandbox::with(&[(FILE, &section("A", "GET", &api.url("/")))]);

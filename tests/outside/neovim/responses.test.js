@@ -84,4 +84,9 @@ test("a body takes its own comments, and one fix indents what was pasted over it
   await neovim.lua(`vim.fn.cursor(vim.diagnostic.get(0)[1].lnum + 1, 1)
     vim.lsp.buf.code_action({ apply = true, filter = function(it) return it.title == "Indent the pasted lines" end })`);
   await eventually(async () => assert.match(await neovim.text(), /\n {4}\{\n {6}"new": 2\n {4}\}\n/));
+
+  const text = await neovim.text();
+  await neovim.command(`%s/  "new": 2/"new":2/`);
+  await neovim.command("normal gggqG");
+  assert.equal(await neovim.text(), text);
 });

@@ -33,7 +33,7 @@ local function window_for(buffer)
   local is_wide = vim.api.nvim_win_get_width(0) >= MIN_COLUMNS_SIDE_BY_SIDE
   window = vim.api.nvim_open_win(buffer, false, { split = is_wide and "right" or "below", win = -1, style = "minimal" })
   local options = vim.wo[window][0]
-  options.foldmethod, options.foldlevel = "indent", 99
+  options.foldmethod = "indent"
   options.linebreak = true
   options.conceallevel = 0
   return window
@@ -61,6 +61,7 @@ function M.show(text, filetype, bar)
   vim.bo[buffer].filetype = filetype
   vim.bo[buffer].shiftwidth = 2
   vim.wo[window][0].winbar = bar
+  vim.wo[window][0].foldlevel = 99
   vim.api.nvim_win_set_cursor(window, { 1, 0 })
   return buffer
 end

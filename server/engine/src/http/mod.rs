@@ -165,19 +165,19 @@ impl Wire<'_> {
     }
 
     /// Shows the start of a text to whoever is watching. It is masked first, and only then cut.
-    pub(crate) fn show_progress(&self, title: &str, text: &str) {
+    pub(crate) fn show_progress(&self, title: &str, masked: &dyn Fn() -> String) {
         self.context.caller.show_progress(&|| {
-            let masked = self.secrets.mask().text(text);
+            let masked = masked();
             let start = masked.chars().take(PROGRESS_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c });
             format!("{title}: {}", start.collect::<String>())
         });
     }
 
     /// Hands an event to whoever follows the stream. It is masked first, and only then cut.
-    pub(crate) fn show_event(&self, event: &str) {
+    pub(crate) fn show_event(&self, masked: &dyn Fn() -> String) {
         if let Some(watch) = self.stream_watch() {
             // Nobody may be listening any more.
-            let _ = watch.events.send(self.secrets.mask().body(event).chars().take(EVENT_CHARACTERS).collect());
+            let _ = watch.events.send(masked().chars().take(EVENT_CHARACTERS).collect());
         }
     }
 

@@ -7,12 +7,13 @@ use crate::context::StreamWatch;
 use crate::failure::{Failure, address};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
 use voiden_ls_model::response::EventIndex;
-use voiden_ls_model::{Response, json_text};
+use voiden_ls_model::{Response, Secrets, json_text};
 
 const DEFAULT_MAX_EVENTS: usize = 100;
 const DEFAULT_DURATION: Duration = Duration::from_secs(5);
@@ -47,6 +48,14 @@ pub(super) struct Events {
     ending: Option<EndReason>,
     last_shown: Instant,
     watch: Option<Arc<StreamWatch>>,
+    /// Made when the first event is shown, since most streams have nobody who follows them.
+    learned: RefCell<Option<Learned>>,
+}
+
+/// The run's secrets, with those that the first `count` events have brought.
+struct Learned {
+    secrets: Secrets,
+    count: usize,
 }
 
 /// When a limit runs out that starts now. Zero is none.
@@ -77,6 +86,7 @@ impl Events {
         }
         Self {
             watch,
+            learned: RefCell::default(),
             body: "{\"events\":[".to_owned(),
             starts: Vec::new(),
             max_events: options.max_events.unwrap_or(DEFAULT_MAX_EVENTS),
@@ -155,12 +165,23 @@ impl Events {
             self.ending = Some(EndReason::MaxEvents);
         }
         if count <= MAX_WATCHED {
-            link.wire.show_event(event);
+            link.wire.show_event(&|| self.masked(event, link));
         }
         if count <= SHOWN_ONE_BY_ONE || self.last_shown.elapsed() >= SHOWING_PAUSE {
             self.last_shown = Instant::now();
-            link.wire.show_progress(&format!("event {count}"), event);
+            link.wire.show_progress(&format!("event {count}"), &|| self.masked(event, link));
         }
+    }
+
+    /// A token that one event has named stays hidden in the later ones.
+    fn masked(&self, event: &str, link: &Link<'_>) -> String {
+        let mut learned = self.learned.borrow_mut();
+        let learned = learned.get_or_insert_with(|| Learned { secrets: link.wire.secrets.clone(), count: 0 });
+        if let Some(&start) = self.starts.get(learned.count) {
+            learned.secrets.learn_received(&[&format!("[{}]", &self.body[start..])], []);
+            learned.count = self.starts.len();
+        }
+        learned.secrets.mask().body(event)
     }
 
     /// Makes the response. `members` follow the events in the body.

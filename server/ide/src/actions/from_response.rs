@@ -5,6 +5,7 @@ use voiden_ls_analysis::View;
 use voiden_ls_format::Fix;
 use voiden_ls_format::Kind;
 use voiden_ls_format::compose::NewRow;
+use voiden_ls_model::assertions::Assertion;
 use voiden_ls_model::write;
 use voiden_ls_model::{Outcome, Plan};
 use voiden_ls_project::{Section, has_secret_name};
@@ -31,6 +32,11 @@ pub fn addition_for(
     let (title, kind, row) = match addition {
         Addition::Assertion => {
             let cells = fact.assertion();
+            let is_same =
+                |it: &Assertion| [&it.field.value, &it.operator_as_written, &it.expected.value] == cells.each_ref();
+            if Plan::read(section).assertions.iter().any(is_same) {
+                return Err(format!("the section has the assertion `{}` already", cells.join(" ").trim_end()));
+            }
             (
                 format!("Added the assertion `{}`", cells.join(" ").trim_end()),
                 Kind::Assertions,

@@ -6,13 +6,14 @@ mod from_response;
 mod new_request;
 mod paste;
 mod rows;
+mod typed_request;
 
 pub use credential::{CredentialError, CredentialMove, move_credential};
 pub use from_response::{Addition, addition_for};
-pub(crate) use new_request::is_request_line;
 pub use new_request::{commands_in_short_form, pasted_in_short_form, requests_in};
 pub use paste::{Pasted, pasted_at};
 pub(crate) use paste::{pasted_lines, unconvertible_commands};
+pub(crate) use typed_request::is_request_line;
 
 use crate::diagnostics::with_block_fix;
 use crate::lenses::{OPEN_SHORT, RUN_PASTED};
@@ -64,9 +65,9 @@ pub fn code_actions(snapshot: &Snapshot, selected: Span, running: &[SectionChoic
         actions.push(CodeAction { title, effect: Effect::Edit(edits), fixes: Some(problem.clone()) });
     }
     if let Ok(Some(pasted)) = pasted_at(snapshot, selected.start) {
-        actions.push(pasted.fix.into());
         let effect = Effect::CommandAt(Action::RunSection, selected.start);
         actions.push(CodeAction { title: RUN_PASTED.to_owned(), effect, fixes: None });
+        actions.push(pasted.fix.into());
     }
 
     let here: Vec<_> = snapshot.sections_at(selected.start).collect();

@@ -12,17 +12,6 @@ use voiden_ls_model::request::address::path_of;
 use voiden_ls_model::write::{self, NewSection};
 use voiden_ls_project::UNSAVED_FILE;
 
-const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
-
-/// A method and a URL with nothing behind them, so that a sentence about a request is none.
-pub(crate) fn is_request_line(line: &str) -> bool {
-    let Some((method, rest)) = line.trim_start_matches('\u{feff}').split_once(' ') else { return false };
-    let mut words = rest.split_whitespace();
-    METHODS.contains(&method)
-        && words.next().is_some_and(|url| ["http://", "https://", "{{"].iter().any(|start| url.starts_with(start)))
-        && words.all(|word| word.starts_with("HTTP/"))
-}
-
 pub(super) fn from_curl(text: &str, variables: &Variables) -> Result<(Vec<NewSection>, usize), String> {
     curl::parse(text, variables).map_err(|reason| format!("that command cannot become a section: {reason}"))
 }
@@ -34,7 +23,10 @@ pub fn requests_in(text: &str, view: &View) -> Result<Vec<NewSection>, String> {
         drafts = curl::parse_all(text, &curl_variables(view))
             .map_err(|reason| format!("that command cannot become a section: {reason}"))?;
     } else {
-        let form = ShortForm::of(&Document::parse(String::new())).edited(Document::plain(text.to_owned()));
+        // The short form takes no address for a request that lacks both its method and its scheme.
+        let is_address = text.contains(['.', ':']) && text.split_whitespace().count() == 1;
+        let text = if is_address { format!("GET {}", text.trim()) } else { text.to_owned() };
+        let form = ShortForm::of(&Document::parse(String::new())).edited(Document::plain(text));
         if let Some(problem) = form.problems().first() {
             return Err(format!("`{}` cannot become a section: {problem}", form.view().slice(problem.span)));
         }

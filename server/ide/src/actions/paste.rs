@@ -1,12 +1,12 @@
 //! `curl` commands and request lines that have been pasted or typed into the prose.
 
-use super::new_request::{from_curl, is_request_line, requests_in};
+use super::new_request::{from_curl, requests_in};
+use super::typed_request::{is_request_line, typed_request};
 use crate::curl_variables;
 use std::cell::LazyCell;
 use voiden_ls_analysis::{Snapshot, View};
 use voiden_ls_convert::curl::{self, Variables};
 use voiden_ls_format::{Code, Document, Fix, Problem, Severity, Shift, Span, TextEdit};
-use voiden_ls_model::json_template;
 use voiden_ls_model::write::{self, NewSection};
 
 /// How far above the cursor the command may start.
@@ -15,7 +15,7 @@ const MAX_LINES: usize = 200;
 /// Requests that are about to become sections.
 pub struct Pasted {
     pub fix: Fix,
-    /// The label of each new section, which no other has.
+    /// The labels of the new sections that the cursor's own request gives, which no other section has.
     pub labels: Vec<String>,
 }
 
@@ -66,26 +66,12 @@ pub fn pasted_at(snapshot: &Snapshot, offset: usize) -> Result<Option<Pasted>, S
     }
     let is_request = |line: &Span| is_request_line(document.slice(*line)) && document.is_prose_at(line.start + 1);
     let Some(line) = lines_up_from(document, offset).find(is_request) else { return Ok(None) };
-    let typed = Span::new(line.start, request_end(document, line.start));
+    let (typed, text) = typed_request(document, line);
     if !typed.touches(offset) {
         return Ok(None);
     }
-    let drafts = requests_in(document.slice(typed), snapshot.view())?;
+    let drafts = requests_in(&text, snapshot.view())?;
     Ok(Some(as_sections(snapshot.view(), typed, false, drafts, "Turn this request into a section".to_owned())))
-}
-
-/// Behind the lines of a request and its headers, and of a JSON body that follows them.
-fn request_end(document: &Document, start: usize) -> usize {
-    let paragraph_end = |start: usize| {
-        let lines = document.text()[start..].split_inclusive('\n');
-        let filled = lines.take_while(|line| !line.trim().is_empty() && !line.starts_with("```"));
-        document.text()[..start + filled.map(str::len).sum::<usize>()].trim_end().len()
-    };
-    let (end, text) = (paragraph_end(start), document.text());
-    let next = text.len() - text[end..].trim_start().len();
-    let is_body =
-        text[next..].starts_with(['{', '[']) && json_template::fault(&text[next..paragraph_end(next)]).is_none();
-    if is_body { paragraph_end(next) } else { end }
 }
 
 /// Takes the command at `offset` together with those right above and below it.
@@ -97,9 +83,14 @@ fn curl_as_section(snapshot: &Snapshot, offset: usize) -> Option<Pasted> {
     while let Some(earlier) = adjoining_command(document, line, &variables) {
         line = earlier;
     }
-    let (drafts, end) = commands_from(document, line.start, &variables);
-    if drafts.is_empty() {
-        return None;
+    let commands = commands_from(document, line.start, &variables);
+    let end = commands.last()?.0.end;
+    let cursor_line = document.line_at(offset);
+    let own = commands.iter().rposition(|(span, _)| span.start <= cursor_line.end).unwrap_or(0);
+    let (mut drafts, mut are_own) = (Vec::new(), Vec::new());
+    for (index, (span, more)) in commands.into_iter().enumerate() {
+        are_own.extend(more.iter().map(|_| index == own || (index < own && span.end >= cursor_line.start)));
+        drafts.extend(more);
     }
     let command = with_fences(document, Span::new(line.start, end));
     if !command.touches(offset) {
@@ -110,7 +101,9 @@ fn curl_as_section(snapshot: &Snapshot, offset: usize) -> Option<Pasted> {
         1 => "Turn this curl command into a section".to_owned(),
         count => format!("Turn these {count} curl requests into sections"),
     };
-    Some(as_sections(view, command, is_sample, drafts, title))
+    let Pasted { fix, labels } = as_sections(view, command, is_sample, drafts, title);
+    let labels = labels.into_iter().zip(are_own).filter(|(_, is_own)| *is_own).map(|(label, _)| label).collect();
+    Some(Pasted { fix, labels })
 }
 
 /// Puts sections in the place of `command`, which stays if it `is_sample`.
@@ -153,17 +146,19 @@ pub(crate) fn unconvertible_commands(view: &View, chunk: Span) -> Vec<Problem> {
     problems
 }
 
-/// The commands that follow each other from `start`, as far as they can be carried over, and their end.
-fn commands_from(document: &Document, start: usize, variables: &Variables) -> (Vec<NewSection>, usize) {
+/// The commands that follow each other from `start`, as far as they can be carried over, each with its sections.
+fn commands_from(document: &Document, start: usize, variables: &Variables) -> Vec<(Span, Vec<NewSection>)> {
     let text = document.text();
-    let (mut drafts, mut end) = (Vec::new(), start);
+    let (mut commands, mut end) = (Vec::new(), start);
     while curl::starts(&text[end..])
         && let Ok((more, length)) = curl::parse(&text[end..], variables)
     {
-        drafts.extend(more);
+        let command = &text[end..end + length];
+        let span = Span::new(command.len() - command.trim_start().len(), command.trim_end().len());
+        commands.push((span.after(end), more));
         end += length;
     }
-    (drafts, text[..end].trim_end().len())
+    commands
 }
 
 /// The first line of a command from which nothing but commands lead to `line`.

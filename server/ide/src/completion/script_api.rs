@@ -34,7 +34,7 @@ const MEMBERS: [(&str, &str); 23] = [
 pub(super) fn complete(text: &Document, offset: usize) -> Option<Vec<Completion>> {
     let before = text.slice(Span::new(text.line_at(offset).start, offset));
     let chain = before.rsplit(|sign: char| !sign.is_alphanumeric() && !"._$".contains(sign)).next()?;
-    let path = chain.strip_prefix("voiden.")?;
+    let path = chain.strip_prefix("voiden.").or(chain.strip_prefix("vd."))?;
     let owner = &path[..path.rfind('.').map_or(0, |dot| dot + 1)];
     let span = Span::new(offset - (path.len() - owner.len()), offset);
     let mut found = Vec::new();

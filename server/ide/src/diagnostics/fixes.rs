@@ -15,9 +15,11 @@ pub(crate) fn with_block_fix(snapshot: &Snapshot, problem: Problem) -> Problem {
     }
     let document = &snapshot.document;
     let Some(block) = document.block_at(problem.span.start) else { return problem };
-    if problem.code == Code::InvalidBlock
-        && problem.is_error()
+    // Pasted lines either break the YAML, or happen to be read as keys of the block.
+    let is_broken = problem.code == Code::InvalidBlock && problem.is_error();
+    if (is_broken || problem.code == Code::IgnoredContent)
         && let Some(edit) = embedded::indentation_fix(document, block)
+        && (is_broken || Span::new(edit.span.start, document.line_at(edit.span.end).end).touches(problem.span.start))
     {
         return problem.with_fix("Indent the pasted lines", [edit]);
     }

@@ -5,7 +5,7 @@ use crate::locator::Locator;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 use voiden_ls_project::{Profile, Selection, SelectionError};
-use voiden_ls_store::NewVariables;
+use voiden_ls_store::{NewVariables, VariableError};
 
 /// Without names, it asks.
 pub(super) async fn execute(call: &Call<'_>) -> Answer {
@@ -46,7 +46,13 @@ pub(super) fn create(call: &Call<'_>) -> Answer {
     }
     let values = [("BASE_URL".to_owned(), url.trim().trim_end_matches('/').to_owned())].into();
     let new = NewVariables { profile: None, environment: Some(name), values: &values, secrets: &[] };
-    let written = connection.session.set_variables(view.project(), &new)?;
+    let written = connection.session.set_variables(view.project(), &new).map_err(|error| match error {
+        VariableError::Secret(_) => {
+            "That address holds a credential, and the public file is shared. Give it without, and add an `auth` block."
+                .to_owned()
+        }
+        error => error.to_string(),
+    })?;
     connection.session.select(view.project(), written.selection.clone())?;
     connection.refresh_all();
     call.tell(MessageType::INFO, format!("Environment: {}", written.selection));

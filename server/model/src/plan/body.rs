@@ -303,7 +303,11 @@ fn not_json(text: &Text, block: &Node) -> Option<Problem> {
     // A number can stand wherever a reference does.
     let stand_in = template::with_stand_ins(&text.value, "1");
     let error = serde_json::from_str::<serde::de::IgnoredAny>(&stand_in).err()?;
+    crate::json_template::fault(&text.value)?;
     let problem =
         Problem::warning(Code::InvalidJson, block.type_name.span, format!("this body is not valid JSON: {error}"));
+    if text.value.trim_start().starts_with(['{', '[']) {
+        return Some(problem.with_help("it is sent as it is"));
+    }
     Some(problem.with_help("it is sent as it is; for plain text, use an `xml_body` with a `Content-Type` header row"))
 }

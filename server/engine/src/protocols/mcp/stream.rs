@@ -58,7 +58,7 @@ impl Client<'_, '_> {
                     (Some("notifications/progress"), _) => {
                         deadline = deadline_after(patience);
                         let text = json_text::plain(message["params"].get("message").unwrap_or(&message["params"]));
-                        self.link.wire.show_progress("progress", &text);
+                        self.link.wire.show_progress("progress", &|| self.link.wire.secrets.mask().text(&text));
                     }
                     (Some("ping"), Some(id)) => self.tell(&json!({ "jsonrpc": "2.0", "id": id, "result": {} })).await?,
                     (Some(_), Some(id)) => {
