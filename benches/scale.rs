@@ -17,7 +17,7 @@ fn main() {
     let rows: [(&str, usize, Work); 9] = [
         ("edits in one change", 100, replace_all),
         ("bytes captured by another file; a keystroke", 100_000, keystroke_beside_capture),
-        ("sections; Run all", 100, |sections| run_all(sections).0),
+        ("sections; Run all", 100, |sections| median((0..5).map(|_| run_all(sections).0))),
         ("sections that have run; a keystroke", 100, |sections| run_all(sections).1),
         ("other files; a keystroke beside a tool", 2000, |files| keystroke_among(files, &order_tool())),
         ("other files; a keystroke beside a stitch", 2000, |files| keystroke_among(files, &stitch())),

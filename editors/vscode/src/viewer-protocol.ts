@@ -47,7 +47,8 @@ export type Shown = { kind: "running"; title: string; uri: string } | { kind: "e
 
 export type ToViewer =
   | Shown
-  | { kind: "response"; response: Response; hasSummary: boolean }
+  // The body's text comes gzipped. VS Code copies a string many times on its way, which for 10 MB takes a second.
+  | { kind: "response"; response: Response; packedText: Uint8Array<ArrayBuffer>; hasSummary: boolean }
   | { kind: "filtered"; path: string; body: Body }
   | { kind: "filterFailed"; error: string }
   | { kind: "notice"; text: string };

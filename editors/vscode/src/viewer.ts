@@ -1,6 +1,7 @@
 // The panel that shows responses. It passes data to its page, and does what the person asks for there.
 
 import { randomUUID } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import * as vscode from "vscode";
 import type { Documents } from "./documents";
 import type { Failure } from "./protocol";
@@ -102,7 +103,9 @@ export class Viewer implements vscode.Disposable {
       return;
     }
     this.#current = run;
-    this.#replace({ kind: "response", response, hasSummary: this.#summary !== undefined });
+    const packedText = new Uint8Array(gzipSync(response.body.text, { level: 1 }));
+    response.body.text = "";
+    this.#replace({ kind: "response", response, packedText, hasSummary: this.#summary !== undefined });
   }
 
   async #obey(message: FromViewer): Promise<unknown> {

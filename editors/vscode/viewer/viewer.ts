@@ -30,7 +30,7 @@ function addEvent(list: HTMLElement, text: string): void {
   if (isAtEnd) list.scrollTop = list.scrollHeight;
 }
 
-function receive(message: ToViewer): void {
+async function receive(message: ToViewer): Promise<void> {
   switch (message.kind) {
     case "running": {
       const list = element("div", { className: "scroll", role: "log" });
@@ -46,6 +46,8 @@ function receive(message: ToViewer): void {
       show(summary(message));
       break;
     case "response": {
+      const text = new Blob([message.packedText]).stream().pipeThrough(new DecompressionStream("gzip"));
+      message.response.body.text = await new Response(text).text();
       const view = new ResponseView(message.response, message.hasSummary);
       show(view.element);
       response = view;
@@ -62,5 +64,9 @@ function receive(message: ToViewer): void {
   }
 }
 
-window.addEventListener("message", ({ data }: MessageEvent<ToViewer>) => receive(data));
+// Unpacking a body takes a while, and a later message must not overtake it.
+let received = Promise.resolve();
+window.addEventListener("message", ({ data }: MessageEvent<ToViewer>) => {
+  received = received.then(() => receive(data)).catch(console.error);
+});
 ask({ kind: "ready" });

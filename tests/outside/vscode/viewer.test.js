@@ -91,10 +91,8 @@ test("large JSON, an image, XML, a page and a stream are shown", async (t) => {
   await code.press("Cancel");
   await code.sees(panel, /events\s+200 OK[^]*first tick/);
 
-  const start = performance.now();
   await run("big");
   await code.sees(panel, "[100,000]");
-  t.diagnostic(`10 MB showed ${Math.round(performance.now() - start)} ms after the cursor had set out for its section`);
   await viewer.getByRole("tree").press("End");
   await code.sees(panel, "Item 99999");
   await viewer.getByLabel("Search").fill("item 54321");
