@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const PURE_CRATES: [&str; 2] = ["model", "convert"];
+const PURE_CRATES: [&str; 3] = ["model", "convert", "contract"];
 /// The packages that async runtimes and network libraries are built on.
 const IMPURE_PACKAGES: [&str; 8] =
     ["async-io", "futures-executor", "hyper", "mio", "reqwest", "rustls", "socket2", "tokio"];

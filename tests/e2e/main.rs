@@ -7,6 +7,7 @@ mod agent;
 mod app;
 mod auth;
 mod cli;
+mod contract;
 mod defaults;
 mod editor;
 mod faults;

@@ -45,6 +45,14 @@ on("BufReadCmd", "voiden-short://*", "read")
 on("BufWriteCmd", "voiden-short://*", "write")
 on("BufWinEnter", "*.void", "open_by_default")
 
+vim.api.nvim_create_autocmd({ "TextChanged", "InsertLeave", "BufWritePost", "BufReadPost", "BufUnload" }, {
+  group = group,
+  pattern = { "*.json", "*.yaml", "*.yml", "*.graphql", "*.graphqls", "*.gql" },
+  callback = function(event)
+    require("voiden.descriptions").share(event.buf, event.event == "BufUnload")
+  end,
+})
+
 for name, link in pairs({
   ["@lsp.typemod.variable.defined.voiden"] = "Special",
   ["@lsp.typemod.variable.captured.voiden"] = "DiagnosticInfo",

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { Commands } from "./commands";
+import { shareDescriptions } from "./descriptions";
 import { Documents } from "./documents";
 import { showEnvironment } from "./environments";
 import { summariseFolds } from "./folds";
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server.onDidShow((shown) => viewer.show(shown)),
     server.onDidEnd(() => viewer.interrupt()),
     indentPastes(),
+    shareDescriptions(server),
     tree,
     commands.register(),
     showEnvironment(server),

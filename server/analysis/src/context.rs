@@ -1,5 +1,6 @@
 //! What surrounds the files of one folder.
 
+use crate::contract::Descriptions;
 use crate::{CaptureSet, Exposure, Host, Inputs, Plugins, Scope, Source, Values, View};
 use parking_lot::Mutex;
 use std::collections::{BTreeSet, HashMap};
@@ -27,6 +28,7 @@ struct Derived {
     shaped_secrets: OnceLock<Vec<(String, PathBuf)>>,
     /// Those for the credentials that a file was last seen to use.
     values: Mutex<Option<Arc<Values>>>,
+    descriptions: Descriptions,
     other_files: Mutex<HashMap<PathBuf, Arc<View>>>,
 }
 
@@ -103,6 +105,10 @@ impl Context {
 
     pub fn host(&self) -> &dyn Host {
         &**self.inputs.host()
+    }
+
+    pub(crate) fn descriptions(&self) -> &Descriptions {
+        &self.derived.descriptions
     }
 
     pub fn profiles(&self) -> &Profiles {

@@ -1,10 +1,12 @@
 //! All that analysis knows of the world. The store answers from buffers and the disk, and tests from memory.
 
+use crate::contract::Address;
 use crate::tools::Verdict;
 use crate::{CaptureSet, Choices, Run, Scope};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
+use voiden_ls_contract::File;
 use voiden_ls_model::Credentials;
 use voiden_ls_project::{FileError, Files, Gate, Project};
 
@@ -42,6 +44,9 @@ pub trait Host: Files {
     fn captures(&self, scope: &Scope) -> Result<Arc<CaptureSet>, String>;
 
     fn bytes(&self, path: &Path) -> Result<Vec<u8>, FileError>;
+
+    /// The same one for as long as its text stays the same.
+    fn description_file(&self, address: &Address) -> Result<Arc<File>, FileError>;
 
     /// Nothing for a file that Git ignores, or that is in no repository.
     fn exposure(&self, file: &Path) -> Option<Exposure>;

@@ -1,5 +1,6 @@
 //! The answers that an analysis rests on. What was worked out from them holds for as long as they all stay the same.
 
+use crate::contract::Address;
 use crate::{CaptureSet, Choices, Exposure, Host, Plugins, Scope, ToolPlace};
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -7,6 +8,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
+use voiden_ls_contract::File;
 use voiden_ls_format::Document;
 use voiden_ls_model::Credentials;
 use voiden_ls_project::{FileError, Files, Project};
@@ -28,6 +30,7 @@ pub struct Inputs {
     documents: Answers<PathBuf, Result<Arc<Document>, FileError>>,
     texts: Answers<PathBuf, Result<String, FileError>>,
     bytes: Answers<PathBuf, Result<Vec<u8>, FileError>>,
+    description_files: Answers<Address, Result<Arc<File>, FileError>>,
     listings: Answers<PathBuf, Vec<String>>,
     exposures: Answers<PathBuf, Option<Exposure>>,
     /// The asking file is left out, so that saving it changes no answer.
@@ -92,6 +95,7 @@ impl Inputs {
             documents: Answers::new(|host, path, _| host.document(path)),
             texts: Answers::new(|host, path, _| host.text(path)),
             bytes: Answers::new(|host, path, _| host.bytes(path)),
+            description_files: Answers::new(|host, address, _| host.description_file(address)),
             listings: Answers::new(|host, folder, _| host.settings_in(folder)),
             exposures: Answers::new(|host, file, _| host.exposure(file)),
             tools: Answers::new(|host, (root, name, own_file), at| {
@@ -107,7 +111,7 @@ impl Inputs {
         &self.host
     }
 
-    fn all(&self) -> [&dyn Recheck; 13] {
+    fn all(&self) -> [&dyn Recheck; 14] {
         [
             &self.projects,
             &self.choices,
@@ -117,6 +121,7 @@ impl Inputs {
             &self.documents,
             &self.texts,
             &self.bytes,
+            &self.description_files,
             &self.listings,
             &self.exposures,
             &self.tools,
@@ -139,8 +144,15 @@ impl Inputs {
 
     /// The files that have been read or looked for.
     pub fn files(&self) -> Vec<PathBuf> {
-        [self.locations.questions(), self.documents.questions(), self.texts.questions(), self.bytes.questions()]
-            .concat()
+        let mut files =
+            [self.locations.questions(), self.documents.questions(), self.texts.questions(), self.bytes.questions()]
+                .concat();
+        for address in self.description_files.questions() {
+            if let Address::File(path) = address {
+                files.push(path);
+            }
+        }
+        files
     }
 
     /// Whether an answer rests on a search of the whole project.
@@ -166,6 +178,10 @@ impl Inputs {
 
     pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         self.bytes.get(self, path.to_owned())
+    }
+
+    pub(crate) fn description_file(&self, address: Address) -> Result<Arc<File>, FileError> {
+        self.description_files.get(self, address)
     }
 
     pub(crate) fn exposure(&self, file: &Path) -> Option<Exposure> {

@@ -8,6 +8,8 @@ mod captures;
 mod choice;
 mod chunk;
 mod context;
+pub mod contract;
+pub mod coverage;
 mod data;
 mod environment;
 mod host;

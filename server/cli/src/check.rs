@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use voiden_ls_analysis::{Context, Snapshot};
-use voiden_ls_format::{Code, Document, Problem, Severity, Span};
+use voiden_ls_format::{Code, Document, Problem, Severity, Span, Subject};
 use voiden_ls_model::Secrets;
 use voiden_ls_project::Environment;
 use voiden_ls_reports::excerpt;
@@ -49,7 +49,7 @@ impl Check {
         let overrides = self.variables.batch_options(&session)?.overrides;
 
         let (mut errors, mut warnings, mut diagnostics) = (0, 0, Vec::new());
-        let mut exposures = HashSet::new();
+        let mut shared = HashSet::new();
         let batches = files.chunks(FILES_AT_ONCE).map(|batch| {
             let checker = Checker {
                 session: &session,
@@ -63,8 +63,10 @@ impl Check {
             let mask = secrets.mask();
             for problem in problems {
                 let problem = Problem { message: mask.text(&problem.message), ..problem };
-                // Every file of the project has this one, and it is about none of them.
-                if problem.code == Code::PrivateFileNotIgnored && !exposures.insert(problem.message.clone()) {
+                // Many files have these, and they are about none of them.
+                let is_shared =
+                    problem.code == Code::PrivateFileNotIgnored || problem.subject() == Some(&Subject::Description);
+                if is_shared && !shared.insert(problem.message.clone()) {
                     continue;
                 }
                 match problem.severity {

@@ -4,6 +4,7 @@ mod agent;
 mod changelog;
 mod check;
 mod completions;
+mod coverage;
 mod demo;
 mod edit;
 mod flags;
@@ -65,6 +66,8 @@ enum Command {
     Session(session::Session),
     /// Report what is wrong with files and folders, without sending anything
     Check(check::Check),
+    /// List the operations of an OpenAPI description that no request reaches
+    Coverage(coverage::Coverage),
     /// Print a file in the short form, which reads like a .http file
     Show(show::Show),
     /// Edit a file in the short form, with $VISUAL or $EDITOR
@@ -126,6 +129,7 @@ pub fn main() -> ExitCode {
         Some(Command::Report(report)) => report.execute(),
         Some(Command::Session(session)) => session.execute(),
         Some(Command::Check(check)) => check.execute(),
+        Some(Command::Coverage(coverage)) => coverage.execute(),
         Some(Command::Show(show)) => show.execute(),
         Some(Command::Edit(edit)) => edit.execute(),
         Some(Command::Init(init)) => init.execute(),

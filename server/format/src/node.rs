@@ -168,6 +168,15 @@ impl Node {
         })
     }
 
+    /// The path or URL of the first `openapispecLink` at or below this node. The Voiden app may wrap one in a paragraph.
+    pub fn description_path(&self) -> Option<Text> {
+        match self.role() {
+            _ if self.is(Kind::OpenApiLink) => self.attr("filePath").filter(|path| !path.is_empty()),
+            Some(Role::Prose) => self.children.iter().find_map(Self::description_path),
+            _ => None,
+        }
+    }
+
     /// All the text at and below this node, joined and trimmed.
     pub fn plain_text(&self) -> Text {
         joined_text(std::slice::from_ref(self), self.type_name.span)

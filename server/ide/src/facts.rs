@@ -3,6 +3,7 @@
 use crate::summary;
 use serde_json::Value;
 use std::collections::VecDeque;
+use voiden_ls_contract::{Shape, outline};
 use voiden_ls_model::value_path::Matching;
 use voiden_ls_model::{Found, Outcome};
 use voiden_ls_project::has_secret_name;
@@ -17,11 +18,13 @@ pub(crate) struct Fact {
     pub(crate) reference: String,
     /// Absent if it is secret, or not known. Lists and objects are left empty.
     value: Option<Value>,
+    /// Its type, where a description tells of it and no response has.
+    described_as: String,
 }
 
 impl Fact {
     fn new(field: &str, path: &str, value: Option<Value>) -> Self {
-        Self { field: field.to_owned(), reference: format!("$res.{path}"), value }
+        Self { field: field.to_owned(), reference: format!("$res.{path}"), value, described_as: String::new() }
     }
 
     pub(crate) fn expression(&self) -> String {
@@ -39,7 +42,7 @@ impl Fact {
             Some(Value::Object(_)) => "object".to_owned(),
             Some(Value::Array(_)) => "array".to_owned(),
             Some(other) => summary::glimpse(&other.to_string()),
-            None => String::new(),
+            None => self.described_as.clone(),
         }
     }
 
@@ -109,6 +112,20 @@ pub(crate) fn of(outcome: &Outcome) -> Option<Vec<Fact>> {
     }));
     facts.push(Fact::new("responseTime", "time", None));
     Some(facts)
+}
+
+/// What a description says the body holds, from the outside in.
+pub(crate) fn of_shape(root: Shape<'_>) -> Vec<Fact> {
+    let (mut facts, mut pending) = (Vec::new(), VecDeque::from([("body".to_owned(), root)]));
+    while let Some((path, shape)) = pending.pop_front().filter(|_| facts.len() < MAX_BODY_FACTS) {
+        if facts.len() + pending.len() < MAX_BODY_FACTS {
+            pending.extend(shape.item().map(|item| (format!("{path}[0]"), item)));
+            let members = shape.members().into_iter().filter(|(_, member)| !member.is_write_only());
+            pending.extend(members.filter_map(|(name, member)| Some((path.clone() + &step(name)?, member))));
+        }
+        facts.push(Fact { described_as: outline(&shape, 0), ..Fact::new(&path, &path, None) });
+    }
+    facts
 }
 
 /// The value at a plain path that starts with `body`.

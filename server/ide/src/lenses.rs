@@ -37,6 +37,7 @@ pub enum Action {
     SaveResponse,
     AssertValue,
     CaptureValue,
+    FetchDescription,
 }
 
 #[derive(Debug)]

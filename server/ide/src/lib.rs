@@ -7,6 +7,7 @@ mod annotations;
 mod app_save;
 mod compare;
 mod completion;
+mod contract;
 mod curl;
 mod curl_variables;
 mod cursor;
@@ -37,6 +38,7 @@ pub use agent_text::{
 pub use annotations::{Hint, VariableStanding, empty_row_hints, highlights, outcome_hints, value_hints};
 pub use compare::comparison_page;
 pub use completion::{Completion, CompletionKind, MAX_VARIABLES, Piece, Snippet, completions, short_completions};
+pub use contract::{new_section, usual_base};
 pub use curl::curl_command;
 pub use curl_variables::curl_variables;
 pub use diagnostics::{check, diagnostics, portability_problems, with_run_findings};

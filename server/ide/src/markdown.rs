@@ -15,3 +15,11 @@ pub fn fenced(language: &str, text: &str) -> String {
     let marks = "`".repeat((longest_backtick_run(text) + 1).max(3));
     format!("{marks}{language}\n{}\n{marks}", text.trim_end_matches('\n'))
 }
+
+/// A description's Markdown without its links, images and HTML, which an editor would load.
+pub(crate) fn prose(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 1500;
+    let start: String = text.trim().chars().take(MAX_CHARACTERS).collect();
+    let ending = if start.len() < text.trim().len() { "…" } else { "" };
+    start.replace('\\', "\\\\").replace('[', "\\[").replace('<', "\\<") + ending
+}

@@ -2,6 +2,7 @@
 
 use crate::commands::{Activities, Pages};
 use crate::convert::Converter;
+use crate::descriptions::OpenDescriptions;
 use crate::diagnostics::Pending;
 use crate::editor::Editor;
 use crate::schedule::Queues;
@@ -28,6 +29,7 @@ pub(crate) struct Connection {
     pub(crate) queues: Queues,
     pub(crate) activities: Activities,
     pub(crate) pages: Pages,
+    pub(crate) descriptions: OpenDescriptions,
     /// Cancelled when the editor shuts down or disconnects.
     pub(crate) gone: CancellationToken,
 }

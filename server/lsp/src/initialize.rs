@@ -35,6 +35,7 @@ pub(crate) fn connect(
         queues: Default::default(),
         activities: Default::default(),
         pages: Default::default(),
+        descriptions: Default::default(),
         gone,
     }
 }

@@ -8,6 +8,7 @@ mod commands;
 mod completion;
 mod connection;
 mod convert;
+mod descriptions;
 mod diagnostics;
 mod document_link;
 mod editor;

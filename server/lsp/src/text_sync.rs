@@ -3,18 +3,21 @@
 use crate::commands::PAGE_LANGUAGE;
 use crate::connection::Connection;
 use crate::uri::file_path;
-use crate::{convert, short_forms};
+use crate::{convert, descriptions, short_forms};
 use std::sync::Arc;
 use tower_lsp_server::ls_types::{
     DidChangeTextDocumentParams, FileEvent, MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
 };
-use voiden_ls_format::{Encoding, Revision, TextEdit, compose};
-use voiden_ls_store::{Buffer, Event, is_void_file, jobs, real_path};
+use voiden_ls_format::{Document, Encoding, Revision, TextEdit, compose};
+use voiden_ls_store::{Buffer, Event, is_void_file, jobs, may_be_description, real_path};
 
 pub(crate) fn did_open(connection: &Connection, item: TextDocumentItem) {
     let uri = item.uri.clone();
     if item.language_id == PAGE_LANGUAGE {
         return connection.pages.note_opened(uri);
+    }
+    if item.language_id != "voiden" && file_path(&uri).is_some_and(|path| may_be_description(&path)) {
+        return descriptions::set_text(connection, &uri, Some(Arc::new(Document::plain(item.text))));
     }
     let buffer = match short_forms::source_of(&uri) {
         Some((source, file)) => short_forms::open(connection, item, source, file),
@@ -39,19 +42,15 @@ fn open_source(connection: &Connection, item: TextDocumentItem) -> Option<Arc<Bu
 
 pub(crate) fn did_change(connection: &Connection, params: DidChangeTextDocumentParams) {
     let uri = params.text_document.uri;
-    let Some(buffer) = connection.buffer(&uri) else { return };
     let (version, changes) = (params.text_document.version, params.content_changes);
     let make = |revision: &mut Revision<'_>, change| revise(revision, change, connection.editor.encoding);
+    if let Some(document) = connection.descriptions.text(&uri) {
+        return descriptions::set_text(connection, &uri, Some(revised(&document, changes, make)));
+    }
+    let Some(buffer) = connection.buffer(&uri) else { return };
     let apply = || match connection.short_forms.get(&uri) {
         Some(short) => short.change(version, changes, make),
-        None => {
-            let (_, document) = buffer.current();
-            let mut revision = Revision::of(&document);
-            for change in changes {
-                make(&mut revision, change);
-            }
-            buffer.change(version, Arc::new(revision.finish()));
-        }
+        None => buffer.change(version, revised(&buffer.current().1, changes, make)),
     };
     match jobs::blocking("textDocument/didChange", apply) {
         Ok(()) => connection.pending.mark(uri),
@@ -62,6 +61,14 @@ pub(crate) fn did_change(connection: &Connection, params: DidChangeTextDocumentP
             did_close(connection, uri);
         }
     }
+}
+
+fn revised<C>(document: &Document, changes: Vec<C>, make: impl Fn(&mut Revision<'_>, C)) -> Arc<Document> {
+    let mut revision = Revision::of(document);
+    for change in changes {
+        make(&mut revision, change);
+    }
+    Arc::new(revision.finish())
 }
 
 fn revise(revision: &mut Revision<'_>, change: TextDocumentContentChangeEvent, encoding: Encoding) {
@@ -76,6 +83,9 @@ fn revise(revision: &mut Revision<'_>, change: TextDocumentContentChangeEvent, e
 
 pub(crate) fn did_save(connection: &Arc<Connection>, uri: &Uri) {
     short_forms::did_save(connection, uri);
+    if let Some(document) = connection.descriptions.text(uri) {
+        descriptions::set_text(connection, uri, Some(document));
+    }
     if let Some(buffer) = connection.buffer(uri) {
         // Looking is what moves the buffer's base on to the saved text.
         buffer.standing();
@@ -85,6 +95,9 @@ pub(crate) fn did_save(connection: &Arc<Connection>, uri: &Uri) {
 
 pub(crate) fn did_close(connection: &Connection, uri: Uri) {
     connection.pages.note_closed(&uri);
+    if connection.descriptions.text(&uri).is_some() {
+        descriptions::set_text(connection, &uri, None);
+    }
     let Some(buffer) = connection.buffers.lock().remove(&uri) else { return };
     buffer.close();
     connection.short_forms.close(&uri);

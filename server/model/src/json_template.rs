@@ -14,7 +14,7 @@ pub struct Fault {
 }
 
 /// The spans of the strings, comments, signs and other words.
-fn tokens(text: &str) -> Vec<Span> {
+pub fn tokens(text: &str) -> Vec<Span> {
     // A reference may hold quotes and braces of its own.
     let plain = template::with_stand_ins(text, "1");
     let (mut tokens, mut rest) = (Vec::new(), plain.trim_start());

@@ -4,7 +4,7 @@ use bigdecimal::BigDecimal;
 use std::cmp::Ordering;
 
 /// Reads a decimal number, or one that starts with `0x`, `0o` or `0b`.
-pub(crate) fn parse(text: &str) -> Option<BigDecimal> {
+pub fn parse(text: &str) -> Option<BigDecimal> {
     let text = text.trim();
     let in_radix = |(prefix, radix)| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
     [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(in_radix).map(Into::into).or_else(|| text.parse().ok())

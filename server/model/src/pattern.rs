@@ -29,7 +29,7 @@ struct Matcher {
 }
 
 /// Whether `text` holds a match. An error names the pattern, and says why there is no answer.
-pub(crate) fn is_found(pattern: &str, text: &str) -> Result<bool, String> {
+pub fn is_found(pattern: &str, text: &str) -> Result<bool, String> {
     call("test", pattern, text)
 }
 

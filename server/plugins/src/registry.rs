@@ -174,7 +174,9 @@ impl Registry<'_> {
 
     /// Downloads a file, or gives nothing if the server has no such thing.
     async fn get(&self, address: &str, token: Option<&str>) -> Result<Option<Vec<u8>>, String> {
-        let response = download(address, token, MAX_BYTES, self.os_environment).await?;
+        let response =
+            download(address, token, MAX_BYTES, self.os_environment, &voiden_ls_engine::AllowedHosts::default())
+                .await?;
         let is_spent = response.header("x-ratelimit-remaining").is_some_and(|left| left == "0");
         match response.status {
             200 => Ok(Some(response.body.whole().to_vec())),

@@ -28,7 +28,22 @@ pub(crate) fn write_up_to(limit: usize, summary: &Summary, spool: &mut Spool, ou
         page.slowest(&timings)?;
     }
     page.list("Passed", summary.passed, limit, spool, Standing::Passed)?;
+    if let Some(coverage) = &summary.coverage {
+        write!(page.out, "{}", coverage.section())?;
+    }
     writeln!(page.out, "<footer>voiden-ls {}</footer></main></body></html>", env!("CARGO_PKG_VERSION"))
+}
+
+/// All ahead of a page's content. `title` is markup.
+pub(crate) fn page_start(title: &str) -> String {
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title><style>{style}</style></head><body><main>
+"#,
+        style = include_str!("html.css"),
+    )
 }
 
 #[derive(Default)]
@@ -96,13 +111,9 @@ impl Page<'_> {
             .collect();
         writeln!(
             self.out,
-            r#"<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{verdict}</title><style>{style}</style></head><body><main>
-<h1 class="{class}">{verdict}</h1><p class="faint">{notes}</p>
+            r#"{start}<h1 class="{class}">{verdict}</h1><p class="faint">{notes}</p>
 <div class="share"><span style="flex:{passed}"></span><span style="flex:{failed}"></span></div><div class="figures">"#,
-            style = include_str!("html.css"),
+            start = page_start(&verdict),
             notes = text(&notes.join(" · ")),
         )?;
         for (figure, name) in [

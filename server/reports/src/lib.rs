@@ -2,6 +2,7 @@
 //!
 //! Each format reads the spooled entries, as often as it needs to, and so holds only one at a time.
 
+mod coverage;
 mod csv;
 pub mod excerpt;
 mod exports;
@@ -14,6 +15,7 @@ mod markup;
 pub mod style;
 mod text;
 
+pub use coverage::CoverageReport;
 pub use exports::{Export, ReportFile};
 pub use mail_settings::{Mail, MailOptions};
 pub use text::{TextReport, Verbosity};
@@ -93,6 +95,8 @@ pub struct Summary {
     pub active_plugins: Option<Vec<String>>,
     pub stop: Option<Stop>,
     pub reveals_secrets: bool,
+    /// For the HTML report, if the run's files link to a description.
+    pub coverage: Option<CoverageReport>,
     /// The folder that files are named from.
     pub base: PathBuf,
 }

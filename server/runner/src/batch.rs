@@ -1,6 +1,7 @@
 //! Sections that run one after another, and how what they remember is branched off and handed on.
 
 use crate::caller::Logins;
+use crate::contract::FailedFetches;
 use crate::memory::{Changes, Memory};
 use crate::record::RecordQueue;
 use crate::{Cancellation, Filter, Retry, Runner};
@@ -108,6 +109,7 @@ pub(crate) struct Shared {
     pub(crate) has_begun: AtomicBool,
     /// The variables that the sections would capture which the tags have left out.
     pub(crate) unchosen_captures: OnceLock<Vec<String>>,
+    pub(crate) failed_fetches: FailedFetches,
 }
 
 /// What a batch has added to the memory that it started with.
@@ -150,6 +152,7 @@ impl Runner {
                 has_bailed: AtomicBool::new(false),
                 has_begun: AtomicBool::new(false),
                 unchosen_captures: OnceLock::new(),
+                failed_fetches: FailedFetches::default(),
             }),
             has_failed: false,
             is_halted: false,

@@ -7,6 +7,7 @@ mod batch;
 mod browser;
 mod caller;
 mod cancellation;
+mod contract;
 mod cookies;
 mod destination;
 mod filter;

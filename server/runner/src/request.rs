@@ -10,6 +10,7 @@ use futures_util::FutureExt;
 use jiff::Timestamp;
 use serde_json::Value;
 use std::sync::Arc;
+use voiden_ls_analysis::contract::Link;
 use voiden_ls_analysis::{Capture, Destination, Run, Scope, View, data_rows};
 use voiden_ls_engine::{AllowedHosts, Context, Engine};
 use voiden_ls_format::{Code, Problem, Span, catalog};
@@ -78,6 +79,9 @@ impl Batch<'_> {
             outcome.captures.extend(unreached.into_iter().map(|name| (name, None)));
         }
         self.learn_secrets(&scope, environment, credentials, &mut outcome);
+        if let Some(link) = Link::of(view, section).filter(|_| outcome.response.is_some()) {
+            Box::pin(self.check_contract(view, section, &link, environment, &mut outcome)).await;
+        }
         for (name, destination) in &recalled.withheld {
             if !outcome.captures.iter().any(|(set, value)| set == name && value.is_some()) {
                 outcome.add_problem(withheld(name, destination, section.head));

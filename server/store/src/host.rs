@@ -5,10 +5,12 @@ use crate::{Session, Settings, real_path, void_files_in};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
+use voiden_ls_analysis::contract::Address;
 use voiden_ls_analysis::tools::Verdict;
 use voiden_ls_analysis::{
     CaptureSet, Choices, DEFAULT_ENVIRONMENT, Exposure, Host, NamedFile, Plugins, Run, Scope, ToolPlace,
 };
+use voiden_ls_contract::File;
 use voiden_ls_model::{Credentials, OsEnvironment};
 use voiden_ls_plugins::{Inventory, LockFile};
 use voiden_ls_project::{FileError, Project};
@@ -64,6 +66,10 @@ impl Host for Session {
 
     fn bytes(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         disk::read_bytes(&self.readable(path)?)
+    }
+
+    fn description_file(&self, address: &Address) -> Result<Arc<File>, FileError> {
+        self.read_description(address)
     }
 
     fn exposure(&self, file: &Path) -> Option<Exposure> {

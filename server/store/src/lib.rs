@@ -7,6 +7,7 @@ mod backlog;
 mod capture_cache;
 mod captures;
 mod dependencies;
+mod descriptions;
 mod discovery;
 mod documents;
 mod edit;
@@ -35,6 +36,7 @@ mod watch;
 
 pub use backlog::Backlog;
 pub use dependencies::Dependencies;
+pub use descriptions::{UnsavedDescription, may_be_description};
 pub use discovery::{Search, folders_in, is_void_file, request_files_in, search_void_files, void_files_in};
 pub use documents::{Buffer, BufferEdit, ChangeError, EditSink, Standing, WriteError, read_text, real_path};
 pub use events::{Event, Listener};
@@ -62,6 +64,7 @@ pub struct Store {
     /// Set by a command, whose store is its own.
     pub hub: OnceLock<Arc<dyn HubAccess>>,
     documents: documents::Documents,
+    descriptions: descriptions::Descriptions,
     known_texts: known_texts::KnownTexts,
     ledger: ledger::Ledger,
     indexes: index::Indexes,
@@ -77,6 +80,7 @@ impl Store {
             state,
             hub: OnceLock::new(),
             documents: documents::Documents::default(),
+            descriptions: descriptions::Descriptions::default(),
             known_texts: known_texts::KnownTexts::default(),
             ledger: ledger::Ledger::default(),
             indexes: index::Indexes::default(),

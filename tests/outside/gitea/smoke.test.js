@@ -34,6 +34,29 @@ test("the smoke suite against Gitea", async (t) => {
     assert.deepEqual(await gitea.holdings(), NOTHING);
   });
 
+  await t.test("keeps to Gitea's own description, where a renamed member marks the requests that use it", async (t) => {
+    const description = await (await fetch(`${gitea.url}/swagger.v1.json`)).json();
+    sandbox.write("swagger.json", JSON.stringify(description));
+    await sandbox.writeShort(".voiden-inherited.void", "@openapi swagger.json\n");
+    t.after(() => fs.rmSync(sandbox.path(".voiden-inherited.void")));
+    const marks = async () => {
+      /** @type {{ code: string, message: string }[]} */
+      const diagnostics = JSON.parse(await sandbox.run("voiden-ls", ["check", "--json"])).diagnostics;
+      return diagnostics.map(({ code, message }) => `${code}: ${message}`);
+    };
+    assert.deepEqual(await marks(), []);
+    await sandbox.run("voiden-ls", ["run", "smoke.void"]).catch((error) => assert.fail(error.stdout));
+    const { covered, missing } = JSON.parse(await sandbox.run("voiden-ls", ["coverage", "--json"]));
+    assert.ok(covered > 10 && !missing.includes("POST /user/repos") && missing.includes("GET /version"));
+
+    const { Issue, CreateLabelOption } = description.definitions;
+    Issue.properties = { ...Issue.properties, state: undefined, status: Issue.properties.state };
+    CreateLabelOption.properties = { ...CreateLabelOption.properties, color: undefined, colour: CreateLabelOption.properties.color };
+    CreateLabelOption.required = ["name", "colour"];
+    sandbox.write("swagger.json", JSON.stringify(description));
+    assert.deepEqual(await marks(), ["TODO"]);
+  });
+
   await t.test("leaves nothing behind after a failure", async () => {
     const output = await failing("--bail", "--env-var", "ISSUE_COUNT=4");
     assert.match(output, /There are three/);

@@ -38,6 +38,21 @@ test("one fix mends every stamp, and an unknown plugin names the editor's settin
   await eventually(async () => assert.doesNotMatch(await neovim.text(), /voiden-rest-api\n.*9\.0\.0/));
 });
 
+test("the unsaved text of a description counts until it is thrown away", async (t) => {
+  const sandbox = new Sandbox(t);
+  sandbox.write("api.yaml", "openapi: 3.1.0\npaths:\n  /orders: { get: {} }\n");
+  await sandbox.writeShort(filePath, "@openapi api.yaml\nGET http://127.0.0.1/orders\n");
+  const neovim = await Neovim.onOrders(sandbox);
+  const codes = () => neovim.lua(`return vim.tbl_map(function(it) return it.code end, vim.diagnostic.get())`);
+  await neovim.goTo("/orders");
+  await neovim.type("<C-]>");
+  await neovim.shows(/orders: \{ get/);
+  await neovim.type("cwpost<Esc>");
+  await eventually(async () => assert.deepEqual(await codes(), ["unknown-operation"]));
+  await neovim.command("edit!");
+  await eventually(async () => assert.deepEqual(await codes(), []));
+});
+
 test("a variable is renamed together with its column", async (t) => {
   const sandbox = new Sandbox(t);
   sandbox.write("rows.csv", "user,id\nuser,1\n");

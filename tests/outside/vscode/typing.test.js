@@ -90,3 +90,26 @@ test("bodies and scripts behave as their languages, and prose stays prose", asyn
   await code.sees(code.panel, '"Bearer ***"');
   await saved(/\nAuth\n\n```void[^]*\{\{TOKEN\}\}"/);
 });
+
+test("a description completes a body, opens at its line, and counts before it is saved", async (t) => {
+  const sandbox = new Sandbox(t);
+  const schema = "{ content: { application/json: { schema: { properties: { size: { enum: [small, large] } } } } } }";
+  sandbox.write("api.yaml", `openapi: 3.1.0\npaths:\n  /orders:\n    post:\n      requestBody: ${schema}\n`);
+  await sandbox.writeShort("api.void", "@openapi api.yaml\nPOST http://127.0.0.1/orders\n\n{\n}\n");
+  const code = await Workbench.open(t, sandbox, { file: "api.void" });
+  const [{ keyboard }, problems] = [code.page, code.page.locator('[id="status.problems"]')];
+
+  await code.lens("Run section").waitFor();
+  await code.goTo(sandbox.lineOf("api.void", "body: |") + 1);
+  await code.complete('"si', "size");
+  await code.complete("la", "large");
+  await code.sees(code.editor, '{"size": "large"');
+  await code.sees(problems, /0\s+0/);
+
+  await keyboard.press("F12");
+  await code.page.locator(".tab.active", { hasText: "api.yaml" }).waitFor();
+  await code.typeAndPause("x");
+  await code.sees(problems, /0\s+1/);
+  await code.command("File: Revert File");
+  await code.sees(problems, /0\s+0/);
+});

@@ -20,6 +20,10 @@ const FLAGS: [(ReportFormat, &str, &str); 4] = [
 pub(crate) struct Exports(pub(super) Vec<Export>);
 
 impl Exports {
+    pub(crate) fn has_page(&self) -> bool {
+        self.0.iter().any(|export| matches!(export.format, ReportFormat::Html))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -63,6 +67,6 @@ impl FromArgMatches for Exports {
 }
 
 /// Refuses a `.void` file: in `--junit api/*.void`, the flag takes the first file for its value.
-fn report_path(path: PathBuf) -> Result<PathBuf, &'static str> {
+pub(crate) fn report_path(path: PathBuf) -> Result<PathBuf, &'static str> {
     if is_void_file(&path) { Err("the report would replace that `.void` file; name a file for it") } else { Ok(path) }
 }

@@ -5,7 +5,7 @@ mod exports;
 mod mail;
 
 pub(crate) use details::Details;
-pub(crate) use exports::Exports;
+pub(crate) use exports::{Exports, report_path};
 pub(crate) use mail::MailFlags;
 pub(crate) use voiden_ls_reports::{Stop, Summary, TextReport};
 

@@ -165,7 +165,7 @@ impl Run {
         runner.workspace.close().await;
 
         let stop = interruption.map(|_| Stop::Interrupt).or(collector.has_bailed().then_some(Stop::Bail));
-        let Collected { summary, mut spool, refused } = collector.finish(stop)?;
+        let Collected { mut summary, mut spool, refused } = collector.finish(stop)?;
         ensure!(
             summary.total() > 0 || stop.is_some() || suite.other_shards_have_request(session),
             "these files hold no request; `voiden-ls check` may say why"
@@ -174,6 +174,9 @@ impl Run {
             reports::print_json(&summary, &mut spool)?;
         } else {
             reports::print_summary(&summary);
+        }
+        if self.exports.has_page() {
+            summary.coverage = crate::coverage::report_on(session, files);
         }
         let mail = mail.filter(|_| interruption.is_none());
         if let Some(verdict) = reports::deliver(&self.exports, mail, &summary, &mut spool).await?.or(interruption) {

@@ -2,6 +2,7 @@
 
 use super::outgoing::Outgoing;
 use super::{Clients, Live, MAX_REDIRECTS, address};
+use crate::AllowedHosts;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use http::Method;
@@ -19,12 +20,13 @@ pub async fn download(
     token: Option<&str>,
     max_bytes: usize,
     environment: &OsEnvironment,
+    allowed_hosts: &AllowedHosts,
 ) -> Result<Response, String> {
     let first = Url::parse(first).map_err(|error| format!("`{first}` is not a URL: {error}"))?;
     if !matches!(first.scheme(), "http" | "https") {
         return Err(format!("`{first}` is not an HTTP URL"));
     }
-    let fetched = tokio::time::timeout(TIME_LIMIT, fetch(&first, token, max_bytes, environment)).await;
+    let fetched = tokio::time::timeout(TIME_LIMIT, fetch(&first, token, max_bytes, environment, allowed_hosts)).await;
     fetched.unwrap_or_else(|_| Err(format!("the download of {first} took more than {TIME_LIMIT:?}; try again")))
 }
 
@@ -33,10 +35,12 @@ async fn fetch(
     token: Option<&str>,
     max_bytes: usize,
     environment: &OsEnvironment,
+    allowed_hosts: &AllowedHosts,
 ) -> Result<Response, String> {
     let clients = Clients::default();
     let mut url = first.clone();
     for _ in 0..=MAX_REDIRECTS {
+        allowed_hosts.check(&url).map_err(|failure| failure.to_string())?;
         let token = token.filter(|_| url.origin() == first.origin());
         let (head, live) = get(&clients, &url, token, environment).await?;
         let Some(location) = head.header("location").filter(|_| (300..400).contains(&head.status)) else {

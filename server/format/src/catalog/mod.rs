@@ -240,8 +240,9 @@ block_types! {
     CodeBlock = "codeBlock": block(Prose, "A code sample. It is never run."),
     Table = "table": block(Prose, "Rows of cells. On its own it is prose."),
     Text = "text": block(Prose, "A run of text."),
-    OpenApiLink = "openapispecLink": block(Prose, "The OpenAPI description that the Voiden app checks responses against. It has no effect here.")
-        .attrs(&["filePath", "filename", "isExternal"]),
+    OpenApiLink = "openapispecLink": block(Prose, "The OpenAPI description that the request and its response are checked against.")
+        .attrs(&["filePath", "filename", "isExternal"])
+        .snippet("  filePath: «openapi.yaml»"),
     FileLink = "fileLink": block(Prose, "A file, by its path from the project root.").attrs(&["filePath", "filename"]),
 }
 

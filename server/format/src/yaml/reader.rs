@@ -22,7 +22,7 @@ pub fn parse(source: &str) -> Result<Yaml, YamlError> {
         source,
         bom_stand_in,
         events: Parser::new_from_str(source),
-        byte_offsets: (!source.is_ascii()).then(|| source.char_indices().map(|(offset, _)| offset).collect()),
+        wide_characters: wide_characters(source),
         anchors: HashMap::new(),
         copied: 0,
     };
@@ -57,6 +57,14 @@ fn bom_stand_in(source: &str) -> Option<char> {
     ('\u{e000}'..='\u{f8ff}').find(|c| !used.contains(c))
 }
 
+fn wide_characters(source: &str) -> Vec<(usize, usize)> {
+    if source.is_ascii() {
+        return Vec::new();
+    }
+    let wide = source.char_indices().enumerate().filter(|(_, (_, character))| !character.is_ascii());
+    wide.map(|(index, (offset, character))| (index + 1, offset + character.len_utf8())).collect()
+}
+
 fn error(span: Span, message: impl Into<String>) -> YamlError {
     YamlError { span, message: message.into() }
 }
@@ -65,16 +73,17 @@ struct Reader<'a> {
     source: &'a str,
     bom_stand_in: Option<char>,
     events: Parser<'a, saphyr_parser::StrInput<'a>>,
-    /// The parser counts characters. Absent for ASCII, where they are bytes.
-    byte_offsets: Option<Vec<usize>>,
+    /// The parser counts characters. For each of several bytes, this has where it ends in characters and in bytes.
+    wide_characters: Vec<(usize, usize)>,
     anchors: HashMap<usize, Yaml>,
     copied: usize,
 }
 
 impl<'a> Reader<'a> {
     fn byte_offset(&self, marker: saphyr_parser::Marker) -> usize {
-        let offset = self.byte_offsets.as_ref().map_or(Some(marker.index()), |all| all.get(marker.index()).copied());
-        offset.unwrap_or(usize::MAX).min(self.source.len())
+        let earlier = &self.wide_characters[..self.wide_characters.partition_point(|it| it.0 <= marker.index())];
+        let (characters, bytes) = earlier.last().copied().unwrap_or_default();
+        (bytes + marker.index() - characters).min(self.source.len())
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Span), YamlError> {

@@ -18,8 +18,9 @@ pub(crate) use typed_request::is_request_line;
 use crate::diagnostics::with_block_fix;
 use crate::lenses::{OPEN_SHORT, RUN_PASTED};
 use crate::{Action, diagnostics, lenses, occurrences};
+use voiden_ls_analysis::contract::Link;
 use voiden_ls_analysis::{Context, SectionChoice, Snapshot};
-use voiden_ls_format::{Code, Document, Fix, Problem, Span, Subject, TextEdit};
+use voiden_ls_format::{Code, Document, Fix, Kind, Problem, Span, Subject, TextEdit};
 use voiden_ls_project::Selection;
 
 /// Something that the person can choose to do at the cursor.
@@ -88,8 +89,18 @@ pub fn code_actions(snapshot: &Snapshot, selected: Span, running: &[SectionChoic
     let Some(place) = here.iter().find(|section| section.heading.is_runnable) else { return actions };
     let choice = snapshot.choices().remove(&place.index).unwrap_or_default();
     actions.push(command("Copy as curl".to_owned(), Action::CopyAsCurl, choice.clone()));
+    let (view, section) = (place.chunk.view(), place.resolved());
+    let is_remote = |link: Link| link.address(view, view.environment()).is_ok_and(|it| it.scheme() != "file");
+    if section.request().is_some_and(|request| request.is(Kind::GraphQl)) {
+        actions.push(command(
+            "Fetch the schema from this endpoint".to_owned(),
+            Action::FetchDescription,
+            choice.clone(),
+        ));
+    } else if Link::of(view, section).is_some_and(is_remote) {
+        actions.push(command("Fetch the description anew".to_owned(), Action::FetchDescription, choice.clone()));
+    }
     if let Some(run) = snapshot.latest_runs().get(&place.index) {
-        let (view, section) = (place.chunk.view(), place.resolved());
         if view.recorded(section).is_some() {
             let title = "Compare the last response with the recorded one".to_owned();
             actions.push(command(title, Action::CompareResponse, choice));
@@ -123,6 +134,7 @@ fn quick_fix(problem: Problem, document: &Document) -> Option<CodeAction> {
         }
         Code::LiteralCredential => command("Move it to the private environment file", Action::MoveCredential),
         Code::PrivateFileNotIgnored => command("Keep the private files out of Git", Action::IgnorePrivateFiles),
+        Code::UnfetchedDescription => command("Fetch the description", Action::FetchDescription),
         Code::PluginDisabled => command("Enable the plugin", Action::EnablePlugin),
         _ => problem.fix.clone().map(|fix| (fix.title, Effect::Edit(fix.edits)))?,
     };

@@ -38,7 +38,11 @@ pub(super) fn in_prose(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
     let labelled = catalog::BLOCK_TYPES.iter().map(|it| (it.name, it)).chain([("grpc", &catalog::GRPC_REQUEST)]);
     let blocks = labelled.filter_map(|(label, it)| Some(offer(document, label, it.help, span, &fence(it)?)));
     let blocks = blocks.map(|completion| keeping(document, completion, &for_this_section));
-    sections.chain(blocks).map(|it| Completion { lead: lead.to_owned(), ..it }).collect()
+    sections
+        .chain(blocks)
+        .chain(crate::contract::in_prose(snapshot, span))
+        .map(|it| Completion { lead: lead.to_owned(), ..it })
+        .collect()
 }
 
 /// Between fences that the person has typed.

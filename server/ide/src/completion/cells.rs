@@ -1,6 +1,7 @@
 //! What a cell can hold, by its table, its column and the cells before it.
 
 use super::{Choice, Site, http};
+use crate::contract;
 use voiden_ls_format::Kind;
 use voiden_ls_model::auth::AUTH_TYPES;
 use voiden_ls_model::operators::{OPERATORS, operator};
@@ -14,7 +15,18 @@ const RESPONSE_FACTS: [(&str, &str); 4] = [
     ("certificateDays", "until the server's certificate expires"),
 ];
 
+/// Those of the API's description come first.
 pub(super) fn choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    if let Some(described) = site.described.as_ref().filter(|_| column < 2) {
+        let found = contract::cell_choices(described, site.cursor.block_kind(), earlier.first().copied());
+        choices.extend(found.into_iter().map(|(value, detail)| Choice::new(value, detail)));
+    }
+    choices.extend(usual_choices(site, column, earlier));
+    choices
+}
+
+fn usual_choices(site: &Site<'_>, column: usize, earlier: &[&str]) -> Vec<Choice> {
     let is_named = |name: &str| earlier.first().is_some_and(|first| first.eq_ignore_ascii_case(name));
     match (site.cursor.block_kind(), column) {
         (Kind::Headers, 0) => http::HEADERS.iter().map(|(name, _)| Choice::new(*name, "")).collect(),

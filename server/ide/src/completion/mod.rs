@@ -16,6 +16,7 @@ pub use short::short_completions;
 pub use snippet::{Piece, Snippet};
 pub use variables::MAX_VARIABLES;
 
+use crate::contract::{self, Described, Typing};
 use crate::cursor::{Cursor, Place, Scalar};
 use crate::facts::{self, Fact};
 use crate::occurrences;
@@ -89,6 +90,7 @@ struct Site<'a> {
     cursor: Cursor<'a>,
     /// The place in the snapshot's document. In a short form, the cursor counts in another text.
     offset: usize,
+    described: Option<Described<'a>>,
 }
 
 /// In the order in which they are most likely wanted.
@@ -97,10 +99,11 @@ pub fn completions(snapshot: &Snapshot, offset: usize) -> Vec<Completion> {
         return found;
     }
     let Some(cursor) = Cursor::at(&snapshot.document, offset) else { return blocks::in_prose(snapshot, offset) };
-    let site = Site { snapshot, view: snapshot.chunk_at(offset).view(), cursor, offset };
+    let site = Site::new(snapshot, cursor, offset);
     if let Some(found) = steps::complete(&site)
         .or_else(|| members::complete(&site))
         .or_else(|| variables::complete(&site))
+        .or_else(|| site.described_text())
         .or_else(|| blocks::in_empty_fence(&site))
     {
         return found;
@@ -122,7 +125,18 @@ fn script_members(snapshot: &Snapshot, offset: usize, shown: &Document, shown_at
     script_api::complete(shown, shown_at)
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
+    fn new(snapshot: &'a Snapshot, cursor: Cursor<'a>, offset: usize) -> Self {
+        let view = snapshot.chunk_at(offset).view();
+        Self { snapshot, view, cursor, offset, described: Described::at(view, offset) }
+    }
+
+    /// What a description has for a URL, a body or a query.
+    fn described_text(&self) -> Option<Vec<Completion>> {
+        let typing = Typing { offset: self.offset, shown: self.cursor.document, shown_at: self.cursor.offset };
+        contract::completions(self.described.as_ref()?, typing)
+    }
+
     fn values(&self, key: &str) -> Vec<Choice> {
         match key {
             "type" => self.types(),
@@ -170,10 +184,16 @@ impl Site<'_> {
         missing.map(complete).collect()
     }
 
-    /// What the last response of this section held; without one, what any response holds.
+    /// What the last response of this section held, or else what any response holds, and what its description adds.
     fn facts(&self) -> Vec<Fact> {
         let runs = self.snapshot.latest_runs();
         let run = self.snapshot.sections_at(self.offset).find_map(|section| runs.get(&section.index));
-        run.and_then(|run| facts::of(&run.outcome)).unwrap_or_else(facts::of_any_response)
+        let mut found = run.and_then(|run| facts::of(&run.outcome)).unwrap_or_else(facts::of_any_response);
+        if let Some(shape) = self.described.as_ref().and_then(|it| it.operation()?.success_shape()) {
+            let mut described = facts::of_shape(shape);
+            described.retain(|fact| found.iter().all(|known| known.field != fact.field));
+            found.extend(described);
+        }
+        found
     }
 }

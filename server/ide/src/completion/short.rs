@@ -1,6 +1,7 @@
 //! Completion in a short form. The choices are those of the source, written as they are and not as YAML.
 
 use super::{Choice, Completion, CompletionKind, Site, Snippet, cells, http, members, steps, variables};
+use crate::contract;
 use crate::cursor::{Cursor, Place};
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_convert::short::{DIRECTIVES, ShortForm, Spot, shown_capture};
@@ -22,7 +23,11 @@ pub fn short_completions(snapshot: &Snapshot, form: &ShortForm, offset: usize) -
     }
     let Some(spot) = form.spot(offset) else { return Vec::new() };
     let (kind, first, place, span) = match &spot {
-        Spot::LineStart { span, has_request } => return line_starts(form, *span, *has_request),
+        Spot::LineStart { span, has_request } => {
+            let mut found = line_starts(form, *span, *has_request);
+            found.extend(contract::in_short_form(snapshot, form.in_source(offset), form.view(), *span, *has_request));
+            return found;
+        }
         Spot::Cell { kind, column, earlier, first, span } => {
             (*kind, first.as_str(), Place::Cell(*column, earlier.iter().map(String::as_str).collect()), *span)
         }
@@ -31,9 +36,11 @@ pub fn short_completions(snapshot: &Snapshot, form: &ShortForm, offset: usize) -
     };
     let (cursor, offset) =
         (Cursor::in_short_form(form.view(), offset, kind, first, place, span), form.in_source(offset));
-    let site = Site { snapshot, view: snapshot.chunk_at(offset).view(), cursor, offset };
-    if let Some(found) =
-        steps::complete(&site).or_else(|| members::complete(&site)).or_else(|| variables::complete(&site))
+    let site = Site::new(snapshot, cursor, offset);
+    if let Some(found) = steps::complete(&site)
+        .or_else(|| members::complete(&site))
+        .or_else(|| variables::complete(&site))
+        .or_else(|| site.described_text().filter(|_| spot == Spot::Text))
     {
         return found;
     }

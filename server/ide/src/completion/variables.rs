@@ -13,7 +13,7 @@ pub const MAX_VARIABLES: usize = 50;
 
 /// Absent unless the cursor is inside a reference.
 pub(super) fn complete(site: &Site<'_>) -> Option<Vec<Completion>> {
-    let Site { snapshot, view, cursor, offset } = site;
+    let Site { snapshot, view, cursor, offset, .. } = site;
     let (_, typed) = cursor.before().rsplit_once("{{").filter(|(_, typed)| !typed.contains('}'))?;
     let (end, closing, other_edits) = surroundings(cursor);
     let span = Span::new(cursor.offset - typed.trim_start().len(), end);

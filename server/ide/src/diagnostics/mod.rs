@@ -38,6 +38,7 @@ pub fn diagnostics(snapshot: &Snapshot) -> Vec<Problem> {
     tools::add_problems(snapshot, &mut problems);
 
     problems.sort_by_key(|problem| problem.span);
+    crate::contract::report_once(&mut problems);
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert((problem.span, problem.message.clone())));
     problems

@@ -2,7 +2,7 @@
 
 use super::credentials;
 use super::variables::{Promises, VariableCheck};
-use crate::{data, embedded};
+use crate::{contract, data, embedded};
 use voiden_ls_analysis::record::outdated_record;
 use voiden_ls_analysis::{ChunkAnalysis, Stitch, View};
 use voiden_ls_format::catalog::Role;
@@ -40,7 +40,16 @@ impl ChunkCheck {
             let rows =
                 data::rows_of(view, section).map_err(|problem| found.push(as_limitation(problem))).unwrap_or_default();
             let environment = rows.first().map(|row| view.environment().beneath(&row.variables));
-            found.extend(variables.check(view, environment.as_ref().unwrap_or(view.environment()), plan, earlier));
+            let environment = environment.as_ref().unwrap_or(view.environment());
+            found.extend(variables.check(view, environment, plan, earlier));
+            let against_description = contract::problems(view, section, plan, environment).into_iter();
+            // The line of a link is no part of what is wrong with its description.
+            problems.extend(against_description.map(|problem| match problem.subject() {
+                Some(Subject::Description) => {
+                    Problem { span: view.sources.own_span(problem.span).unwrap_or(section.head), ..problem }
+                }
+                _ => view.sources.bring_home(problem, section.head),
+            }));
             found.extend(
                 plan.assertions.iter().filter_map(|assertion| assertion.broken_schema(&view.sources, view.files())),
             );

@@ -26,7 +26,7 @@ pub fn file_links(snapshot: &Snapshot) -> Vec<FileLink> {
         let mut paths = chunk.chunk.file_mentions().to_vec();
         for node in chunk.chunk.blocks().iter().filter_map(|block| block.node.as_deref()) {
             paths.extend(node.descendants().filter_map(|node| node.attr("originalFile")));
-            paths.extend(node.file_paths());
+            paths.extend(node.file_paths().chain(node.description_path()));
             paths.extend(node.table_rows().flat_map(|row| &row.cells).flat_map(|cell| cell.files.clone()));
         }
         let mut links = Vec::new();

@@ -23,7 +23,8 @@ pub struct Target {
 pub fn definitions(snapshot: &Snapshot, offset: usize) -> Vec<Target> {
     let view = snapshot.view();
     let Some(Occurrence { symbol, .. }) = occurrences::at(view.document(), offset) else {
-        return links::target_at(view, offset).into_iter().collect();
+        let described = || crate::contract::subject_at(snapshot, offset)?.target;
+        return links::target_at(view, offset).or_else(described).into_iter().collect();
     };
     let own: Vec<Occurrence> =
         occurrences::captures_in(snapshot).into_iter().filter(|it| it.symbol == symbol).collect();

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
+use voiden_ls_analysis::contract::Address;
 use voiden_ls_analysis::tools::{self, Verdict};
 use voiden_ls_analysis::{
     CaptureSet, Choices, Context, Exposure, Host, Pattern, Plugins, Run, Scope, Snapshot, Source, ToolPlace,
 };
+use voiden_ls_contract::File;
+use voiden_ls_convert::short::ShortForm;
 use voiden_ls_format::compose::quoted;
 use voiden_ls_format::{Document, Span, TextEdit};
 use voiden_ls_model::Credentials;
@@ -34,6 +37,20 @@ pub(crate) fn edited(snapshot: &Arc<Snapshot>, old: &str, new: &str) -> Arc<Snap
     let start = snapshot.document.text().find(old).expect("the text is there");
     let edit = TextEdit::replace(Span::new(start, start + old.len()), new);
     snapshot.updated(&Arc::new(snapshot.document.edited(&edit)))
+}
+
+/// The blocks that a short form stands for.
+pub(crate) fn from_short(text: &str) -> String {
+    let form = ShortForm::of(&Document::parse(String::new())).edited(Document::plain(text.to_owned()));
+    assert_eq!(form.problems(), [], "{text}");
+    form.source().text().to_owned()
+}
+
+/// Each problem as its code and the text that it marks, but for those about variables.
+pub(crate) fn contract_marks(files: Fixture<'_>) -> Vec<String> {
+    let (snapshot, _) = open(files);
+    let problems = voiden_ls_ide::check(&snapshot).into_iter().filter(|it| it.code.name() != "undefined-variable");
+    problems.map(|it| format!("{} {}", it.code.name(), snapshot.document.slice(it.span))).collect()
 }
 
 pub(crate) fn block(yaml: &str) -> String {
@@ -141,6 +158,11 @@ impl Host for Memory {
 
     fn runs(&self, _: &Path, _: &str) -> Vec<Arc<Run>> {
         Vec::new()
+    }
+
+    fn description_file(&self, address: &Address) -> Result<Arc<File>, FileError> {
+        let Address::File(path) = address else { return Err(FileError::Missing) };
+        Ok(File::new(path.clone(), Arc::new(Document::plain(self.text(path)?))))
     }
 
     fn syntax_error(&self, _: &str) -> Option<(usize, String)> {

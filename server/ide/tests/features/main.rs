@@ -2,8 +2,11 @@
 
 mod actions;
 mod completion;
+mod contract;
 mod diagnostics;
 mod fixture;
+mod generated;
+mod graphql;
 mod hover;
 mod navigation;
 mod reading;

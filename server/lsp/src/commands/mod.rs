@@ -2,6 +2,7 @@
 
 mod activities;
 mod describe_file;
+mod fetch_description;
 mod fixes;
 mod new_request;
 mod pages;
@@ -32,7 +33,7 @@ use voiden_ls_format::merge::Merging;
 use voiden_ls_format::{Span, TextEdit};
 use voiden_ls_ide::{Action, Addition};
 
-const COMMANDS: [(&str, Action); 25] = [
+const COMMANDS: [(&str, Action); 26] = [
     ("voiden.runSection", Action::RunSection),
     ("voiden.recordResult", Action::RecordResult),
     ("voiden.runFile", Action::RunFile),
@@ -58,6 +59,7 @@ const COMMANDS: [(&str, Action); 25] = [
     ("voiden.saveResponse", Action::SaveResponse),
     ("voiden.assertValue", Action::AssertValue),
     ("voiden.captureValue", Action::CaptureValue),
+    ("voiden.fetchDescription", Action::FetchDescription),
 ];
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -198,6 +200,7 @@ impl Call<'_> {
             Action::SaveResponse => viewer::save(self),
             Action::AssertValue => viewer::add_row(self, Addition::Assertion).await,
             Action::CaptureValue => viewer::add_row(self, Addition::Capture).await,
+            Action::FetchDescription => fetch_description::execute(self).await,
             Action::RunWithNeeded => run::with_needed(self).await,
             Action::RunFile => run::sections(self, SectionChoice::default().sections(&self.view)?).await,
             Action::Cancel => run::cancel(self),

@@ -3,6 +3,7 @@
 mod add_request;
 mod brief;
 mod check_file;
+mod describe_api;
 mod edit_document;
 mod environments;
 mod list_requests;
@@ -50,6 +51,7 @@ pub(crate) static TOOLS: &[ToolEntry] = &[
     entry::<send_request::SendRequest>(),
     entry::<list_runs::ListRuns>(),
     entry::<set_variables::SetVariables>(),
+    entry::<describe_api::DescribeApi>(),
     entry::<plugins::ListPlugins>(),
     entry::<plugins::InstallPlugin>(),
     entry::<plugins::UpdatePlugin>(),

@@ -3,12 +3,12 @@
 use crate::numbers;
 use serde_json::Value;
 
-pub(super) fn is_uuid(text: &str) -> bool {
+pub fn is_uuid(text: &str) -> bool {
     text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
 }
 
 /// A date that exists, written with dashes. A time, with or without an offset, may follow it.
-pub(super) fn is_iso_date(text: &str) -> bool {
+pub fn is_iso_date(text: &str) -> bool {
     let has_dashes = text.split(['T', 't', ' ']).next().unwrap_or_default().split('-').map(str::len).eq([4, 2, 2]);
     has_dashes && (text.parse::<jiff::Timestamp>().is_ok() || text.parse::<jiff::civil::DateTime>().is_ok())
 }

@@ -1,6 +1,6 @@
 //! What each operator means. Numbers are compared exactly, however long they are.
 
-mod formats;
+pub mod formats;
 
 use crate::found::Found;
 use crate::{json_text, numbers, pattern};

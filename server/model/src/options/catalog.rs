@@ -2,8 +2,8 @@
 
 use super::run::{DATA, RETRY};
 use super::{
-    CertificateChoice, HttpVersion, OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, Options, PART_DISPOSITION,
-    PART_FILENAME, PART_TYPE, SEND_EMPTY_VALUES, flag, parse_duration,
+    CONTRACT, CertificateChoice, HttpVersion, OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, Options,
+    PART_DISPOSITION, PART_FILENAME, PART_TYPE, SCHEMA, SEND_EMPTY_VALUES, Strictness, flag, parse_duration,
 };
 use voiden_ls_format::{Text, quoted_list};
 
@@ -222,6 +222,21 @@ pub static OPTIONS: &[OptionType] = &[
             }
             Ok(())
         },
+        ..PLAIN
+    },
+    OptionType {
+        name: CONTRACT,
+        help: "`warn` lets a response pass that breaks the API's description, and `off` checks nothing against that.",
+        examples: &["warn", "off", "fail"],
+        takes_no_variable: true,
+        set: |_, value| Strictness::parse(value).map(drop),
+        ..PLAIN
+    },
+    OptionType {
+        name: SCHEMA,
+        help: "The file with the schema that a GraphQL query is checked against.",
+        examples: &["schema.graphql"],
+        takes_no_variable: true,
         ..PLAIN
     },
     OptionType {

@@ -31,6 +31,8 @@ pub struct Options {
 /// The option that decides which rows a plan has, and so is read before any variable is filled in.
 pub(crate) const SEND_EMPTY_VALUES: &str = "send_empty_values";
 pub(crate) const OPERATION_NAME: &str = "operation_name";
+pub(crate) const CONTRACT: &str = "contract";
+pub(crate) const SCHEMA: &str = "schema";
 /// The option that keeps default headers from being added.
 pub const OMIT_HEADERS: &str = "omit_headers";
 /// The headers that are added unasked, and that a request can do without.
@@ -54,6 +56,25 @@ impl CertificateChoice {
     pub fn leave_origin(&mut self) {
         if matches!(self, Self::Profile(_)) {
             *self = Self::ByHost;
+        }
+    }
+}
+
+/// What follows if a request or its response breaks the API's description.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Strictness {
+    Fail,
+    Warn,
+    Off,
+}
+
+impl Strictness {
+    fn parse(value: &Text) -> Result<Self, String> {
+        match value.value.to_ascii_lowercase().as_str() {
+            "fail" => Ok(Self::Fail),
+            "warn" => Ok(Self::Warn),
+            "off" => Ok(Self::Off),
+            _ => Err("write `fail`, `warn` or `off`".to_owned()),
         }
     }
 }
@@ -146,8 +167,21 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 }
 
 pub fn operation_name(rows: &[Pair]) -> Option<Text> {
-    let row = rows.iter().rfind(|row| row.key.value.eq_ignore_ascii_case(OPERATION_NAME))?;
-    Some(row.value.clone()).filter(|name| !name.is_empty())
+    written(rows, OPERATION_NAME)
+}
+
+pub fn strictness(rows: &[Pair]) -> Strictness {
+    written(rows, CONTRACT).and_then(|value| Strictness::parse(&value).ok()).unwrap_or(Strictness::Fail)
+}
+
+/// The path of a GraphQL schema.
+pub fn schema_file(rows: &[Pair]) -> Option<Text> {
+    written(rows, SCHEMA)
+}
+
+fn written(rows: &[Pair], name: &str) -> Option<Text> {
+    let row = rows.iter().rfind(|row| row.key.value.eq_ignore_ascii_case(name))?;
+    Some(row.value.clone()).filter(|value| !value.is_empty())
 }
 
 /// Whether the rows, as they are written, keep this default header from being added.

@@ -13,8 +13,10 @@ impl Section {
     /// Inheritance is by whole block type: a section that has a type takes nothing of it from above.
     pub(super) fn inherit(&mut self, inherited: &[Block], sources: &Sources, gate: &Gate) {
         for block in inherited {
-            let is_overridden =
-                |node: &Arc<Node>| self.nodes().any(|own| own.is_named(&node.type_name.value) && !defers(own));
+            let is_overridden = |node: &Arc<Node>| match node.description_path() {
+                Some(_) => self.nodes().any(|own| own.description_path().is_some()),
+                None => self.nodes().any(|own| own.is_named(&node.type_name.value) && !defers(own)),
+            };
             if !block.node.as_ref().is_some_and(is_overridden) {
                 self.push(Item { is_separator: false, ..Item::from(block.clone()) }, sources, gate);
             }
@@ -31,6 +33,13 @@ impl Section {
 }
 
 impl Sources {
+    /// The path or URL of the nearest description that the file inherits. Its span is of another file.
+    pub fn inherited_description(&self, files: &dyn Files) -> Option<Text> {
+        let mut documents = inherited_paths(self).into_iter().filter_map(|path| files.document(&path).ok());
+        documents
+            .find_map(|document| document.blocks().iter().find_map(|block| block.node.as_ref()?.description_path()))
+    }
+
     /// The nearest table of each type that the file inherits. An inherited file has none, since it hands no link down.
     pub fn inherited_tables(&self, files: &dyn Files) -> Vec<InheritedTable> {
         if self.path().ends_with(INHERITED_FILE) || !self.paths().any(|path| path.ends_with(INHERITED_FILE)) {
@@ -62,6 +71,7 @@ pub(super) fn inherited_blocks(sources: &mut Sources, files: &dyn Files) -> Resu
         };
         let base = sources.add(path, Arc::clone(&document), None);
         let is_handed_down = |block: &&Block| match &block.node {
+            Some(node) if node.description_path().is_some() => true,
             Some(node) if !block.may_hide_blocks => matches!(node.role(), Some(Role::Part) | None) && !defers(node),
             _ => true,
         };
