@@ -2,6 +2,7 @@
 
 use crate::File;
 use percent_encoding::percent_decode_str;
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use url::Url;
@@ -228,7 +229,8 @@ impl<'a> Node<'a> {
             return node.anchor(&fragment);
         }
         for step in fragment.split('/').skip(1) {
-            let step = step.replace("~1", "/").replace("~0", "~");
+            let step =
+                if step.contains('~') { Cow::Owned(step.replace("~1", "/").replace("~0", "~")) } else { step.into() };
             node = node.get(&step).or_else(|| node.items().nth(step.parse().ok()?))?;
         }
         Some(node).filter(|node| !node.value.is_null())

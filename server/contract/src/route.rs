@@ -114,7 +114,13 @@ fn split(url: &str) -> (&str, Vec<String>) {
         url.find("//").filter(|at| !url[..*at].contains('/')).filter(|at| *at == 0 || url[..*at].ends_with(':'));
     let host_start = host_start.map_or(0, |at| at + "//".len());
     let (origin, path) = url.split_at(url[host_start..].find('/').map_or(url.len(), |slash| host_start + slash));
-    (origin, path.split('/').filter(|it| !it.is_empty()).map(str::to_owned).collect())
+    (origin, segments_of(path).map(str::to_owned).collect())
+}
+
+/// Some descriptions tell the operations of one path apart by a query or a fragment.
+fn segments_of(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    let end = path.bytes().position(|byte| byte == b'?' || byte == b'#').unwrap_or(path.len());
+    path[..end].split('/').filter(|it| !it.is_empty())
 }
 
 /// The path of each server. A variable of a server takes its default, and may also be any one segment.
@@ -159,12 +165,19 @@ fn fit(segment: &str, wanted: &str) -> Option<i32> {
     }
 }
 
+/// Rules out most templates for little: each word of one has to be a segment, or else take an open one.
+fn may_fit(segments: &[String], open_count: usize, template: &str) -> bool {
+    let mut lacking =
+        segments_of(template).filter(|it| !it.contains('{') && segments.iter().all(|segment| segment != it));
+    lacking.nth(open_count).is_none()
+}
+
 /// How well a path fits a template. A variable may hold several segments, and so may some parameters.
 fn score(segments: &[String], template: &str) -> Option<i32> {
     // The best score for each number of segments that the template so far has taken.
     let mut scores = vec![None; segments.len() + 1];
     scores[0] = Some(0);
-    for wanted in template.split('/').filter(|it| !it.is_empty()) {
+    for wanted in segments_of(template) {
         let spans =
             || wanted.starts_with('{') && SPANNING_NAMES.iter().any(|it| wanted.to_ascii_lowercase().contains(it));
         let earlier = std::mem::replace(&mut scores, vec![None; segments.len() + 1]);
@@ -184,7 +197,8 @@ impl Description {
         let shared_bases = server_bases(self.root());
         let shared_rests = route.rests(&shared_bases);
         let (mut best, mut is_tied, mut others) = (None, false, Vec::new());
-        for (path, item) in self.paths() {
+        let open_count = route.segments.iter().filter(|segment| is_open(segment) || segment.contains('%')).count();
+        for (path, item) in self.paths().filter(|(path, _)| may_fit(&route.segments, open_count, path)) {
             for operation in operations_of(path, item) {
                 let own_servers = [operation.node, item].into_iter().find(|node| node.get("servers").is_some());
                 let own_rests = own_servers.map(|node| route.rests(&server_bases(node)));
@@ -225,7 +239,7 @@ impl Description {
     fn may_lead_anywhere(&self, route: &Route) -> bool {
         let ends_like_route = |path: &str| {
             let fits = |(wanted, segment): (&str, &String)| fit(segment, wanted).is_some();
-            let template = path.rsplit('/').filter(|it| !it.is_empty());
+            let template = segments_of(path).rev();
             template.clone().count() > route.segments.len() && template.zip(route.segments.iter().rev()).all(fits)
         };
         self.root().get("paths").is_none_or(|paths| paths.get("$ref").is_some())
@@ -238,7 +252,7 @@ impl Description {
     /// A segment that would fit a path with a few letters changed.
     fn respelling(&self, rests: &[&[String]]) -> Option<(String, &str)> {
         for (rest, (path, _)) in rests.iter().flat_map(|rest| self.paths().map(move |path| (rest, path))) {
-            let template: Vec<&str> = path.split('/').filter(|it| !it.is_empty()).collect();
+            let template: Vec<&str> = segments_of(path).collect();
             let mut misfits = rest.iter().zip(&template).filter(|(segment, wanted)| fit(segment, wanted).is_none());
             if template.len() == rest.len()
                 && let (Some((segment, wanted)), None) = (misfits.next(), misfits.next())
@@ -256,7 +270,7 @@ fn path_is_part_of(route: &Route, path: &str) -> bool {
 }
 
 fn path_values<'a>(segments: &[String], template: &'a str) -> Vec<(&'a str, String)> {
-    let template: Vec<&str> = template.split('/').filter(|it| !it.is_empty()).collect();
+    let template: Vec<&str> = segments_of(template).collect();
     let mut values = Vec::new();
     for (segment, wanted) in segments.iter().zip(&template).filter(|_| template.len() == segments.len()) {
         let name = wanted.strip_prefix('{').and_then(|it| it.strip_suffix('}')).filter(|name| !name.contains('}'));

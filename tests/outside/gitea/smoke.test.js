@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { Sandbox } from "../support/sandbox.js";
 import { startGitea } from "./gitea.js";
 
+const INHERITED = ".voiden-inherited.void";
 const NOTHING = { repos: [], tokens: [] };
 
 test("the smoke suite against Gitea", async (t) => {
@@ -37,12 +38,15 @@ test("the smoke suite against Gitea", async (t) => {
   await t.test("keeps to Gitea's own description, where a renamed member marks the requests that use it", async (t) => {
     const description = await (await fetch(`${gitea.url}/swagger.v1.json`)).json();
     sandbox.write("swagger.json", JSON.stringify(description));
-    await sandbox.writeShort(".voiden-inherited.void", "@openapi swagger.json\n");
-    t.after(() => fs.rmSync(sandbox.path(".voiden-inherited.void")));
+    await sandbox.writeShort("link.void", "@openapi swagger.json\n");
+    const [inherited, link] = [sandbox.read(INHERITED), sandbox.read("link.void")];
+    fs.rmSync(sandbox.path("link.void"));
+    sandbox.write(INHERITED, `${inherited}\n${link}`);
+    t.after(() => sandbox.write(INHERITED, inherited));
     const marks = async () => {
-      /** @type {{ code: string, message: string }[]} */
+      /** @type {{ severity: string, message: string }[]} */
       const diagnostics = JSON.parse(await sandbox.run("voiden-ls", ["check", "--json"])).diagnostics;
-      return diagnostics.map(({ code, message }) => `${code}: ${message}`);
+      return diagnostics.filter(({ severity }) => severity !== "hint").map(({ message }) => message);
     };
     assert.deepEqual(await marks(), []);
     await sandbox.run("voiden-ls", ["run", "smoke.void"]).catch((error) => assert.fail(error.stdout));
@@ -54,7 +58,12 @@ test("the smoke suite against Gitea", async (t) => {
     CreateLabelOption.properties = { ...CreateLabelOption.properties, color: undefined, colour: CreateLabelOption.properties.color };
     CreateLabelOption.required = ["name", "colour"];
     sandbox.write("swagger.json", JSON.stringify(description));
-    assert.deepEqual(await marks(), ["TODO"]);
+    assert.deepEqual(await marks(), [
+      "the response of `POST /repos/{owner}/{repo}/issues` has no `state` here",
+      "the response of `GET /repos/{owner}/{repo}/issues` has no `state` here",
+      "the response of `GET /repos/{owner}/{repo}/issues` has no `state` here",
+      "the description has no `body.color`; did you mean `colour`?",
+    ]);
   });
 
   await t.test("leaves nothing behind after a failure", async () => {

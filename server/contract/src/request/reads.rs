@@ -80,14 +80,22 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn follow<'a>(&self, path: &str, mut shape: Shape<'a>, found: &mut Vec<Read<'a>>) {
-        let (start, mut rest) = (self.request.span_in(self.cell, path).map(|span| span.start), path);
+    fn follow<'a>(&self, path: &str, root: Shape<'a>, found: &mut Vec<Read<'a>>) {
+        self.follow_at(path, self.request.span_in(self.cell, path).map(|span| span.start), root, found);
+    }
+
+    /// `start` is where the path is written, if it is written as it is.
+    fn follow_at<'a>(&self, path: &str, start: Option<usize>, mut shape: Shape<'a>, found: &mut Vec<Read<'a>>) {
+        let mut rest = path;
         while let Some((name, after)) = next_step(rest) {
             let (types, step_start) = (shape.types(), path.len() - rest.len());
             let written = &path[step_start..path.len() - after.len()];
             rest = after;
             let is_index = name.is_none_or(|name| name.parse::<usize>().is_ok());
             if let Some(item) = shape.item().filter(|_| is_index && !types.contains(&"object")) {
+                for (at, inner) in paths_in_filter(written) {
+                    self.follow_at(inner, start.map(|start| start + step_start + at), item.clone(), found);
+                }
                 shape = item;
                 continue;
             }
@@ -116,6 +124,16 @@ impl Walk<'_> {
             shape = member;
         }
     }
+}
+
+/// Each plain path behind an `@` of a filter, with its offset.
+fn paths_in_filter(step: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_outside_quotes =
+        |at: &usize| ['"', '\''].iter().all(|quote| step[..*at].matches(*quote).count().is_multiple_of(2));
+    let starts = step.match_indices("@.").map(|(at, _)| at + "@".len()).filter(is_outside_quotes);
+    starts.map(|at| {
+        (at, step[at..].split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).next().unwrap_or_default())
+    })
 }
 
 /// The first step, and the rest. A step without a name selects items. Nothing comes for one that cannot be followed.

@@ -117,6 +117,7 @@ fn what_is_wrong_is_marked_once_in_its_place() {
         ("POST {{BASE_URL}}/toys\n\n{\"is\": \"ball\", \"length\": 1}", "invalid-body {"),
         ("POST {{BASE_URL}}/login\n@form user = a\n@form days = x", "invalid-body x"),
         ("GET {{BASE_URL}}/pets\n?? body[?@.id==1].parent.nmae equals Rex", "unknown-member nmae"),
+        ("GET {{BASE_URL}}/pets\n?? body[?@.name=='@.x' && @.aeg>1].id exists", "unknown-member aeg"),
         ("GET {{BASE_URL}}/pets\n?? body.name equals Rex", "unknown-member name"),
         ("POST {{BASE_URL}}/pets\n\n{\"name\": \"Rex\"}\n\n@capture id = body.uuid", "unknown-member uuid"),
     ] {
