@@ -91,10 +91,11 @@ impl<'a> Parameter<'a> {
         if ["label", "matrix", "deepObject"].contains(&style) || shape.types().contains(&"object") {
             return None;
         }
-        let first = |value: &Yaml, schema| violations(value, schema, Direction::Request).into_iter().next();
+        let first = |value: &Yaml, schema| violations(value, schema, Direction::Request)?.into_iter().next();
         let of_item = |text: &str, schema| first(&scalar(text, false), schema).and(first(&typed(text, schema), schema));
+        let as_whole = of_item(text, schema)?;
         if !shape.types().contains(&"array") {
-            return of_item(text, schema);
+            return Some(as_whole);
         }
         // A list may be spread over several rows, so only its items can be judged.
         let items = shape.item()?.sole_schema()?;

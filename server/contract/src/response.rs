@@ -64,7 +64,9 @@ fn body_breaches(all: &[Media<'_>], response: &Response) -> Vec<String> {
         Ok(value) => value,
         Err(error) => return vec![format!("body: expected JSON, but at byte {} {}", error.span.start, error.message)],
     };
-    let found = violations(&value, schema, Direction::Response);
+    let Some(found) = violations(&value, schema, Direction::Response) else {
+        return vec!["body: it and its schema nest too deeply to be checked within the limits".to_owned()];
+    };
     let lines =
         found.iter().map(|it| format!("{}: expected {}, got {}", path_text("body", &it.path), it.expected, it.actual));
     lines.take(MAX_LISTED).chain((found.len() > MAX_LISTED).then(|| "and more".to_owned())).collect()

@@ -8,8 +8,9 @@ use voiden_ls_format::{closest, template};
 
 /// Takes the place of a variable that has no value yet.
 const UNKNOWN: char = '\u{fffc}';
-/// A parameter with one of these in its name often holds slashes, which OpenAPI has no way to say.
-const SPANNING_NAMES: [&str; 9] = ["path", "file", "ref", "branch", "archive", "key", "proxy", "*", "+"];
+/// A parameter whose name ends so often holds slashes, which OpenAPI has no way to say.
+const SPANNING_ENDINGS: [&str; 10] =
+    ["path", "filename", "ref", "branch", "tag", "basehead", "archive", "proxy", "*", "+"];
 
 /// The path of a request.
 #[derive(Debug)]
@@ -41,7 +42,16 @@ impl Route {
         let url = url.trim();
         let leading = template::references(url).next().filter(|reference| reference.span.start == 0);
         let base = leading.map(|reference| filled(&url[reference.span.range()], value_of));
-        let whole = filled(url, value_of);
+        let mut whole = filled(url, value_of);
+        // A variable right behind the base may hold any part of the path.
+        if let Some(rest) =
+            base.as_ref().and_then(|base| whole.strip_prefix(base.as_str())).filter(|it| it.starts_with(UNKNOWN))
+        {
+            return Self::of(rest, &|_| None);
+        }
+        if split(&whole).0.ends_with(UNKNOWN) {
+            whole.replace_range(..split(&whole).0.len(), &UNKNOWN.to_string());
+        }
         let (origin, segments) = split(&whole);
         Self {
             has_unknown_start: whole.starts_with(UNKNOWN),
@@ -152,7 +162,9 @@ fn fit(segment: &str, wanted: &str) -> Option<i32> {
     let Some((start, _)) = wanted.split_once('{') else {
         let is_same =
             segment == wanted || (segment.contains('%') && percent_decode_str(segment).decode_utf8_lossy() == wanted);
-        return if is_same { Some(100) } else { is_open(segment).then_some(1) };
+        let may_be_same =
+            is_open(segment) && wanted.starts_with(segment.split([UNKNOWN, '{', ':']).next().unwrap_or_default());
+        return if is_same { Some(100) } else { may_be_same.then_some(1) };
     };
     let mut literals = wanted.split('}').skip(1).map(|piece| piece.split('{').next().unwrap_or_default());
     let is_bare = start.is_empty() && literals.clone().all(str::is_empty);
@@ -163,6 +175,13 @@ fn fit(segment: &str, wanted: &str) -> Option<i32> {
     } else {
         is_open(segment).then_some(2)
     }
+}
+
+fn may_hold_slashes(parameter: &str) -> bool {
+    let name = parameter.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or_default().to_ascii_lowercase();
+    ["key", "file"].contains(&name.as_str())
+        || name.starts_with(['*', '+'])
+        || SPANNING_ENDINGS.iter().any(|it| name.ends_with(it))
 }
 
 /// Rules out most templates for little: each word of one has to be a segment, or else take an open one.
@@ -178,13 +197,11 @@ fn score(segments: &[String], template: &str) -> Option<i32> {
     let mut scores = vec![None; segments.len() + 1];
     scores[0] = Some(0);
     for wanted in segments_of(template) {
-        let spans =
-            || wanted.starts_with('{') && SPANNING_NAMES.iter().any(|it| wanted.to_ascii_lowercase().contains(it));
         let earlier = std::mem::replace(&mut scores, vec![None; segments.len() + 1]);
         for (index, segment) in segments.iter().enumerate() {
             let one_to_one = earlier[index].and_then(|so_far: i32| Some(so_far + fit(segment, wanted)?));
             let in_same_variable = earlier[index + 1].filter(|_| segment.contains(UNKNOWN) && wanted.contains('{'));
-            let in_same_parameter = scores[index].filter(|_| spans());
+            let in_same_parameter = scores[index].filter(|_| may_hold_slashes(wanted));
             scores[index + 1] = one_to_one.max(in_same_variable.max(in_same_parameter).map(|so_far| so_far - 15));
         }
         scores.iter().flatten().next()?;
@@ -194,6 +211,9 @@ fn score(segments: &[String], template: &str) -> Option<i32> {
 
 impl Description {
     pub fn find(&self, method: &str, route: &Route) -> Lookup<'_> {
+        if route.has_unknown_start && route.segments.is_empty() {
+            return Lookup::Unsure;
+        }
         let shared_bases = server_bases(self.root());
         let shared_rests = route.rests(&shared_bases);
         let (mut best, mut is_tied, mut others) = (None, false, Vec::new());

@@ -53,7 +53,7 @@ pub fn sample_plan(operation: Operation<'_>, base: &str) -> Plan {
 }
 
 impl Parameter<'_> {
-    /// A value for its cell.
+    /// A value for its cell, or a variable where none that fits is known.
     pub fn sample(&self) -> String {
         let example = self.node.get("example").filter(|it| it.value.as_str().is_some_and(|text| !text.is_empty()));
         let mut value = match (example, self.shape()) {
@@ -64,7 +64,11 @@ impl Parameter<'_> {
         if let Value::Array(items) = &value {
             value = items.first().cloned().unwrap_or_else(|| self.name.into());
         }
-        template::escaped(&json_text::plain(&value))
+        let text = json_text::plain(&value);
+        match self.violation(&text) {
+            Some(_) => format!("{{{{{}}}}}", self.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")),
+            None => template::escaped(&text),
+        }
     }
 }
 

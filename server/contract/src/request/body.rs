@@ -16,7 +16,7 @@ pub(super) fn check(request: Request<'_>, operation: Operation<'_>) -> Vec<Probl
     let (plan, bodies) = (request.plan, operation.bodies());
     let invalid = |span, message| vec![Problem::warning(Code::InvalidBody, span, message)];
     let own_type = match &plan.body {
-        _ if request.script_mentions(&["request.body"]) => return Vec::new(),
+        _ if request.script_mentions(&["body"]) => return Vec::new(),
         Body::None if operation.needs_body() => {
             return invalid(plan.url.span, format!("`{}` needs a body", operation.name()));
         }
@@ -130,7 +130,7 @@ pub fn json_problems(text: &Text, sources: &Sources, schema: Node<'_>, root: &st
             None => problem,
         });
     }
-    for violation in violations(&value, schema, Direction::Request) {
+    for violation in violations(&value, schema, Direction::Request).unwrap_or_default() {
         if walk.explains(&violation.path, &violation.remedy) {
             continue;
         }

@@ -9,6 +9,7 @@ pub use reads::{Read, reads};
 
 use crate::{Description, Location, Lookup, Operation, Route};
 use voiden_ls_format::{Code, Problem, Span, Text, quoted_list, template};
+use voiden_ls_model::assertions::Assertion;
 use voiden_ls_model::plan::Pair;
 use voiden_ls_model::{Field, Found, Plan};
 use voiden_ls_project::Sources;
@@ -16,7 +17,6 @@ use voiden_ls_project::Sources;
 /// What people call the variable that holds their own API's address, in lower case and without signs.
 const BASE_NAMES: [&str; 10] =
     ["baseurl", "baseuri", "base", "url", "host", "server", "api", "apiurl", "apibaseurl", "endpoint"];
-const CLIENT_ERRORS: [u16; 12] = [400, 401, 403, 404, 405, 409, 410, 412, 413, 415, 422, 429];
 const SUCCESSES: [u16; 13] = [200, 201, 202, 204, 205, 206, 207, 301, 302, 303, 304, 307, 308];
 
 /// A request, with all that it takes to judge it.
@@ -44,7 +44,7 @@ impl Request<'_> {
     /// `is_inherited` says that the description holds for a whole folder, whose requests may also go to other servers.
     pub fn check(self, description: &Description, is_inherited: bool) -> Findings {
         let (plan, mut findings) = (self.plan, Findings::default());
-        if expects_refusal(plan) || self.script_mentions(&["request.url", "request.method"]) {
+        if expects_refusal(plan) || self.script_mentions(&["url", "method"]) {
             return findings;
         }
         let unknown = |span, message| Problem::warning(Code::UnknownOperation, span, message);
@@ -101,9 +101,10 @@ impl Request<'_> {
         BASE_NAMES.contains(&variable.name.to_lowercase().replace(['_', '-'], "").as_str())
     }
 
-    /// Whether a pre script names one of these, and so may change it.
+    /// Whether a pre script names the request and one of these members, and so may change it.
     fn script_mentions(self, members: &[&str]) -> bool {
-        self.plan.pre_script.iter().any(|script| members.iter().any(|member| script.source().contains(member)))
+        let source = self.plan.pre_script.as_ref().map(|script| script.source().to_lowercase()).unwrap_or_default();
+        source.contains("request") && members.iter().any(|member| source.contains(member))
     }
 
     /// Where the last `part` of a text is written.
@@ -135,7 +136,9 @@ pub fn written(scalar: Span, sources: &Sources) -> Option<(usize, &str)> {
     let written = location.document.slice(location.span);
     let (skipped, text) = match written.chars().next()? {
         '|' | '>' => written.split_once('\n').map(|(head, text)| (head.len() + 1, text))?,
-        quote @ ('\'' | '"') => (1, written.get(1..written.len() - 1).filter(|text| !text.contains([quote, '\\']))?),
+        // A doubled apostrophe is only ever inside a string or a comment, where it does no harm.
+        '\'' => (1, written.get(1..written.len() - 1)?),
+        '"' => (1, written.get(1..written.len() - 1).filter(|text| !text.contains('\\'))?),
         _ => (0, written),
     };
     Some((scalar.start + skipped, text))
@@ -147,19 +150,21 @@ fn deprecated(span: Span, what: &str) -> Problem {
 
 /// Whether the section tests how the API refuses a request, which then has to be a wrong one.
 pub fn expects_refusal(plan: &Plan) -> bool {
-    let on_status = plan.assertions.iter().filter(|it| Field::of(&it.field.value) == Field::Status);
-    let passes = |status: &u16| {
-        let text = status.to_string();
-        on_status.clone().all(|it| {
-            it.expected.value.contains("{{")
-                || it.operator.passes(Some(&Found::in_text(&text)), &it.expected.value) == Ok(true)
-        })
+    let is_refusal = |assertion: &Assertion| {
+        let expected = &assertion.expected.value;
+        let passes = |status: &str| assertion.operator.passes(Some(&Found::in_text(status)), expected) == Ok(true);
+        expected.contains("{{")
+            || client_errors_in(expected).any(passes)
+            || !SUCCESSES.iter().any(|it| passes(&it.to_string()))
     };
-    let is_client_error = |word: &str| word.len() == 3 && word.starts_with('4');
-    let in_script =
-        plan.post_script.iter().any(|it| it.source().split(|c: char| !c.is_ascii_digit()).any(is_client_error));
-    in_script
-        || (on_status.clone().next().is_some() && (CLIENT_ERRORS.iter().any(passes) || !SUCCESSES.iter().any(passes)))
+    let script = plan.post_script.as_ref().map(|it| it.source()).filter(|it| it.to_lowercase().contains("status"));
+    let mut lines = script.unwrap_or_default().lines().filter(|line| !line.contains('<'));
+    lines.any(|line| client_errors_in(line).next().is_some())
+        || plan.assertions.iter().filter(|it| Field::of(&it.field.value) == Field::Status).any(is_refusal)
+}
+
+fn client_errors_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|number| number.len() == 3 && number.starts_with('4'))
 }
 
 /// Whether a post script replaces the body, which is then no longer what the server has sent.

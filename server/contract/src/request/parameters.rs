@@ -175,6 +175,6 @@ fn is_missing(request: Request<'_>, parameter: &Parameter<'_>, rows: &[Pair]) ->
         || parameter.is_spread()
         || rows.iter().any(|row| may_be_it(&row.key))
         || plan.auth.iter().any(|auth| is_key() || auth.templates().any(|row| parameter.is_named(&row.value.value)))
-        || request.script_mentions(&["request.headers", "request.query", "request.body"]);
+        || request.script_mentions(&["headers", "query", "body"]);
     parameter.is_required && !may_be_there
 }

@@ -11,6 +11,7 @@ use voiden_ls_model::operators::formats;
 use voiden_ls_model::{numbers, pattern};
 
 const TYPES: [&str; 7] = ["null", "boolean", "integer", "number", "string", "array", "object"];
+const DATE_LENGTH: usize = "2030-01-31".len();
 const MAX_LISTED: usize = 12;
 const MAX_SHOWN_BYTES: usize = 60;
 /// Dividing a number with a greater exponent would take all memory.
@@ -59,7 +60,7 @@ fn with_article(name: &str) -> String {
 pub(super) fn shown(value: &Yaml, is_secret: bool) -> String {
     match value.as_str() {
         Some(text) if text.len() <= MAX_SHOWN_BYTES && !is_secret => value.to_json().to_string(),
-        _ => with_article(type_of(value)),
+        _ => value.as_list().map_or_else(|| with_article(type_of(value)), |items| format!("a list of {}", items.len())),
     }
 }
 
@@ -165,9 +166,11 @@ fn number_complaint(value: &Yaml, schema: Node<'_>) -> Option<String> {
     None
 }
 
-/// A pattern that JavaScript cannot read is written for another engine, and judges nothing.
+/// A pattern that is written for another engine judges nothing. Nor is a text judged that JavaScript would count otherwise.
 pub(super) fn matches(pattern: &str, text: &str) -> Option<bool> {
-    if ["\\p{", "\\P{", "\\A", "\\z", "\\Z", "[:"].iter().any(|it| pattern.contains(it)) {
+    if ["\\p{", "\\P{", "\\A", "\\z", "\\Z", "[:"].iter().any(|it| pattern.contains(it))
+        || text.contains(|c| c > '\u{ffff}')
+    {
         return None;
     }
     pattern::is_found(pattern, text).ok()
@@ -182,7 +185,8 @@ pub(super) fn format_complaint(value: &Yaml, schema: Node<'_>) -> Option<String>
     let text = value.as_str().filter(|_| type_of(value) == "string")?;
     let (passes, expected) = match schema.text("format")? {
         "uuid" => (formats::is_uuid(text), "a UUID"),
-        "date" | "date-time" => (formats::is_iso_date(text), "an ISO date"),
+        "date" => (formats::is_iso_date(text) && text.len() == DATE_LENGTH, "an ISO date"),
+        "date-time" => (formats::is_iso_date(text) && text.len() > DATE_LENGTH, "an ISO date with a time"),
         "email" => (text.contains('@'), "a mail address"),
         _ => return None,
     };

@@ -106,7 +106,7 @@ impl<'a> Shape<'a> {
         } else if let Some(least) = of_each.iter().min() {
             listing = listing.max(*least);
         }
-        let conditional = ["then", "else"].into_iter().filter_map(|key| schema.get(key));
+        let conditional = ["if", "then", "else"].into_iter().filter_map(|key| schema.get(key));
         for part in conditional.chain(schema.map("dependentSchemas").map(|it| it.1)) {
             if gather(part, false, false) == Listing::Open {
                 listing = Listing::Open;

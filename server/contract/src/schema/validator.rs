@@ -6,9 +6,11 @@ use super::{Member, Remedy, Shape, Step, Violation};
 use crate::Node;
 use crate::description::{MAX_CHAIN, Version};
 use crate::json::is_unknown;
+use std::collections::HashMap;
 use voiden_ls_format::yaml::Yaml;
 use voiden_ls_project::has_secret_name;
 
+const MAX_KNOWN: usize = 10_000;
 const MAX_VIOLATIONS: usize = 50;
 /// How deep the walk may call itself, for a thread's stack is small.
 const MAX_DEPTH: usize = 200;
@@ -23,16 +25,20 @@ pub enum Direction {
     Response,
 }
 
-/// The first ways in which `value` breaks `schema`. One that cannot be judged within the limits breaks it too.
-pub fn violations(value: &Yaml, schema: Node<'_>, direction: Direction) -> Vec<Violation> {
+/// The first ways in which `value` breaks `schema`. Nothing comes if that cannot be judged within the limits.
+pub fn violations(value: &Yaml, schema: Node<'_>, direction: Direction) -> Option<Vec<Violation>> {
     let steps_left = BASE_STEPS + STEPS_PER_BYTE * value.span.range().len();
-    let mut validator = Validator { direction, path: Vec::new(), found: Vec::new(), steps_left, depth: 0 };
+    let mut validator = Validator {
+        direction,
+        path: Vec::new(),
+        found: Vec::new(),
+        steps_left,
+        depth: 0,
+        trials: 0,
+        known: HashMap::new(),
+    };
     validator.check(value, schema, Visit::of(schema));
-    if validator.steps_left == 0 {
-        let (expected, actual) = ("a check that stays within the limit on steps".to_owned(), "none".to_owned());
-        return vec![Violation { path: Vec::new(), span: value.span, expected, actual, remedy: Remedy::None }];
-    }
-    validator.found
+    (validator.steps_left > 0).then_some(validator.found)
 }
 
 struct Validator {
@@ -41,6 +47,10 @@ struct Validator {
     found: Vec<Violation>,
     steps_left: usize,
     depth: usize,
+    /// How many alternatives are being tried, one inside the other.
+    trials: usize,
+    /// What each list and object has given with a schema in those, since the next alternative asks the same.
+    known: HashMap<(*const Yaml, *const Yaml), Vec<Violation>>,
 }
 
 /// What has happened since the walk came to a value.
@@ -85,13 +95,27 @@ impl Validator {
     /// What `check` would find, without keeping it.
     fn tried<'a>(&mut self, value: &Yaml, schema: Node<'a>, visit: Visit<'a>) -> Vec<Violation> {
         let earlier = std::mem::take(&mut self.found);
+        self.trials += 1;
         self.check(value, schema, visit);
+        self.trials -= 1;
+        if self.trials == 0 && self.known.len() > MAX_KNOWN {
+            self.known.clear();
+        }
         std::mem::replace(&mut self.found, earlier)
     }
 
     fn check_part(&mut self, step: Step, value: &Yaml, schema: Node<'_>) {
         self.path.push(step);
-        self.check(value, schema, Visit::of(schema));
+        let key = (std::ptr::from_ref(value), std::ptr::from_ref(schema.value));
+        if self.trials == 0 || value.as_str().is_some() {
+            self.check(value, schema, Visit::of(schema));
+        } else if let Some(known) = self.known.get(&key) {
+            self.found.extend_from_slice(known);
+        } else {
+            let found = self.tried(value, schema, Visit::of(schema));
+            self.found.extend_from_slice(&found);
+            self.known.insert(key, found);
+        }
         self.path.pop();
     }
 

@@ -133,7 +133,7 @@ impl<'a> Site<'a> {
 
     /// What a description has for a URL, a body or a query.
     fn described_text(&self) -> Option<Vec<Completion>> {
-        let typing = Typing { offset: self.offset, shown: self.cursor.document, shown_at: self.cursor.offset };
+        let typing = Typing { shown: self.cursor.document, shown_at: self.cursor.offset, form: None };
         contract::completions(self.described.as_ref()?, typing)
     }
 

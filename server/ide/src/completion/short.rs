@@ -1,7 +1,7 @@
 //! Completion in a short form. The choices are those of the source, written as they are and not as YAML.
 
 use super::{Choice, Completion, CompletionKind, Site, Snippet, cells, http, members, steps, variables};
-use crate::contract;
+use crate::contract::{self, Described, Typing};
 use crate::cursor::{Cursor, Place};
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_convert::short::{DIRECTIVES, ShortForm, Spot, shown_capture};
@@ -22,6 +22,13 @@ pub fn short_completions(snapshot: &Snapshot, form: &ShortForm, offset: usize) -
         return found;
     }
     let Some(spot) = form.spot(offset) else { return Vec::new() };
+    if matches!(spot, Spot::Text | Spot::LineStart { .. })
+        && let Some(described) = Described::at(snapshot.chunk_at(form.in_source(offset)).view(), form.in_source(offset))
+        && let Some(found) =
+            contract::completions(&described, Typing { shown: form.view(), shown_at: offset, form: Some(form) })
+    {
+        return found;
+    }
     let (kind, first, place, span) = match &spot {
         Spot::LineStart { span, has_request } => {
             let mut found = line_starts(form, *span, *has_request);
@@ -37,10 +44,8 @@ pub fn short_completions(snapshot: &Snapshot, form: &ShortForm, offset: usize) -
     let (cursor, offset) =
         (Cursor::in_short_form(form.view(), offset, kind, first, place, span), form.in_source(offset));
     let site = Site::new(snapshot, cursor, offset);
-    if let Some(found) = steps::complete(&site)
-        .or_else(|| members::complete(&site))
-        .or_else(|| variables::complete(&site))
-        .or_else(|| site.described_text().filter(|_| spot == Spot::Text))
+    if let Some(found) =
+        steps::complete(&site).or_else(|| members::complete(&site)).or_else(|| variables::complete(&site))
     {
         return found;
     }

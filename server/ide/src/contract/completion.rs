@@ -6,18 +6,19 @@ use crate::outline::has_in_order;
 use voiden_ls_analysis::contract::known_value;
 use voiden_ls_contract::request::written;
 use voiden_ls_contract::{Location, Parameter, Route, Shape, outline};
+use voiden_ls_convert::short::ShortForm;
 use voiden_ls_format::{Document, Kind, Span, Text};
 use voiden_ls_model::json_text;
 
 /// An editor asks again after each letter once a list is this long.
 const MAX_PATHS: usize = 100;
 
-/// The cursor, in the source and in the text that the editor shows.
+/// The cursor, in the text that the editor shows.
 #[derive(Clone, Copy)]
 pub(crate) struct Typing<'a> {
-    pub(crate) offset: usize,
     pub(crate) shown: &'a Document,
     pub(crate) shown_at: usize,
+    pub(crate) form: Option<&'a ShortForm>,
 }
 
 impl<'a> Typing<'a> {
@@ -46,17 +47,17 @@ pub(crate) fn completions(described: &Described<'_>, typing: Typing<'_>) -> Opti
     if typing.before().rsplit_once("{{").is_some_and(|(_, name)| !name.contains('}')) {
         return None;
     }
-    let found = if described.plan.url.span.touches(typing.offset) {
+    let url = typing.form.map_or(described.plan.url.span, |form| form.in_view(described.plan.url.span));
+    let found = if url.touches(typing.shown_at) {
         in_url(described, typing)?
-    } else if let Some(before) = described.plan.body.text().and_then(|text| text_before(described, text, typing.offset))
-    {
+    } else if let Some(before) = described.plan.body.text().and_then(|text| text_before(described, text, typing)) {
         let variables = described.variables();
         let schema = variables.as_ref().map(|it| it.root()).or_else(|| described.operation()?.json_body()?.schema)?;
         json_completion::complete(Shape::of(schema), before, typing)?
     } else {
         let (graphql, schema) = described.graphql()?;
         let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let (before, span) = (text_before(described, &graphql.query, typing.offset)?, typing.word(is_part));
+        let (before, span) = (text_before(described, &graphql.query, typing)?, typing.word(is_part));
         let before = if span.start < typing.shown_at { before.trim_end_matches(is_part) } else { before };
         let entries = schema.choices(&voiden_ls_format::template::with_stand_ins(before, "x")).into_iter();
         entries
@@ -78,10 +79,14 @@ pub(super) fn field(label: &str, detail: String, span: Span, insertion: Snippet)
 }
 
 /// A body or a query up to the cursor, which may be on a blank line at its end.
-fn text_before<'a>(described: &Described<'a>, text: &Text, offset: usize) -> Option<&'a str> {
-    let (start, whole) = written(text.span, &described.view.sources)?;
-    let before = described.view.document().text().get(start..offset)?;
-    before.get(whole.len()..).is_none_or(|rest| rest.trim().is_empty()).then_some(before)
+fn text_before<'a>(described: &Described<'_>, text: &Text, typing: Typing<'a>) -> Option<&'a str> {
+    let sources = &described.view.sources;
+    let span = match typing.form {
+        Some(form) => sources.is_own(text.span).then(|| form.in_view(text.span))?,
+        None => written(text.span, sources).map(|(start, whole)| Span::new(0, whole.len()).after(start))?,
+    };
+    let before = typing.shown.text().get(span.start..typing.shown_at)?;
+    before.get(span.range().len()..).is_none_or(|rest| rest.trim().is_empty()).then_some(before)
 }
 
 fn in_url(described: &Described<'_>, typing: Typing<'_>) -> Option<Vec<Completion>> {

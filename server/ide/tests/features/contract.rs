@@ -13,6 +13,7 @@ paths:
         - { name: kinds, in: query, style: pipeDelimited, schema: { type: array, items: { $ref: "#/components/schemas/Kind" } } }
         - { name: kind, in: query, schema: { $ref: "#/components/schemas/Kind" } }
         - { name: filter, in: query, style: deepObject, schema: { type: object } }
+        - { name: ids, in: query, schema: { oneOf: [{ enum: [all] }, { type: array, items: { type: integer } }] } }
         - { name: page, in: query, deprecated: true, schema: { type: integer } }
       responses:
         200: { content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Pet" } } } } }
@@ -27,6 +28,7 @@ paths:
     get: {}
     delete: { parameters: [{ name: X-Reason, in: header, required: true }, { name: force, in: query, required: true }] }
   /repos/{owner}/{repo}/contents/{filepath}: { get: {} }
+  /profiles/{profileId}: { get: {} }
   /login:
     post:
       requestBody:
@@ -76,6 +78,11 @@ fn what_may_be_right_gets_no_warning() {
         "GET {{BASE_URL}}/pets?limit={{process.count}}&{{process.name}}=1",
         "GET {{BASE_URL}}/repos/{{process.full_name}}/contents/docs/a.md",
         "GET {{process.next_page}}",
+        "GET {{BASE_URL}}{{process.next_page}}",
+        "GET {{ROOT}}{{process.next_page}}/7",
+        "GET {{BASE_URL}}/pets{{process.query}}",
+        "GET {{BASE_URL}}/pets?ids=all",
+        "POST {{BASE_URL}}/pets\n\n{}\n\n< {%\nconst it = voiden.request;\nit.body = '{}';\n%}",
         "HEAD {{BASE_URL}}/pets",
         "POST {{AUTH}}/token",
         "GET https://other.test/anything",
@@ -99,6 +106,9 @@ fn what_is_wrong_is_marked_once_in_its_place() {
     for (request, mark) in [
         ("GET {{BASE_URL}}/petz/7", "unknown-operation petz"),
         ("GET {{BASE_URL}}/stores", "unknown-operation \"{{BASE_URL}}/stores\""),
+        ("PUT {{BASE_URL}}/pets\n?? status less-than 500\n?? status not-equals 404", "unknown-operation PUT"),
+        ("GET {{BASE_URL}}/profiles/1/more", "unknown-operation \"{{BASE_URL}}/profiles/1/more\""),
+        ("POST {{BASE_URL}}/pets\n\n{\"name\": \"it's\", \"aeg\": 1}", "invalid-body \"aeg\""),
         ("PUT {{BASE_URL}}/pets", "unknown-operation PUT"),
         ("GET {{BASE_URL}}/pets/mine", "deprecated \"{{BASE_URL}}/pets/mine\""),
         ("GET {{BASE_URL}}/pets/rex", "invalid-parameter rex"),
@@ -156,7 +166,7 @@ fn completion_offers_what_the_description_has() {
         ("GET {{BASE_URL}}/pe$0", &["/pets", "/pets/mine", "/pets/{id}"][..]),
         ("POST {{ROOT}}/t$0", &["/v1/pets", "/v1/toys"]),
         ("GET {{BASE_URL}}/repos/me/tea/c$0", &["/repos/me/tea/contents/{filepath}"]),
-        ("GET {{BASE_URL}}/pets?limit=1&$0", &["limit", "kinds", "kind", "filter", "page"]),
+        ("GET {{BASE_URL}}/pets?limit=1&$0", &["limit", "kinds", "kind", "filter", "ids", "page"]),
         ("GET {{BASE_URL}}/pets?kind=$0", &["cat", "dog"]),
         ("DELETE {{BASE_URL}}/pets/7\nX$0: 1", &["X-Reason"]),
         ("POST {{BASE_URL}}/pets\n\n{\"age\": 1, \"parent\": {\"$0\"}}", &["name", "age", "kind"]),
@@ -172,13 +182,45 @@ fn completion_offers_what_the_description_has() {
 }
 
 #[test]
+fn a_half_typed_short_form_completes_too() {
+    for (request, first) in [
+        ("POST {{BASE_URL}}/pets\n\n{\n  \"name\": \"it's\",\n  $0\n}", "age"),
+        ("POST {{BASE_URL}}/pets\n\n{\n  \"kind\": $0\n}", "cat"),
+        ("POST {{BASE_URL}}/pets\n\n{\n  n$0\n}", "name"),
+        ("POST {{BASE_URL}}/pets\n\n{\"name\": \"Rex\"}\n\n$0", "??"),
+        ("GET {{BASE_URL}}/pe$0", "/pets"),
+        ("GET {{BASE_URL}}/pets\n@query kind = $0", "cat"),
+    ] {
+        assert_eq!(
+            with_pets("", |files| short_completions(files, request)).first().map(String::as_str),
+            Some(first),
+            "{request}"
+        );
+    }
+}
+
+#[test]
+fn alternatives_in_alternatives_stay_quick() {
+    let node = |op| format!("{{ properties: {{ left: {{ $ref: '#/Node' }}, op: {{ enum: [{op}] }} }} }}");
+    let body = "{ content: { application/json: { schema: { $ref: '#/Node' } } } }";
+    let nodes = ["x", "y", "z"].map(node).join(", ");
+    let description =
+        format!("openapi: 3.1.0\npaths: {{ /a: {{ post: {{ requestBody: {body} }} }} }}\nNode: {{ oneOf: [{nodes}] }}");
+    for (innermost, count) in [("z", 0), ("q", 1)] {
+        let value = format!("{}{{\"op\": \"{innermost}\"}}{}", "{\"left\": ".repeat(25), ", \"op\": \"z\"}".repeat(25));
+        let text = from_short(&format!("@openapi api.yaml\nPOST http://h/a\n\n{value}"));
+        assert_eq!(contract_marks(&[("api.yaml", &description), ("a.void", &text)]).len(), count);
+    }
+}
+
+#[test]
 fn each_operation_completes_to_a_section_that_fits_it() {
     with_pets("", |files| {
         let others = &files[..files.len() - 1];
         let (snapshot, offset) = open(&[others, &[("a.void", "$0")]].concat());
         let mut completions = voiden_ls_ide::completions(&snapshot, offset);
         completions.retain(|it| it.label.contains(" /") && it.label != "GET /pets/mine");
-        assert_eq!(completions.len(), 7);
+        assert_eq!(completions.len(), 8);
         for text in completions.iter().map(|it| it.insertion.text()) {
             assert!(text.contains("{{BASE_URL}}/"), "{text}");
             assert_eq!(voiden_ls_ide::check(&open(&[others, &[("a.void", &text)]].concat()).0), [], "{text}");

@@ -46,6 +46,14 @@ pub(crate) fn from_short(text: &str) -> String {
     form.source().text().to_owned()
 }
 
+/// The labels of the completions in a short form that has just been typed, beside these files.
+pub(crate) fn short_completions(others: Fixture<'_>, marked: &str) -> Vec<String> {
+    let form = ShortForm::of(&Document::parse(String::new())).edited(Document::plain(marked.replace(CURSOR, "")));
+    let (snapshot, _) = open(&[others, &[("typed.void", form.source().text())]].concat());
+    let completions = voiden_ls_ide::short_completions(&snapshot, &form, marked.find(CURSOR).expect("it has a cursor"));
+    completions.into_iter().map(|it| it.label).collect()
+}
+
 /// Each problem as its code and the text that it marks, but for those about variables.
 pub(crate) fn contract_marks(files: Fixture<'_>) -> Vec<String> {
     let (snapshot, _) = open(files);

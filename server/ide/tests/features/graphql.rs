@@ -64,6 +64,19 @@ fn completion_follows_the_types() {
 }
 
 #[test]
+fn a_field_completes_at_the_start_of_a_line_of_the_short_form() {
+    for line in ["$0", "ow$0"] {
+        let text = format!(
+            "@option schema pets.graphql\nGRAPHQL http://h/graphql\n\n{{\n  pets {{\n    id\n    {line}\n  }}\n}}"
+        );
+        assert_eq!(
+            short_completions(&[("pets.graphql", SCHEMA)], &text),
+            ["id", "name", "nick", "owner", "__typename"]
+        );
+    }
+}
+
+#[test]
 fn a_field_has_a_hover_and_a_definition() {
     let (snapshot, offset) = with_query("{ pets { na$0me } }", "", open);
     let hover = voiden_ls_ide::hover(&snapshot, offset, &|_, _| Outcome::default()).unwrap();
