@@ -238,6 +238,7 @@ fn what_survives_or_does_not_matter_gets_no_warning() {
         block("type: gqlquery\nattrs: { uid: g, endpoint: h, body: '{a}' }")
             .replace("```void", &(separator("B") + "```void")),
     ] {
-        assert_eq!(Sandbox::new().check(&(head.clone() + &blocks), &[]), [""; 0], "{blocks}");
+        let sandbox = Sandbox::with(&[("shop.yaml", "openapi: 3.1.0")]);
+        assert_eq!(sandbox.check(&(head.clone() + &blocks), &[]), [""; 0], "{blocks}");
     }
 }

@@ -70,13 +70,17 @@ fn a_whole_section_is_one_word_and_runs_as_it_is() {
 
 #[test]
 fn every_block_snippet_is_valid_and_gets_a_new_uid() {
-    let mut opened = open("/$0", &[(".env", "API_TOKEN=x")]);
+    let mut opened = open("/$0", &[(".env", "API_TOKEN=x"), ("openapi.yaml", "openapi: 3.1.0")]);
     let (first, second) = (opened.completions(), opened.completions());
     assert!(first.len() > 20 && each(&first, "filterText").iter().all(|it| it.starts_with('/')));
     for (item, again) in first.iter().zip(&second) {
         assert_ne!(item["textEdit"], again["textEdit"]);
         let text = expanded(item["textEdit"]["newText"].as_str().unwrap());
-        let request = if text.contains("type: tool\n") { get("http://h/{{order_id}}") } else { String::new() };
+        let request = match item["label"].as_str() {
+            Some("tool") => get("http://h/{{order_id}}"),
+            Some("openapispecLink") => get("http://h/"),
+            _ => String::new(),
+        };
         let problems = opened.sandbox.check(&(request + &text), &[]);
         assert!(problems.iter().all(|it| it.contains("[broken-link]: this link has no")), "{text}\n{problems:?}");
     }

@@ -21,12 +21,10 @@ const SHAPE_DEPTH: usize = 3;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct DescribeApi {
-    /// Words to search for.
     query: Option<String>,
     /// An id, or such as "GET /pets/{id}".
     operation: Option<String>,
-    /// Only those that no request reaches.
-    untested: Option<bool>,
+    /// An id, or such as "GET /pets/{id}".    untested: Option<bool>,
     /// A file, folder or description.
     file_path: Option<String>,
     offset: Option<usize>,
