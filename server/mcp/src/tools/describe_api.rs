@@ -22,9 +22,9 @@ const SHAPE_DEPTH: usize = 3;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct DescribeApi {
     query: Option<String>,
-    /// An id, or such as "GET /pets/{id}".
+    /// An id, or METHOD /path.
     operation: Option<String>,
-    /// An id, or such as "GET /pets/{id}".    untested: Option<bool>,
+    untested: Option<bool>,
     /// A file, folder or description.
     file_path: Option<String>,
     offset: Option<usize>,
@@ -32,7 +32,7 @@ pub(super) struct DescribeApi {
 
 impl Tool for DescribeApi {
     const NAME: &str = "describe_api";
-    const DESCRIPTION: &str = "Searches the API's OpenAPI description, or gives one operation as a short-form request.";
+    const DESCRIPTION: &str = "Searches the OpenAPI description, or gives one operation as a request.";
     const EFFECT: Effect = Effect::Reads;
 
     async fn call(self, Call { session, .. }: Call<'_>) -> Answer {
