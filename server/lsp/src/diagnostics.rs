@@ -21,8 +21,6 @@ use voiden_ls_store::{Dependencies, Event, Listener, Watcher};
 const DISK_SETTLING: Duration = Duration::from_millis(30);
 /// In a long run each result would have its file checked again, and its lenses asked for.
 const PAUSE_BETWEEN_RESULTS: Duration = Duration::from_millis(100);
-/// A file that takes long to check gets a longer pause, so that the checks take little from the run.
-const PAUSE_PER_CHECK: u32 = 5;
 const JOB: &str = "diagnostics";
 
 /// What has happened since it was last looked at.
@@ -72,11 +70,10 @@ pub(crate) async fn keep_current(connection: Arc<Connection>) {
         Err(error) => checker.warn_unwatched(&error),
     }
 
-    let last_check = Mutex::new(Duration::ZERO);
     let check = async {
         loop {
             connection.pending.wake.notified().await;
-            checker.catch_up(&last_check).await;
+            checker.catch_up().await;
         }
     };
     let settle = async {
@@ -91,8 +88,6 @@ pub(crate) async fn keep_current(connection: Arc<Connection>) {
             results.wake.notified().await;
             connection.pending.add(results.take().events);
             tokio::time::sleep(PAUSE_BETWEEN_RESULTS).await;
-            let took = *last_check.lock();
-            tokio::time::sleep(took * PAUSE_PER_CHECK).await;
         }
     };
     // A check may outlast the runtime, and a timer that is polled after it would panic.
@@ -132,7 +127,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Looks for new work after each buffer, so that a keystroke waits for one check at most.
-    async fn catch_up(&mut self, last_check: &Mutex<Duration>) {
+    async fn catch_up(&mut self) {
         let mut has_heard_of_changes = false;
         loop {
             let Work { touched, events } = self.connection.pending.take();
@@ -151,9 +146,7 @@ impl<'a> Checker<'a> {
                 }
             }
             if let Some(uri) = self.due.pop_front() {
-                let started = Instant::now();
                 self.check(uri).await;
-                *last_check.lock() = started.elapsed();
             } else if !std::mem::take(&mut self.are_watches_stale) {
                 return;
             } else if self.update_watches() && has_heard_of_changes {

@@ -108,6 +108,8 @@ test("a description completes a body, opens at its line, and counts before it is
 
   await keyboard.press("F12");
   await code.page.locator(".tab.active", { hasText: "api.yaml" }).waitFor();
+  await code.sees(code.page.locator('[id="status.editor.selection"]'), "Ln 5,");
+  await code.page.locator('.monaco-editor.focused[data-uri$="api.yaml"]').waitFor();
   await code.typeAndPause("x");
   await code.sees(problems, /0\s+1/);
   await code.command("File: Revert File");
