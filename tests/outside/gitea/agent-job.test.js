@@ -144,7 +144,8 @@ test("an agent writes, changes and debugs a suite of 13 requests", async (t) => 
     { oldText: "@auth", newText: "X-Trace: job\n@auth", replaceAll: true },
   ];
   const changed = await call("change", "edit_document", { filePath, form, version: read.version, edits: changes });
-  assert.deepEqual(changed.diagnostics, []);
+  // The new header has changed requests that have records.
+  assert.deepEqual(new Set(changed.diagnostics.map((/** @type {{ code: string }} */ it) => it.code)), new Set(["outdated-record"]));
   assert.equal(sandbox.read(filePath).match(/X-Trace, job/g)?.length, 13);
 
   await gitea.send("PATCH", "/repos/gardener/handbook", { private: true });
