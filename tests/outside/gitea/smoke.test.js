@@ -35,14 +35,14 @@ test("the smoke suite against Gitea", async (t) => {
     assert.deepEqual(await gitea.holdings(), NOTHING);
   });
 
-  await t.test("keeps to Gitea's own description, where a renamed member marks the requests that use it", async (t) => {
+  await t.test("keeps to Gitea's own description, where a renamed member marks the requests that use it", async (subtest) => {
     const description = await (await fetch(`${gitea.url}/swagger.v1.json`)).json();
     sandbox.write("swagger.json", JSON.stringify(description));
     await sandbox.writeShort("link.void", "@openapi swagger.json\n");
     const [inherited, link] = [sandbox.read(INHERITED), sandbox.read("link.void")];
     fs.rmSync(sandbox.path("link.void"));
     sandbox.write(INHERITED, `${inherited}\n${link}`);
-    t.after(() => sandbox.write(INHERITED, inherited));
+    subtest.after(() => sandbox.write(INHERITED, inherited));
     const marks = async () => {
       /** @type {{ severity: string, message: string }[]} */
       const diagnostics = JSON.parse(await sandbox.run("voiden-ls", ["check", "--json"])).diagnostics;
