@@ -96,7 +96,7 @@ test("a request with a header, a body and an assertion is written by completion,
   await keyboard.type('"user": "ada", "password": "open-sesame"');
   await keyboard.press("Control+Enter");
 
-  await code.sees(code.panel, /✓\s+Sign me\s+200 OK[^]*1\/1/);
+  await code.sees(code.panel, /✓\s*Sign me\s+200 OK[^]*1\/1/);
   await code.tab("Request");
   await code.sees(code.panel, '"user": "ada"');
   await code.sees(code.panel, "Authorization:");
