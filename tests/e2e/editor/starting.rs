@@ -71,6 +71,16 @@ fn a_typed_request_takes_its_body_and_no_prose() {
 }
 
 #[test]
+fn a_request_line_with_a_comment_does_not_send_the_section_above() {
+    let api = Api::echo();
+    let text = section("Order", "POST", &api.url("/order")) + &format!("GET {} # again\n", api.url("/a"));
+    let answer =
+        open(&text, &[]).editor.execute("voiden.runSection", FILE, &json!({ "line": text.lines().count() - 1 }));
+    assert_has(&answer["error"], "a line of its own");
+    assert_eq!(api.targets(), [""; 0]);
+}
+
+#[test]
 fn a_new_environment_is_selected_and_replaces_none() {
     let api = Api::echo();
     let mut opened = open(&section("A", "GET", "{{BASE_URL}}/a"), &[]);

@@ -70,6 +70,9 @@ pub fn pasted_at(snapshot: &Snapshot, offset: usize) -> Result<Option<Pasted>, S
     if !typed.touches(offset) {
         return Ok(None);
     }
+    if document.slice(line).split_whitespace().any(|word| word.starts_with('#')) {
+        return Err("put the comment on a line of its own, above the request".to_owned());
+    }
     let drafts = requests_in(&text, snapshot.view())?;
     Ok(Some(as_sections(snapshot.view(), typed, false, drafts, "Turn this request into a section".to_owned())))
 }

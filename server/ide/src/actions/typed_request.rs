@@ -10,12 +10,12 @@ const FENCE: &str = "```";
 /// So many paragraphs are tried as the end of a JSON body.
 const MAX_PARAGRAPHS: usize = 100;
 
-/// A method and a URL with nothing behind them, so that a sentence about a request is none.
+/// A method and a URL with nothing but a comment behind them, so that a sentence about a request is none.
 pub(crate) fn is_request_line(line: &str) -> bool {
     let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
     words.next().is_some_and(|method| is_among(method, &METHODS_WITH_BODY) || is_among(method, &OTHER_METHODS))
         && words.next().is_some_and(|url| ["http://", "https://", "{{"].iter().any(|start| url.starts_with(start)))
-        && words.all(|word| word.starts_with("HTTP/"))
+        && words.take_while(|word| !word.starts_with('#')).all(|word| word.starts_with("HTTP/"))
 }
 
 fn is_among(method: &str, methods: &[&str]) -> bool {
