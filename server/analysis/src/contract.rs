@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use url::Url;
+use voiden_ls_contract::request::Request;
 use voiden_ls_contract::{Description, File, Unloaded};
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_format::{Code, Kind, Node, Problem, Span, Subject, Text};
@@ -38,13 +39,6 @@ impl Link {
     pub fn of(view: &View, section: &Section) -> Option<Self> {
         let written = section.nodes().find_map(Node::description_path)?;
         Some(Self { is_inherited: view.sources.own_span(written.span).is_none(), written })
-    }
-
-    /// The link of a request that is held to its description.
-    pub fn in_force(view: &View, section: &Section, plan: &Plan) -> Option<Self> {
-        Self::of(view, section).filter(|_| {
-            plan.protocol.is_http() && !plan.url.is_empty() && options::strictness(&plan.options) != Strictness::Off
-        })
     }
 
     /// The one that a new section of the file would inherit.
@@ -104,9 +98,22 @@ fn filled(text: &str, view: &View, environment: &Environment) -> Result<String, 
 /// The value of a variable, if the environment has it and it is no secret.
 pub fn known_value(view: &View, environment: &Environment, name: &str) -> Option<String> {
     let reference = template::Reference { span: Span::default(), name };
-    let is_public = matches!(reference.source(), Source::Environment(name) if environment.variables.contains_key(name));
-    let value = filled(&format!("{{{{{name}}}}}"), view, environment).ok().filter(|_| is_public)?;
-    (!view.values().is_secret(&view.context, reference) && !view.values().secrets.occur_in(&value)).then_some(value)
+    if !matches!(reference.source(), Source::Environment(name) if environment.variables.contains_key(name)) {
+        return None;
+    }
+    let (value, values) = (filled(&format!("{{{{{name}}}}}"), view, environment).ok()?, view.values());
+    (!values.is_secret(&view.context, reference) && !values.secrets.occur_in(&value)).then_some(value)
+}
+
+/// Whether a request is held to the description that it links to.
+pub fn is_checked(plan: &Plan) -> bool {
+    plan.protocol.is_http() && !plan.url.is_empty() && options::strictness(&plan.options) != Strictness::Off
+}
+
+/// Works on a plan as a request in the view's own environment.
+pub fn with_request<T>(view: &View, plan: &Plan, work: impl FnOnce(Request<'_>) -> T) -> T {
+    let value_of = |name: &str| known_value(view, view.environment(), name);
+    work(Request { plan, sources: &view.sources, value_of: &value_of })
 }
 
 impl Context {
@@ -150,8 +157,8 @@ pub enum SchemaSource {
 
 impl SchemaSource {
     pub fn of(view: &View, section: &Section, plan: &Plan) -> Option<Self> {
-        let is_checked = options::strictness(&plan.options) != Strictness::Off;
-        let block = section.request().filter(|_| is_checked && matches!(plan.protocol, Protocol::GraphQl(_)))?;
+        let is_on = options::strictness(&plan.options) != Strictness::Off;
+        let block = section.request().filter(|_| is_on && matches!(plan.protocol, Protocol::GraphQl(_)))?;
         let in_block =
             block.child(Kind::GraphQlBody).unwrap_or(block).attr("schemaFilePath").filter(|it| !it.is_empty());
         match options::schema_file(&plan.options).or(in_block) {

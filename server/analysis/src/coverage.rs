@@ -1,10 +1,9 @@
 //! Which operations of a description some request reaches.
 
 use crate::View;
-use crate::contract::{Link, known_value};
+use crate::contract::{Link, with_request};
 use std::collections::HashSet;
 use std::sync::Arc;
-use voiden_ls_contract::request::Request;
 use voiden_ls_contract::{Description, Operation};
 use voiden_ls_format::Problem;
 use voiden_ls_model::Plan;
@@ -40,10 +39,10 @@ impl Coverage {
             let Some(link) = Link::of(view, section) else { continue };
             let Some(covered) = self.entry(view, &link) else { continue };
             let plan = Plan::read(section);
-            let value_of = |name: &str| known_value(view, view.environment(), name);
-            let request = Request { plan: &plan, sources: &view.sources, value_of: &value_of };
             let is_sent = section.is_runnable() && plan.protocol.is_http() && !RunOptions::fixed(section).is_skipped;
-            if let Some(operation) = request.operation(&covered.description).filter(|_| is_sent) {
+            if let Some(operation) =
+                with_request(view, &plan, |it| it.operation(&covered.description)).filter(|_| is_sent)
+            {
                 covered.reached.insert(operation.name());
                 covered.base = covered.base.take().or_else(|| base_of(&plan.url.value, operation.path));
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use url::Url;
 use voiden_ls_analysis::View;
-use voiden_ls_analysis::contract::{Link, SchemaSource, known_value};
+use voiden_ls_analysis::contract::{Link, SchemaSource, is_checked, known_value};
 use voiden_ls_contract::graphql::{INTROSPECTION_QUERY, schema_text};
 use voiden_ls_contract::request::{Request, rewrites_response};
 use voiden_ls_contract::{Description, Lookup, Unloaded, response};
@@ -37,7 +37,7 @@ impl Batch<'_> {
         outcome: &mut Outcome,
     ) {
         let plan = Plan::read(section);
-        if Link::in_force(view, section, &plan).is_none() || rewrites_response(&plan) {
+        if !is_checked(&plan) || rewrites_response(&plan) {
             return;
         }
         let (runner, now, mut problems) = (self.runner, SystemTime::now(), Vec::new());

@@ -14,9 +14,9 @@ pub(crate) use subject::subject_at;
 
 use std::sync::Arc;
 use voiden_ls_analysis::View;
-use voiden_ls_analysis::contract::{Link, SchemaSource, known_value};
-use voiden_ls_contract::request::Request;
+use voiden_ls_analysis::contract::{Link, SchemaSource, is_checked, with_request};
 use voiden_ls_contract::{Description, File, Operation};
+use voiden_ls_format::Kind;
 use voiden_ls_model::Plan;
 use voiden_ls_model::plan::Protocol;
 use voiden_ls_model::plan::protocol::GraphQl;
@@ -33,22 +33,20 @@ impl<'a> Described<'a> {
     /// Absent, and cheaply so, for a section that nothing describes.
     pub(crate) fn at(view: &'a View, offset: usize) -> Option<Self> {
         let (_, section) = view.sections_at(offset).next()?;
-        Link::of(view, section).map(drop).or(section.blocks_of(voiden_ls_format::Kind::GraphQl).next().map(drop))?;
+        let link = Link::of(view, section);
+        if link.is_none() && section.blocks_of(Kind::GraphQl).next().is_none() {
+            return None;
+        }
         let plan = Plan::read(section);
-        let link = Link::in_force(view, section, &plan);
+        let link = link.filter(|_| is_checked(&plan));
         let description = link.and_then(|link| link.description(view, view.environment()).ok());
         let schema = SchemaSource::of(view, section, &plan).and_then(|source| source.file(view).ok());
         Some(Self { view, plan, description, schema })
     }
 
-    fn with_request<T>(&self, work: impl FnOnce(Request<'_>) -> T) -> T {
-        let value_of = |name: &str| known_value(self.view, self.view.environment(), name);
-        work(Request { plan: &self.plan, sources: &self.view.sources, value_of: &value_of })
-    }
-
     pub(crate) fn operation(&self) -> Option<Operation<'_>> {
         let description = self.description.as_deref()?;
-        self.with_request(|request| request.operation(description))
+        with_request(self.view, &self.plan, |request| request.operation(description))
     }
 
     fn graphql(&self) -> Option<(&GraphQl, &voiden_ls_contract::graphql::Schema)> {

@@ -3,9 +3,8 @@
 use crate::completion::{Completion, CompletionKind, Snippet};
 use crate::outline::has_in_order;
 use std::sync::Arc;
-use voiden_ls_analysis::contract::{Link, known_value};
+use voiden_ls_analysis::contract::{Link, known_value, with_request};
 use voiden_ls_analysis::{Snapshot, View, coverage};
-use voiden_ls_contract::request::Request;
 use voiden_ls_contract::{Description, Operation, Route, sample_plan};
 use voiden_ls_convert::short;
 use voiden_ls_format::{Document, Kind, Span, compose, template};
@@ -42,8 +41,8 @@ fn sections(snapshot: &Snapshot, offset: usize, typed: &str) -> Option<Vec<(Comp
     let link = linked.as_ref().map(|it| it.2.clone()).or_else(|| Link::inherited(view))?;
     let description = link.description(view, view.environment()).ok()?;
     let as_above = linked.and_then(|(_, section, _)| {
-        let (plan, value_of) = (Plan::read(section), |name: &str| known_value(view, view.environment(), name));
-        let operation = Request { plan: &plan, sources: &view.sources, value_of: &value_of }.operation(&description)?;
+        let plan = Plan::read(section);
+        let operation = with_request(view, &plan, |request| request.operation(&description))?;
         coverage::base_of(&plan.url.value, operation.path)
     });
     let (base, inherited) =

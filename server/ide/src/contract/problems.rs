@@ -3,7 +3,7 @@
 use super::Described;
 use std::collections::HashSet;
 use voiden_ls_analysis::View;
-use voiden_ls_analysis::contract::{Link, SchemaSource, known_value, not_fetched};
+use voiden_ls_analysis::contract::{Link, SchemaSource, is_checked, known_value, not_fetched};
 use voiden_ls_contract::request::{Request, expects_refusal, json_problems, written};
 use voiden_ls_contract::{Description, Location};
 use voiden_ls_format::compose::NewRow;
@@ -29,11 +29,8 @@ pub(crate) fn problems(view: &View, section: &Section, plan: &Plan, environment:
             );
             return vec![problem.with_help(format!("for all requests of a folder, put it into `{INHERITED_FILE}`"))];
         }
-        Some(_) => match Link::in_force(view, section, plan) {
-            Some(link) => link,
-            None => return Vec::new(),
-        },
-        None => return Vec::new(),
+        Some(link) if is_checked(plan) => link,
+        _ => return Vec::new(),
     };
     let description = match link.description(view, environment) {
         Ok(description) => description,

@@ -6,6 +6,7 @@ use crate::Target;
 use crate::markdown::{code, prose};
 use std::sync::Arc;
 use voiden_ls_analysis::Snapshot;
+use voiden_ls_analysis::contract::with_request;
 use voiden_ls_contract::request::{WrittenJson, reads, written};
 use voiden_ls_contract::{File, Node, Operation, Shape, outline, path_text};
 use voiden_ls_format::{Kind, Span, template};
@@ -46,7 +47,7 @@ fn in_request(described: &Described<'_>, operation: Operation<'_>, offset: usize
     let (plan, document) = (&described.plan, described.view.document());
     let is_on_url = plan.url.span.touches(offset);
     let kind = if is_on_url { Kind::Query } else { document.block_at(offset)?.node.as_ref()?.kind };
-    let in_url = described.with_request(|request| request.query_in_url());
+    let in_url = with_request(described.view, plan, |request| request.query_in_url());
     let tables = [&in_url, &plan.query, &plan.path, &plan.headers, &plan.cookies, &plan.empty_rows];
     let mut rows = tables.into_iter().flatten().chain(plan.body.rows());
     if let Some(row) = rows.find(|row| row.key.span.touches(offset) && row.key.span != plan.url.span)
@@ -64,7 +65,7 @@ fn in_request(described: &Described<'_>, operation: Operation<'_>, offset: usize
         let span = if is_on_url { plan.url.span } else { plan.method.span };
         return Some(Subject::new(span, code(&operation.name()), &texts, operation.node));
     }
-    let reads = described.with_request(|request| reads(request, operation));
+    let reads = with_request(described.view, plan, |request| reads(request, operation));
     match reads.iter().find(|read| read.span.touches(offset)) {
         Some(read) => Some(Subject::of_member(read.span, &read.name, read.member.as_ref()?)),
         None => in_json(described, operation.json_body()?.schema?, "body", offset),
