@@ -30,7 +30,7 @@ pub use captures::{Capture, CaptureSet, Captures, Destination, Reroute};
 pub use choice::{ChoiceError, SectionChoice};
 pub use chunk::{Cached, ChunkAnalysis, Heading};
 pub use context::Context;
-pub use data::{DataRow, data_rows};
+pub use data::{DataRow, data_rows, iteration_rows, iterations_in};
 pub use environment::{Choices, DEFAULT_ENVIRONMENT, NamedFile};
 pub use host::{Exposure, Host, Plugins, ToolPlace};
 pub use inputs::Inputs;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use voiden_ls_format::template::{self, Source};
-use voiden_ls_model::Plan;
+use voiden_ls_model::{Plan, scoped};
 use voiden_ls_project::{Environment, dotenv, has_secret_name};
 
 /// The `PATH` of each `{{process.PATH}}` that `text` holds, or comes to hold when it is filled in.
@@ -64,5 +64,6 @@ pub fn subject_paths(plan: &Plan, environment: &Environment) -> Vec<String> {
 
 /// Whether `{{process.PATH}}` reads the captured variable `name`. Letter case does not matter, and a name may hold dots.
 pub fn is_named_by(path: &str, name: &str) -> bool {
+    let name = scoped::split(name).map_or(name, |(_, name)| name);
     path.eq_ignore_ascii_case(name) || template::captured_name(path).eq_ignore_ascii_case(name)
 }

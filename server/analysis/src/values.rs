@@ -10,7 +10,7 @@ use std::sync::Arc;
 use voiden_ls_faker::Faker;
 use voiden_ls_format::template::{self, Reference, Source};
 use voiden_ls_format::{Document, Problem, Span, Text};
-use voiden_ls_model::{Captured, Credentials, HIDDEN, Interpolator, Secrets};
+use voiden_ls_model::{Captured, Credentials, HIDDEN, Interpolator, Secrets, scoped};
 use voiden_ls_project::{Environment, Origin, Sources, has_secret_name, looks_random};
 
 const SHORTEST_TOKEN: usize = 8;
@@ -99,8 +99,9 @@ pub fn add_secret_captures(credentials: &mut Credentials, captures: &Captures) {
 pub fn names_in_question(known: &Credentials, environment: &Environment, captured: &Captured) -> Vec<String> {
     let mut names = Vec::new();
     for (name, value) in captured {
-        if may_hold_token(value) && !known.contains(&format!("process.{name}")) {
-            names.push(variable_of(&format!("process.{name}")));
+        let reference = scoped::split(name).map_or_else(|| format!("process.{name}"), |(_, name)| name.to_owned());
+        if may_hold_token(value) && !known.contains(&reference) {
+            names.push(variable_of(&reference));
         }
     }
     let captured_names = names.len();

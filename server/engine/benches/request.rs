@@ -57,6 +57,8 @@ async fn measure(title: &str, blocks: &[&str], address: SocketAddr) {
         timeout: None,
         faker: None,
         cookie_jar: &Default::default(),
+        sandbox: &Default::default(),
+        iteration: Default::default(),
         caller: &Nothing,
     };
 

@@ -42,7 +42,11 @@ pub(crate) fn build(
         .iter()
         .rfind(|(key, _)| key.value.eq_ignore_ascii_case("content-type"))
         .map(|(_, it)| it.value.as_str());
-    let body = builder.body(&plan.body, content_type.filter(|_| plan.protocol.is_http()), &option_rows);
+    let mut options = Options::default();
+    let wrong_options: Vec<_> =
+        option_rows.iter().filter_map(|(name, value)| options.set(&name.value, value).err()).collect();
+    let sent_body = if options.withholds_body { &Body::None } else { &plan.body };
+    let body = builder.body(sent_body, content_type.filter(|_| plan.protocol.is_http()), &option_rows);
     // Of these texts, only a GraphQL document has quotes or comments.
     let texts = plan
         .protocol
@@ -56,8 +60,7 @@ pub(crate) fn build(
         return Err(problems);
     }
 
-    let mut options = Options::default();
-    problems.extend(option_rows.iter().filter_map(|(name, value)| options.set(&name.value, value).err()));
+    problems.extend(wrong_options);
     problems.extend(headers.iter().filter_map(|(name, value)| check_header(name, value).err()));
     problems.extend(cookies.iter().filter_map(|(name, value)| check_cookie(name, value).err()));
     problems.extend(headers.iter().filter_map(|(name, value)| check_length(name, value, &body.payload).err()));
@@ -114,7 +117,10 @@ pub(crate) fn build(
     for name in omitted_headers {
         request.remove_header(name);
     }
-    let expects_body = matches!(request.method, Method::POST | Method::PUT | Method::PATCH);
+    // Postman gives the length for a method that it does not know, too.
+    let is_usual = ["GET", "HEAD", "DELETE", "OPTIONS", "TRACE"].contains(&request.method.as_str());
+    let expects_body =
+        matches!(request.method, Method::POST | Method::PUT | Method::PATCH) || (plan.dialect.is_some() && !is_usual);
     if request.payload.length() > 0 || (expects_body && request.payload.messages.is_empty()) {
         request.default_header("Content-Length", request.payload.length().to_string());
     }
@@ -146,7 +152,7 @@ impl Builder<'_, '_> {
         if row.omit_if_unresolved && self.problems[earlier..].iter().all(|it| it.code == Code::UndefinedVariable) {
             self.problems.truncate(earlier);
         }
-        is_complete.then_some(Pair { key, value, files, omit_if_unresolved: false })
+        is_complete.then_some(Pair { key, value, files, ..Pair::default() })
     }
 
     fn fill_pairs(&mut self, rows: &[Pair]) -> Vec<(Text, Text)> {

@@ -12,8 +12,10 @@ use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedSender;
 use voiden_ls_model::arguments::Arguments;
+use voiden_ls_model::dialect::Dialect;
 use voiden_ls_model::{Captured, Credentials, Faker, OsEnvironment};
 use voiden_ls_project::{Environment, Files, Section, Sources};
+use voiden_ls_script::Sandbox;
 
 /// All that a run takes from its surroundings.
 #[derive(Clone, Copy)]
@@ -33,7 +35,28 @@ pub struct Context<'a> {
     pub faker: Option<&'a Mutex<Faker>>,
     /// The cookies of the sections that opt in.
     pub cookie_jar: &'a CookieJar,
+    /// Where other clients' scripts run.
+    pub sandbox: &'a SharedSandbox,
+    pub iteration: Iteration,
     pub caller: &'a dyn Caller,
+}
+
+/// The sandbox that the sections of a run share, once one of them has needed it. A section takes it out while it runs.
+#[derive(Default)]
+pub struct SharedSandbox(pub(crate) Mutex<Option<(Dialect, Sandbox)>>);
+
+/// Which of its rows of data a collection is running with.
+#[derive(Clone, Copy, Debug)]
+pub struct Iteration {
+    /// It counts from zero.
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Default for Iteration {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
 }
 
 /// Whoever asked for the run, for what only they can decide.

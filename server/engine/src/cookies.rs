@@ -54,21 +54,30 @@ impl CookieJar {
 
     pub(crate) fn keep(&self, url: &Url, response: &Response) {
         for line in request::values_of(&response.headers, "set-cookie") {
-            // A browser too drops a cookie that is meant for another domain.
-            if let Ok(cookie) = Cookie::parse(with_standard_expiry(line), url)
-                && cookie.domain.matches(url)
-            {
-                let change = CookieChange { cookie, url: url.clone() };
-                self.apply(&change);
-                self.0.lock().changes.push(change);
-            }
+            self.keep_line(url, line);
         }
+    }
+
+    /// Takes what a `Set-Cookie` header from `url` would say.
+    pub(crate) fn keep_line(&self, url: &Url, line: &str) {
+        // A browser too drops a cookie that is meant for another domain.
+        if let Ok(cookie) = Cookie::parse(with_standard_expiry(line), url)
+            && cookie.domain.matches(url)
+        {
+            let change = CookieChange { cookie, url: url.clone() };
+            self.apply(&change);
+            self.0.lock().changes.push(change);
+        }
+    }
+
+    /// The cookies that would go to `url`.
+    pub(crate) fn matching(&self, url: &Url) -> Vec<Cookie<'static>> {
+        self.0.lock().store.matches(url).into_iter().cloned().collect()
     }
 
     /// Longer paths come first, and servers take the first cookie of a name.
     fn cookies_for(&self, url: &Url) -> Vec<String> {
-        let contents = self.0.lock();
-        let mut cookies = contents.store.matches(url);
+        let mut cookies = self.matching(url);
         cookies.sort_by_key(|cookie| std::cmp::Reverse(cookie.path.len()));
         cookies.iter().map(|cookie| format!("{}={}", cookie.name(), cookie.value())).collect()
     }

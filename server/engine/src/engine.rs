@@ -1,22 +1,19 @@
 //! One section from start to end: pre script, build, send, capture, assert, post script.
 
-use crate::http::{Clients, Wire};
 use crate::plugins::{self, Hook};
 use crate::protocols::{self, Link};
-use crate::run::SectionRun;
-use crate::tokens::TokenLocks;
+use crate::run::{Network, SectionRun};
 use crate::{Context, builder, scripts};
 use std::time::Instant;
 use voiden_ls_format::Problem;
 use voiden_ls_model::exchange::{Exchange, captures};
-use voiden_ls_model::{Outcome, Request, Response};
+use voiden_ls_model::{Outcome, Request, Response, options};
 use voiden_ls_project::Section;
 
 /// Runs sections. All runs of a process use one, so that they share connections, MCP sessions and token locks.
 #[derive(Default)]
 pub struct Engine {
-    clients: Clients,
-    token_locks: TokenLocks,
+    network: Network,
     mcp_sessions: protocols::Sessions,
 }
 
@@ -41,6 +38,8 @@ impl Engine {
     pub fn preview(section: &Section, context: Context<'_>) -> Outcome {
         let mut run = SectionRun::start(section, context);
         if !run.has_failed() {
+            run.interpolator.expect(options::script_variables(&run.plan.options));
+            run.drop_empty_token();
             run.stand_in_for_token();
             match builder::build(&run.plan, &mut run.interpolator, &context) {
                 Ok((mut request, mut scheme)) => {
@@ -63,7 +62,11 @@ impl Engine {
 
     async fn exchange(&self, run: &mut SectionRun<'_>, section: &Section) -> Result<(), Vec<Problem>> {
         plugins::start(run, section).await?;
-        scripts::run_before(run).await.map_err(|problem| vec![problem])?;
+        scripts::run_before(run, &self.network).await?;
+        if run.outcome.skip.is_some() {
+            return Ok(());
+        }
+        run.drop_empty_token();
         plugins::before(run, Hook::BeforeSend).await?;
         let (request, mut response) = self.send(run).await?;
         run.learn_from_response(&response);
@@ -82,10 +85,10 @@ impl Engine {
         for assertion in &run.plan.assertions {
             run.outcome.checks.push(assertion.evaluate(exchange, &mut run.interpolator, run.context.files));
         }
-        let scripted = scripts::run_after(run, &mut response).await;
+        let scripted = scripts::run_after(run, &self.network, &request, &mut response).await;
         run.judge(&response);
         run.outcome.response = Some(response);
-        scripted.map_err(|problem| vec![problem])
+        scripted
     }
 
     /// The request is built first, so that one which cannot be sent asks for no token and no login.
@@ -100,7 +103,7 @@ impl Engine {
             run.settle_header(&mut scheme, &request);
         }
         if let Some(scheme) = &mut scheme {
-            scheme.prepare(&request, &mut self.wire(run)).await.map_err(|problem| vec![problem])?;
+            scheme.prepare(&request, &mut run.wire(&self.network)).await.map_err(|problem| vec![problem])?;
         }
         if let Some(captured) = without_stand_ins {
             run.interpolator.captured = captured;
@@ -113,7 +116,7 @@ impl Engine {
         // A redirect leaves behind the headers that hold a secret, so those have to be known by now.
         run.learn_from_request(&request);
         let protocol = run.plan.protocol.clone();
-        let (wire, mcp_sessions) = (self.wire(run), &self.mcp_sessions);
+        let (wire, mcp_sessions) = (run.wire(&self.network), &self.mcp_sessions);
         let link = Link { wire, mcp_sessions, request: &mut request, scheme: scheme.as_mut(), place };
         let sent = protocols::perform(&protocol, link).await;
         run.capture_token(scheme.as_deref());
@@ -125,15 +128,5 @@ impl Engine {
     /// Tells each MCP server that its session is no longer needed.
     pub async fn end_mcp_sessions(&self) {
         self.mcp_sessions.end_all().await;
-    }
-
-    fn wire<'w>(&'w self, run: &'w mut SectionRun<'_>) -> Wire<'w> {
-        Wire {
-            clients: &self.clients,
-            token_locks: &self.token_locks,
-            context: run.context,
-            secrets: &mut run.interpolator.secrets,
-            warnings: &mut run.outcome.problems,
-        }
     }
 }

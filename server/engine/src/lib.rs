@@ -18,7 +18,7 @@ mod tokens;
 mod uploads;
 
 pub use allowed_hosts::AllowedHosts;
-pub use context::{Caller, Context, StreamWatch};
+pub use context::{Caller, Context, Iteration, SharedSandbox, StreamWatch};
 pub use cookies::{CookieChange, CookieJar};
 pub use engine::Engine;
 pub use http::download;

@@ -1,23 +1,35 @@
 //! The state of one section while it runs, which scripts and plugins also change.
 
-use crate::http::{PENDING, Scheme};
+use crate::http::{Clients, PENDING, Scheme, Wire};
 use crate::plugin_host::PluginHost;
+use crate::tokens::TokenLocks;
 use crate::{Context, auth};
 use serde_json::Value;
 use voiden_ls_format::{Code, Problem};
+use voiden_ls_model::auth::Auth;
 use voiden_ls_model::captured::SectionCaptures;
 use voiden_ls_model::exchange::captures;
 use voiden_ls_model::outcome::LEARNED_BYTES;
+use voiden_ls_model::place::Place;
 use voiden_ls_model::plan::Plan;
 use voiden_ls_model::response::ServerError;
 use voiden_ls_model::signal::Signal;
 use voiden_ls_model::{Interpolator, Outcome, Request, Response, Secrets};
 use voiden_ls_project::{Secrecy, Section};
 
+/// What all runs of a process share on their way to servers.
+#[derive(Default)]
+pub(crate) struct Network {
+    clients: Clients,
+    token_locks: TokenLocks,
+}
+
 /// One section under way.
 pub(crate) struct SectionRun<'a> {
     pub(crate) context: Context<'a>,
     pub(crate) plan: Plan,
+    pub(crate) title: String,
+    pub(crate) request_uid: Option<String>,
     pub(crate) interpolator: Interpolator<'a>,
     pub(crate) outcome: Outcome,
     pub(crate) plugins: Option<Box<dyn PluginHost>>,
@@ -46,6 +58,7 @@ impl<'a> SectionRun<'a> {
             .with_secrets(Secrets::of(context.environment, context.captured))
             .with_credentials(context.credentials)
             .with_arguments(context.arguments);
+        interpolator.takes_nested_names = plan.dialect.is_some();
         let outcome = Outcome {
             origin: plan.origin(&mut interpolator),
             protocol: plan.protocol.name(false),
@@ -54,11 +67,33 @@ impl<'a> SectionRun<'a> {
             problems,
             ..Outcome::default()
         };
-        Self { context, plan, interpolator, outcome, plugins: None }
+        let (title, request_uid) = (section.title(), section.request_uid().map(str::to_owned));
+        Self { context, plan, title, request_uid, interpolator, outcome, plugins: None }
     }
 
     pub(crate) fn has_failed(&self) -> bool {
         self.outcome.problems.iter().any(Problem::is_error)
+    }
+
+    pub(crate) fn wire<'w>(&'w mut self, network: &'w Network) -> Wire<'w> {
+        Wire {
+            clients: &network.clients,
+            token_locks: &network.token_locks,
+            context: self.context,
+            secrets: &mut self.interpolator.secrets,
+            warnings: &mut self.outcome.problems,
+        }
+    }
+
+    /// Other clients send no header for a bearer token that is still empty, as it is ahead of a login.
+    pub(crate) fn drop_empty_token(&mut self) {
+        let is_bearer = |auth: &&Auth| auth.auth_type.name == "bearer";
+        let Some(auth) = self.plan.auth.as_ref().filter(is_bearer).filter(|_| self.plan.dialect.is_some()) else {
+            return;
+        };
+        if auth.known_rows().all(|row| self.interpolator.fill(&row.value, Place::Plain, &mut Vec::new()).is_empty()) {
+            self.plan.auth = None;
+        }
     }
 
     /// Lets a request that uses its own token as a variable be built before there is one.
@@ -136,6 +171,21 @@ impl<'a> SectionRun<'a> {
     /// Fails the section for an error inside the answer, unless an assertion has read that very thing.
     pub(crate) fn judge(&mut self, response: &Response) {
         let outcome = &mut self.outcome;
+        // In an imported section the tests alone have the say, as they had in its own client.
+        if self.plan.dialect.is_some_and(|dialect| dialect.passes_untested_status() || !outcome.checks.is_empty()) {
+            if outcome.checks.is_empty() && !Signal::all_of(response).is_empty() {
+                let problem = Problem::warning(
+                    Code::RequestFailed,
+                    self.plan.url.span,
+                    "the response tells of a failure, and no test looks at it",
+                );
+                outcome
+                    .problems
+                    .push(problem.with_help("it passes as it did in its own client; assert its `status` to fail it"));
+            }
+            outcome.is_status_expected = true;
+            return;
+        }
         let is_read = |field| outcome.checks.iter().any(|check| check.signals.contains(&Signal::named(field)));
         let mut is_status_expected = is_read("status");
         if let Some(ServerError { message, fields }) = &response.server_error {

@@ -54,6 +54,7 @@ codes! {
     MissingUid = "missing-uid",
     NestedBlock = "nested-block",
     NonportableFence = "nonportable-fence",
+    NotImported = "not-imported",
     NotPortable = "not-portable",
     OutdatedRecord = "outdated-record",
     PluginDisabled = "plugin-disabled",

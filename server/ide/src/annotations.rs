@@ -7,6 +7,9 @@ use std::sync::Arc;
 use voiden_ls_analysis::Snapshot;
 use voiden_ls_format::template::{self, Reference, Source};
 use voiden_ls_format::{Shift, Span};
+use voiden_ls_model::captured::SectionCaptures;
+use voiden_ls_model::dynamic;
+use voiden_ls_model::scoped::Held;
 use voiden_ls_model::{HIDDEN, Plan};
 
 /// What kind of value a reference has.
@@ -73,9 +76,13 @@ pub fn highlights(snapshot: &Snapshot) -> Vec<(Span, VariableStanding)> {
     let mut captured: HashSet<String> = context.captures.values.keys().map(|name| name.to_ascii_lowercase()).collect();
     captured.extend(occurrences::captures_in(snapshot).iter().map(|it| it.symbol.name.to_ascii_lowercase()));
     let is_captured = |name: &str| captured.contains(&name.to_ascii_lowercase());
+    let set_by_scripts = SectionCaptures::after(&context.captures.values);
 
     let standing = |reference: Reference<'_>| match reference.source() {
-        Source::Environment(name) if !context.environment.variables.contains_key(name) => VariableStanding::Undefined,
+        Source::Environment(name) if dynamic::is_known(name) => VariableStanding::Defined,
+        Source::Environment(name) if Held::find(name, &context.environment, &set_by_scripts).is_none() => {
+            VariableStanding::Undefined
+        }
         Source::Captured(path) if !is_captured(template::captured_name(path)) && !is_captured(path) => {
             VariableStanding::Undefined
         }

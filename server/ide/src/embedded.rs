@@ -36,7 +36,7 @@ pub(crate) fn at_json_fault(problem: Problem, document: &Document) -> Problem {
 /// The syntax errors of a section's JavaScript. Other languages would need their interpreters.
 pub(crate) fn script_problems(view: &View, plan: &Plan) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for block in plan.pre_script.iter().chain(&plan.post_script) {
+    for block in plan.scripts_before().iter().chain(plan.scripts_after()) {
         if block.script.language == Language::JavaScript
             && let Some((line, message)) = view.context.host().syntax_error(block.source())
         {

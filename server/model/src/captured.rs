@@ -29,7 +29,9 @@ impl<'a> SectionCaptures<'a> {
     /// The variable of this name, or else one whose name differs only in letter case.
     fn get_in_any_case(&self, name: &str) -> Option<&Value> {
         let namesake = || self.entries().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
-        self.get(name).or_else(namesake)
+        // Another client's script puts the name of a scope ahead of that of its variable.
+        let scoped = || self.entries().find(|(key, _)| key.split_once(':').is_some_and(|(_, rest)| rest == name));
+        self.get(name).or_else(namesake).or_else(|| Some(scoped()?.1))
     }
 
     /// The variable that a path starts at, and the rest of the path. A name may itself hold dots.
@@ -59,7 +61,11 @@ impl<'a> SectionCaptures<'a> {
         self.entries().map(|(name, value)| (name.clone(), value.clone())).collect()
     }
 
-    fn entries(&self) -> impl Iterator<Item = (&String, &Value)> {
+    pub fn is_empty(&self) -> bool {
+        self.earlier.is_empty() && self.changes.is_empty()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&String, &Value)> {
         let new_names = self.changes.keys().filter(|name| !self.earlier.contains_key(*name));
         self.earlier.keys().chain(new_names).filter_map(|name| Some((name, self.get(name)?)))
     }

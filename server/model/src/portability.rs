@@ -5,7 +5,7 @@ use crate::field::{ADDED_ROOTS, Field};
 use crate::options::option_type;
 use crate::query::Query;
 use crate::value_path::split_first;
-use crate::{Plan, operators};
+use crate::{Plan, dynamic, operators};
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_format::{Code, Problem, Span};
 
@@ -15,6 +15,16 @@ pub fn problems(plan: &Plan) -> Vec<Problem> {
     for row in plan.options.iter().filter(|row| !row.is_empty()) {
         if option_type(&row.key.value).is_some_and(|option| !option.is_in_app) {
             found.push((row.key.span, format!("the Voiden app ignores the option `{}`", row.key.value)));
+        }
+    }
+    for block in plan.scripts_before().iter().chain(plan.scripts_after()) {
+        if let Some(dialect) = block.dialect {
+            found.push((block.span, format!("the Voiden app does not run scripts for `{}`", dialect.name())));
+        }
+    }
+    for text in plan.required_templates() {
+        if let Some(reference) = template::references(&text.value).find(|it| dynamic::is_known(it.name)) {
+            found.push((text.span, format!("the Voiden app does not know `{}`", reference.name)));
         }
     }
     for assertion in &plan.assertions {

@@ -4,7 +4,7 @@ use voiden_ls_format::catalog::Table;
 use voiden_ls_format::{Code, Problem, Row, Span, Text, template};
 use voiden_ls_project::Section;
 
-/// An enabled row of a two-column table.
+/// A row of a two-column table. One that has been read is enabled, and has no description.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pair {
     pub key: Text,
@@ -12,6 +12,8 @@ pub struct Pair {
     /// The paths of the files in the value cell.
     pub files: Vec<Text>,
     pub omit_if_unresolved: bool,
+    pub is_disabled: bool,
+    pub description: String,
 }
 
 impl Pair {
@@ -34,7 +36,12 @@ impl Pair {
             return None;
         }
         let files = row.cells.get(1).map(|cell| cell.files.clone()).unwrap_or_default();
-        Some(Self { key, value: row.text(1), files, omit_if_unresolved: row.omit_if_unresolved })
+        Some(Self { key, value: row.text(1), files, omit_if_unresolved: row.omit_if_unresolved, ..Self::default() })
+    }
+
+    /// Whether it is enabled and has this name, in any letter case.
+    pub fn is_named(&self, name: &str) -> bool {
+        !self.is_disabled && self.key.value.eq_ignore_ascii_case(name)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -14,6 +14,8 @@ pub struct Variable {
     pub origin: Origin,
     /// From a private environment file.
     pub is_private: bool,
+    /// Whether YAML writes it as a number or a boolean, and not as text.
+    pub is_number_or_bool: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +34,8 @@ pub enum Origin {
 pub struct Environment {
     pub selection: Option<Selection>,
     pub variables: BTreeMap<String, Variable>,
+    /// The variables that each parent of the selected environment defines itself, by the last part of its name.
+    parents: Arc<Vec<(String, BTreeMap<String, Variable>)>>,
     /// What keeps the environment from being known. No request is sent while there is one.
     pub errors: Vec<String>,
     /// Lines that may not mean what their author thinks.
@@ -106,7 +110,10 @@ impl Environment {
         let Some(profile) = profiles.profile(&selection.profile) else { return };
         self.warnings.extend(profile.warnings.iter().cloned());
         match &selection.environment {
-            Some(name) if profile.is_yaml() => self.variables.extend(profile.variables_of(name)),
+            Some(name) if profile.is_yaml() => {
+                self.variables.extend(profile.variables_of(name));
+                self.parents = Arc::new(profile.parents_of(name));
+            }
             Some(name) => {
                 for path in profiles.dotenv_chain(name) {
                     self.add_dotenv_file(path, project, files);
@@ -163,7 +170,10 @@ impl Environment {
     }
 
     pub fn set(&mut self, name: &str, value: &str, origin: Origin) {
-        self.variables.insert(name.to_owned(), Variable { value: value.to_owned(), origin, is_private: false });
+        self.variables.insert(
+            name.to_owned(),
+            Variable { value: value.to_owned(), origin, is_private: false, is_number_or_bool: false },
+        );
     }
 
     /// An environment with no variables yet, whose `.env` lines can refer to those of the operating system.
@@ -209,6 +219,11 @@ impl Environment {
             self.reveal_os_variable(name);
         }
         self.named_files.extend(stronger.named_files.iter().cloned());
+    }
+
+    /// The variables that a parent of the selected environment defines, whether or not they are overridden.
+    pub fn parent(&self, name: &str) -> Option<&BTreeMap<String, Variable>> {
+        self.parents.iter().find(|(parent, _)| parent == name).map(|(_, variables)| variables)
     }
 
     /// By its source or its name.
@@ -261,7 +276,7 @@ impl Environment {
         let private_place = self.private_place.as_ref().filter(|_| has_secret_name(name));
         let help = match (private_place, near_miss) {
             _ if name.starts_with('$') => {
-                format!("for a made-up value, write `{{{{$faker.{}}}}}`", faker_call_for(name))
+                "for a made-up value, write a call such as `{{$faker.string.uuid()}}`".to_owned()
             }
             // Another environment's secret is for another server.
             (Some(file), _) if !definers.is_empty() && !self.key().is_empty() => {
@@ -277,17 +292,5 @@ impl Environment {
         };
         let subject = Subject::Variable { name: name.to_owned(), closest: near_miss.map(str::to_owned) };
         Problem::error(Code::UndefinedVariable, span, message).with_help(help).with_subject(subject)
-    }
-}
-
-/// What does the job of one of the variables that other clients make up, such as `$guid`.
-fn faker_call_for(name: &str) -> &'static str {
-    let name = name.to_ascii_lowercase();
-    if name.contains("time") || name.contains("date") {
-        "date.recent()"
-    } else if name.contains("int") {
-        "number.int()"
-    } else {
-        "string.uuid()"
     }
 }

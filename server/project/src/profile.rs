@@ -54,6 +54,20 @@ impl Profile {
         variables
     }
 
+    /// Each ancestor of an environment by its own name, nearest first, with the variables that it defines itself.
+    pub(crate) fn parents_of(&self, path: &str) -> Vec<(String, BTreeMap<String, Variable>)> {
+        let Some(parent) = self.nodes.get(path).and_then(|node| node.parent.as_deref()) else { return Vec::new() };
+        let mut parents = vec![(self.own_name(parent).to_owned(), self.nodes[parent].variables.clone())];
+        parents.extend(self.parents_of(parent));
+        parents
+    }
+
+    /// An environment's name without those of its ancestors.
+    pub(crate) fn own_name<'a>(&self, path: &'a str) -> &'a str {
+        let parent = self.nodes.get(path).and_then(|node| node.parent.as_deref());
+        &path[parent.map_or(0, |it| it.len() + 1)..]
+    }
+
     /// The keys that lead to an environment's `variables` in its files.
     pub(crate) fn keys_to(&self, path: &str) -> Vec<String> {
         let parent = self.nodes.get(path).and_then(|node| node.parent.as_deref());
@@ -61,7 +75,7 @@ impl Profile {
         if let Some(last) = keys.last_mut() {
             *last = "children".to_owned();
         }
-        keys.extend([&path[parent.map_or(0, |it| it.len() + 1)..], "variables"].map(str::to_owned));
+        keys.extend([self.own_name(path), "variables"].map(str::to_owned));
         keys
     }
 
@@ -123,7 +137,8 @@ impl Profile {
                 name_span: name.span.after(file.start),
                 environment: Some(environment.to_owned()),
             };
-            let variable = Variable { value: text.to_owned(), origin, is_private: file.is_private };
+            let (is_private, is_number_or_bool) = (file.is_private, value.is_number_or_bool());
+            let variable = Variable { value: text.to_owned(), origin, is_private, is_number_or_bool };
             self.nodes[environment].variables.insert(name.value.clone(), variable);
         }
     }

@@ -160,13 +160,21 @@ impl Profiles {
         let path = wanted.strip_prefix(".env.").unwrap_or(wanted);
         // A name as `Selection` shows it is exact, and a bare one means the default profile first.
         let shown = choices.iter().find(|choice| choice.to_string() == path);
-        let matching: Vec<_> =
+        let mut matching: Vec<_> =
             choices.iter().filter(|choice| choice.environment.as_deref() == Some(path)).cloned().collect();
+        if matching.is_empty() {
+            matching.extend(choices.iter().filter(|choice| self.own_name(choice) == Some(path)).cloned());
+        }
         match (shown, &matching[..]) {
             (Some(choice), _) | (None, [choice]) => Ok(choice.clone()),
             (None, []) => Err(SelectionError::UnknownEnvironment(wanted.to_owned(), choices)),
             (None, _) => Err(SelectionError::Ambiguous(matching)),
         }
+    }
+
+    /// The name of a nested environment without those of its parents.
+    fn own_name<'a>(&self, choice: &'a Selection) -> Option<&'a str> {
+        Some(self.profile(&choice.profile)?.own_name(choice.environment.as_deref()?))
     }
 
     /// The `.env.NAME` files that a selection layers, weakest first: `.env.test`, then `.env.test.north`.

@@ -31,6 +31,8 @@ pub struct Section {
     pub extent: Span,
     /// Own and linked blocks in document order, then inherited ones.
     pub blocks: Vec<SectionBlock>,
+    /// The script blocks of each inherited file, nearest first, whether or not the section's own hide them.
+    pub inherited_scripts: Vec<Vec<Arc<Node>>>,
     /// With spans in the range of [`Sources`]. An error stops the section.
     pub problems: Vec<Problem>,
     /// The method and URL, where the request is a block of an installed plugin.
@@ -86,6 +88,9 @@ impl Section {
             for node in block.node.descendants() {
                 hash_node(node, &mut hasher);
             }
+        }
+        for node in self.inherited_scripts.iter().flatten() {
+            hash_node(node, &mut hasher);
         }
         // Only the rows of these count, since writing a verdict may add a table, and a link to the inherited one.
         for row in self.blocks_of(Kind::Options).flat_map(|block| block.node.table_rows()) {

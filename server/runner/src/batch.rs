@@ -15,9 +15,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use uuid::Uuid;
 use voiden_ls_analysis::{DataRow, Run, Scope, View};
-use voiden_ls_engine::StreamWatch;
-use voiden_ls_model::Faker;
+use voiden_ls_engine::{Iteration, StreamWatch};
 use voiden_ls_model::arguments::Arguments;
+use voiden_ls_model::{Faker, scoped};
 use voiden_ls_project::{Environment, Files};
 use voiden_ls_store::Backlog;
 use voiden_ls_store::{CaptureChanges, Session, StateError};
@@ -97,6 +97,8 @@ pub struct Batch<'a> {
     pub(crate) records: RecordQueue,
     /// The files of other jobs that have to end before a clean-up runs.
     pub(crate) earlier_files: EarlierFiles,
+    /// The row of data that a collection is running with, if it has any.
+    pub(crate) iteration: Option<Iteration>,
 }
 
 /// What all batches of one run have in common.
@@ -160,6 +162,7 @@ impl Runner {
             results: None,
             records: RecordQueue::default(),
             earlier_files: EarlierFiles::default(),
+            iteration: None,
         }
     }
 }
@@ -196,7 +199,14 @@ impl Batch<'_> {
     pub(crate) fn memory(&mut self, scope: &Scope) -> &mut Memory {
         let Self { runner, options, memories, shared, .. } = self;
         // A view of the same project has any warning about the stored captures.
-        let stored = || Memory::new(shared.backlog.latest(scope).unwrap_or_default(), runner.cookies(scope));
+        let stored = || {
+            let mut captures = shared.backlog.latest(scope).unwrap_or_default();
+            // What the caller names now counts for more than what a script has set in an earlier run.
+            captures.retain(|key, _| {
+                scoped::split(key).is_none_or(|(_, name)| !options.overrides.variables.contains_key(name))
+            });
+            Memory::new(captures, runner.cookies(scope))
+        };
         let first = || if options.is_sealed { Memory::default() } else { stored() };
         memories.entry(scope.clone()).or_insert_with(first)
     }

@@ -60,6 +60,8 @@ pub(crate) struct Flow {
     pub(crate) may_set: Names,
     /// Whether a clean-up among them may remove something that they have not made themselves.
     pub(crate) cleans_up_for_others: bool,
+    /// Whether another client's script may give any `{{NAME}}` a value, so that all later files depend on them.
+    pub(crate) sets_any_name: bool,
 }
 
 impl Flow {
@@ -117,6 +119,8 @@ impl Flow {
             self.may_set.add_calls(&script_names(&script, "variables.set"));
         }
         self.may_set.is_open |= has_plugins(view);
+        let mut blocks = plan.scripts_before().iter().chain(plan.scripts_after());
+        self.sets_any_name |= plan.dialect.is_some() || blocks.any(|block| block.dialect.is_some());
     }
 
     fn add_reads(&mut self, reads: Names) {

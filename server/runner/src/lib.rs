@@ -7,6 +7,7 @@ mod batch;
 mod browser;
 mod caller;
 mod cancellation;
+mod collection;
 mod contract;
 mod cookies;
 mod destination;
@@ -20,6 +21,7 @@ mod record;
 mod request;
 mod retry;
 mod sections;
+mod steps;
 mod stitch;
 mod suite;
 

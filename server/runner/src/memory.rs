@@ -10,9 +10,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 use voiden_ls_analysis::references::{captured_paths, is_named_by, variable_of};
 use voiden_ls_analysis::{Capture, Captures, Destination, View, may_hold_token};
-use voiden_ls_engine::CookieJar;
+use voiden_ls_engine::{CookieJar, SharedSandbox};
 use voiden_ls_format::template;
-use voiden_ls_model::{Captured, Outcome, Secrets};
+use voiden_ls_model::{Captured, Outcome, Secrets, scoped};
 use voiden_ls_project::{Environment, Section};
 use voiden_ls_store::{CaptureChanges, Session};
 
@@ -48,6 +48,7 @@ pub(crate) struct Memory {
     changes: CaptureChanges,
     /// What it has taken over from the jobs that it waited for.
     inherited: CaptureChanges,
+    pub(crate) sandbox: Arc<SharedSandbox>,
 }
 
 /// The part of a memory that one section may use.
@@ -80,9 +81,11 @@ impl Remembered {
     }
 }
 
-/// The values that some `{{process.PATH}}` read.
+/// The values that some `{{process.PATH}}` read, and those that any `{{NAME}}` may.
 pub(crate) fn values_at(variables: &Variables, paths: &[&str]) -> Captured {
-    let read = variables.iter().filter(|(name, _)| paths.iter().any(|path| is_named_by(path, name)));
+    let read = variables
+        .iter()
+        .filter(|(name, _)| scoped::split(name).is_some() || paths.iter().any(|path| is_named_by(path, name)));
     read.map(|(name, it)| (name.clone(), it.capture.value.clone())).collect()
 }
 
@@ -123,6 +126,12 @@ impl Memory {
         self.losses.extend(changes.losses.clone());
     }
 
+    /// Drops the cookies, and the variables of other clients' scripts.
+    pub(crate) fn start_collection(&mut self) {
+        self.captures.retain(|name, _| scoped::split(name).is_none());
+        (self.cookies, self.sandbox) = Default::default();
+    }
+
     /// Whether the variable has a value that was captured at `since` or later.
     pub(crate) fn has_captured(&self, name: &str, since: jiff::Timestamp) -> bool {
         self.captures.get(name).is_some_and(|it| it.capture.at >= since)
@@ -157,7 +166,7 @@ impl Memory {
         environment: &Environment,
         since: Instant,
     ) -> Recalled {
-        let Self { captures, cookies, origins, .. } = self;
+        let Self { captures, cookies, origins, changes, .. } = self;
         let mut check = OriginCheck { session, view, environment, captures, cache: origins };
         let mut recalled = Recalled::default();
         for cookie in cookies.0.iter().filter(|cookie| check.allows(section, &cookie.destination)) {
@@ -170,8 +179,11 @@ impl Memory {
         // A script has more ways to reach a variable than its text shows.
         let has_script = flow::scripts(section).next().is_some();
         for (name, remembered) in captures.iter() {
-            let (capture, is_read) = (&remembered.capture, has_script || reads.contains(name));
-            if is_read && !check.allows(section, &capture.destination(name)) {
+            let is_scoped = scoped::split(name).is_some();
+            let (capture, is_read) = (&remembered.capture, has_script || is_scoped || reads.contains(name));
+            // Within one run, a collection's scripts decide where their variables go.
+            let is_of_this_run = is_scoped && changes.0.contains_key(name);
+            if is_read && !is_of_this_run && !check.allows(section, &capture.destination(name)) {
                 if reads.listed.contains(&name.to_lowercase()) || (has_script && reads.is_open) {
                     recalled.withheld.push((name.clone(), capture.destination(name).into_owned()));
                 }

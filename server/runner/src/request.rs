@@ -15,7 +15,7 @@ use voiden_ls_analysis::{Capture, Destination, Run, Scope, View, data_rows};
 use voiden_ls_engine::{AllowedHosts, Context, Engine};
 use voiden_ls_format::{Code, Problem, Span, catalog};
 use voiden_ls_model::options::RunOptions;
-use voiden_ls_model::{Captured, Credentials, Outcome, Plan, json_text};
+use voiden_ls_model::{Captured, Credentials, Outcome, Plan, json_text, scoped};
 use voiden_ls_project::Environment;
 
 /// How far the engine takes a section.
@@ -51,6 +51,7 @@ impl Batch<'_> {
         let (runner, started) = (self.runner, self.shared.started);
         let session = &*runner.session;
         let recalled = self.memory(&scope).recall(session, view, section, environment, started);
+        let sandbox = Arc::clone(&self.memory(&scope).sandbox);
         let credentials = self.credentials(view, environment, &recalled);
         let context = Context {
             sources: &view.sources,
@@ -64,6 +65,8 @@ impl Batch<'_> {
             timeout: self.options.timeout,
             faker: (!view.gate().disabled.contains(catalog::FAKER.id)).then_some(&self.faker),
             cookie_jar: &recalled.jar,
+            sandbox: &sandbox,
+            iteration: self.iteration.unwrap_or_default(),
             caller: &InProject { runner, view, scope: &scope, logins: &self.logins, options: &self.options },
         };
         let mut outcome = match mode {
@@ -167,9 +170,10 @@ impl Batch<'_> {
         // The ledger must not hold a second copy.
         for (name, value) in std::mem::take(&mut run.outcome.captures) {
             let Some(value) = value else {
-                changes
-                    .losses
-                    .insert(name.clone(), loss.cloned().unwrap_or_else(|| Loss { title: run.title.clone(), cause }));
+                if scoped::split(&name).is_none() {
+                    let loss = loss.cloned().unwrap_or_else(|| Loss { title: run.title.clone(), cause });
+                    changes.losses.insert(name.clone(), loss);
+                }
                 changes.captures.0.insert(name, None);
                 continue;
             };
@@ -198,12 +202,24 @@ impl Batch<'_> {
         stand_ins
     }
 
-    fn remember(&mut self, scope: Scope, destination: Destination, changes: Changes, outcome: &mut Outcome, at: Span) {
+    fn remember(
+        &mut self,
+        scope: Scope,
+        destination: Destination,
+        mut changes: Changes,
+        outcome: &mut Outcome,
+        at: Span,
+    ) {
         let memory = self.memory(&scope);
         memory.apply(&changes);
         memory.trust(destination);
         if !self.is_kept || self.options.dry_run {
             return;
+        }
+        // A variable that lasts for one run is not stored, and one that is unset hides what a file defines no longer.
+        changes.captures.0.retain(|name, _| scoped::split(name).is_none_or(|(scope, _)| scope.is_stored()));
+        for capture in changes.captures.0.values_mut() {
+            capture.take_if(|capture| scoped::is_unset_mark(&capture.value));
         }
         if let Some(kept) = &mut self.kept_captures {
             kept.push((scope.clone(), changes.captures.clone()));

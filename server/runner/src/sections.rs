@@ -24,24 +24,7 @@ impl Batch<'_> {
         self.run_section(view, index, &Unobserved).await.expect("a batch that nobody stops runs each section")
     }
 
-    /// Runs these sections in order. Once the run is stopped, only their clean-up runs.
-    pub(crate) async fn run_file(&mut self, view: &View, indexes: &[usize], observer: &dyn Observer) {
-        for warning in &view.environment().warnings {
-            observer.warn(warning);
-        }
-        for &index in indexes {
-            if !self.is_stopped() || RunOptions::fixed(&view.sections[index]).is_cleanup {
-                observer.starting(view, index).await;
-            }
-            self.run_section(view, index, observer).await;
-        }
-        for error in self.records.finish(&self.runner.session).await {
-            self.note_failure();
-            observer.file_failed(view.path(), format!("a response is not recorded: {error}"));
-        }
-    }
-
-    async fn run_section(&mut self, view: &View, index: usize, observer: &dyn Observer) -> Option<Arc<Run>> {
+    pub(crate) async fn run_section(&mut self, view: &View, index: usize, observer: &dyn Observer) -> Option<Arc<Run>> {
         let (section, environment) = (&view.sections[index], self.environment(view));
         let mut options = self.run_options(view, section, &environment);
         if options.is_cleanup || Stitch::block_of(section).is_some() {
@@ -123,7 +106,8 @@ impl Batch<'_> {
             };
             run
         };
-        run.row = row.map(|row| run.outcome.mask(false).text(&row.name));
+        let iteration = self.iteration.map(|iteration| format!("iteration {}", iteration.index + 1));
+        run.row = row.map(|row| run.outcome.mask(false).text(&row.name)).or(iteration);
         self.remember_captures(view, index, environment, &mut run, loss.as_ref());
         let is_to_record = self.options.record && run.outcome.is_success();
         if is_to_record && let Err(error) = self.records.check_or_write(&self.runner.session, &run).await {

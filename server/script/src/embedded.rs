@@ -102,7 +102,7 @@ pub(crate) async fn run(source: &str, input: &Input, time_limit: Duration) -> At
     Attempt::Ran(recorder)
 }
 
-fn explain(error: &Error) -> ScriptError {
+pub(crate) fn explain(error: &Error) -> ScriptError {
     match error {
         // The prelude reports the script's own exceptions, unless it has no memory left to do so.
         Error::Exception | Error::Allocation => ScriptError::new("InternalError: out of memory"),
@@ -116,30 +116,31 @@ fn evaluate(context: &Context, source: &str, view: ScriptView, shared: &Arc<Shar
     runtime.set_max_stack_size(SCRIPT_STACK);
     runtime.set_loader(ImportNeedsNode(shared.clone()), BuiltinLoader::default());
     let rejections = UnhandledRejections::track(runtime);
-    interrupt_when_stopped(context, shared.clone());
+    let watched = shared.clone();
+    interrupt_when(context, move || watched.is_stopped());
 
     context.with(|ctx| {
         let start: Function = load_prelude(&ctx)?.get("start")?;
         let session: Object = start.call((host(&ctx, view, shared)?,))?;
         let call = |name: &str, argument| session.get::<_, Function>(name)?.call::<_, ()>((argument,));
-        match compile_behind(&ctx, "", source) {
+        match compile_as(&ctx, SCRIPT_NAME, "", source) {
             Err(Error::Exception) => return call("fail", ctx.catch()),
             main => call("run", main?)?,
         }
         if let Err(error) = ctx.drain_jobs() {
             return call("fail", error.into_value(&ctx)?);
         }
-        match rejections.first(&ctx)? {
+        match rejections.take_first(&ctx)? {
             Some(reason) => call("fail", reason),
             None => call("finish", Value::new_undefined(ctx.clone())),
         }
     })
 }
 
-fn interrupt_when_stopped(context: &Context, shared: Arc<Shared>) {
+pub(crate) fn interrupt_when(context: &Context, is_stopped: impl Fn() -> bool + 'static) {
     let raw_runtime = context.get_runtime_ptr();
     context.runtime().set_interrupt_handler(Some(Box::new(move || {
-        let is_stopped = shared.is_stopped();
+        let is_stopped = is_stopped();
         if is_stopped {
             // `new Promise` swallows an interrupt, so a loop around it would spin on. With no stack, nothing is called.
             // SAFETY: only the live runtime calls this handler, on its own thread, and the call just stores a number.
@@ -185,10 +186,15 @@ fn host<'js>(ctx: &Ctx<'js>, view: ScriptView, shared: &Arc<Shared>) -> rquickjs
 }
 
 /// The script as a function. `statement` is evaluated before that is made.
-pub(crate) fn compile_behind<'js>(ctx: &Ctx<'js>, statement: &str, source: &str) -> rquickjs::Result<Value<'js>> {
+pub(crate) fn compile_as<'js>(
+    ctx: &Ctx<'js>,
+    file_name: &str,
+    statement: &str,
+    source: &str,
+) -> rquickjs::Result<Value<'js>> {
     let mut options = EvalOptions::default();
     options.strict = false;
-    options.filename = Some(SCRIPT_NAME.to_owned());
+    options.filename = Some(file_name.to_owned());
     // The source starts on the first line, so line numbers need no correction.
     ctx.eval_with_options(format!("{statement}(async function () {{{source}\n}})"), options)
 }
@@ -211,10 +217,10 @@ impl Resolver for ImportNeedsNode {
 type Saved = Persistent<Value<'static>>;
 
 /// Rejected promises that nothing handles, with their reasons. Node fails a script for one, so we do too.
-struct UnhandledRejections(Rc<RefCell<Vec<(Saved, Saved)>>>);
+pub(crate) struct UnhandledRejections(Rc<RefCell<Vec<(Saved, Saved)>>>);
 
 impl UnhandledRejections {
-    fn track(runtime: &Runtime) -> Self {
+    pub(crate) fn track(runtime: &Runtime) -> Self {
         let rejections = Rc::new(RefCell::new(Vec::new()));
         // Weak, because the saved values must be freed before the runtime is.
         let tracked = Rc::downgrade(&rejections);
@@ -230,7 +236,8 @@ impl UnhandledRejections {
         Self(rejections)
     }
 
-    fn first<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<Option<Value<'js>>> {
-        self.0.borrow().first().map(|(_, reason)| reason.clone().restore(ctx)).transpose()
+    /// Gives the reason of the first, and forgets them all.
+    pub(crate) fn take_first<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<Option<Value<'js>>> {
+        self.0.take().into_iter().next().map(|(_, reason)| reason.restore(ctx)).transpose()
     }
 }

@@ -12,6 +12,7 @@ mod long_integers;
 mod model;
 mod operators;
 mod recorder;
+mod sandbox;
 mod syntax;
 mod view;
 mod workers;
@@ -19,6 +20,7 @@ mod workers;
 pub use child::process::ProcessGroup;
 pub use limits::DEFAULT_TIME_LIMIT;
 pub use model::{Assertion, Effects, Host, Input, NeedsTrust, Pair, Request, Response, ScriptError};
+pub use sandbox::{Logs, Progress, Running, Sandbox};
 pub use syntax::syntax_error;
 pub use voiden_ls_model::script::{Language, Log, Script};
 

@@ -112,7 +112,7 @@ pub struct ScriptError {
 }
 
 impl ScriptError {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), line: None }
     }
 }

@@ -72,11 +72,16 @@ impl Recorder {
         self.error.is_some()
     }
 
-    pub(crate) fn into_effects(mut self, script: &Script, input: &Input) -> Effects {
+    pub(crate) fn take_logs(&mut self) -> Vec<Log> {
         if self.has_dropped_logs {
             let message = format!("only the first {LOG_ENTRIES} log entries are kept");
             self.logs.push(Log { level: "warn".to_owned(), message });
         }
+        std::mem::take(&mut self.logs)
+    }
+
+    pub(crate) fn into_effects(mut self, script: &Script, input: &Input) -> Effects {
+        let logs = self.take_logs();
         let edited = match self.error {
             Some(error) => Err(error),
             None if self.is_done => edits::apply(input, self.edits),
@@ -91,7 +96,7 @@ impl Recorder {
             response,
             variables: self.variables,
             assertions: self.assertions,
-            logs: self.logs,
+            logs,
             cancelled: self.cancelled && input.response.is_none(),
             error,
         }

@@ -3,7 +3,7 @@
 use rquickjs::context::intrinsic::{Eval, RegExpCompiler};
 use rquickjs::{Context, Runtime};
 
-use crate::embedded::{SCRIPT_NAME, compile_behind};
+use crate::embedded::{SCRIPT_NAME, compile_as};
 use crate::limits::EMBEDDED_MEMORY;
 
 /// The line and the message of the first error.
@@ -24,7 +24,7 @@ fn compile(source: &str) -> Option<(Option<usize>, String)> {
     runtime.set_memory_limit(EMBEDDED_MEMORY);
     Context::custom::<(Eval, RegExpCompiler)>(&runtime).ok()?.with(|ctx| {
         // All of a text is compiled before its first statement runs, and that one ends it.
-        compile_behind(&ctx, "throw 0;", source).err()?;
+        compile_as(&ctx, SCRIPT_NAME, "throw 0;", source).err()?;
         let thrown = ctx.catch().into_exception()?;
         let is_syntax = thrown.get::<_, String>("name").is_ok_and(|name| name == "SyntaxError");
         let (message, stack) = (thrown.message().filter(|_| is_syntax)?, thrown.stack().unwrap_or_default());

@@ -31,11 +31,15 @@ pub(crate) fn read(view: &View, written: &str, purpose: Purpose) -> Result<Vec<D
     rows.and_then(any).map_err(|error| format!("names `{written}`, which {error}"))
 }
 
-fn text_of(view: &View, written: &str) -> Result<String, String> {
+pub(super) fn text_of(view: &View, written: &str) -> Result<String, String> {
     let path = view.project().locate_upload(written, view.path(), view.files());
     let bytes = path.and_then(|path| view.context.inputs.bytes(&path)).map_err(|error| error.to_string())?;
+    decoded(&bytes)
+}
+
+pub(super) fn decoded(bytes: &[u8]) -> Result<String, String> {
     // A byte-order mark picks UTF-16. A legacy code page cannot be told from the bytes, and a guess would be sent.
-    let (text, _, is_malformed) = UTF_8.decode(&bytes);
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
     if is_malformed || text.contains('\0') {
         return Err("is not UTF-8 text; in a spreadsheet, save it as \"CSV UTF-8\"".to_owned());
     }
@@ -68,7 +72,7 @@ fn from_table(text: &str, purpose: Purpose) -> Result<Vec<DataRow>, String> {
 }
 
 /// The rows that are not blank, each with its line.
-fn rows_of(text: &str) -> Result<Vec<(u64, Vec<String>)>, String> {
+pub(super) fn rows_of(text: &str) -> Result<Vec<(u64, Vec<String>)>, String> {
     let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let declared = first_line.strip_prefix("sep=").and_then(|rest| rest.chars().next()).filter(char::is_ascii);
     let unquoted: String = first_line.split('"').step_by(2).collect();

@@ -1,7 +1,10 @@
 //! Rows of variables: the `data` of a section, and the scenarios of a stitch.
 
 pub(crate) mod file;
+mod iterations;
 pub(crate) mod list;
+
+pub use iterations::{iteration_rows, iterations_in};
 
 use crate::View;
 use crate::references::captured_paths;

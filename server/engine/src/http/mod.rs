@@ -195,14 +195,14 @@ impl Wire<'_> {
         let mut next = first.clone();
         let mut response = self.visit(&next, first, Precedence::Typed, chain).await?;
 
-        let mut redirects = 0;
+        let (mut redirects, limit) = (0, first.options.max_redirects.unwrap_or(MAX_REDIRECTS));
         while !first.options.stop_at_redirect
             && redirect::follow(&mut next, &response, self.secrets).map_err(|it| it.at(place))?
         {
             self.secrets.learn_received(&[], response.header_pairs());
             redirects += 1;
-            if redirects > MAX_REDIRECTS {
-                let message = format!("{} redirects more than the limit of {MAX_REDIRECTS} times", address(&first.url));
+            if redirects > limit {
+                let message = format!("{} redirects more than the limit of {limit} times", address(&first.url));
                 let help = "see the first one by setting `follow_redirects` to \"false\"";
                 return Err(Failure::new(message, help).at(place));
             }

@@ -4,13 +4,14 @@ use super::{Failure, address};
 use http::Method;
 use url::Url;
 use voiden_ls_format::{Code, Problem, Span};
+use voiden_ls_model::options::RedirectMethod;
 use voiden_ls_model::request::payload::Payload;
 use voiden_ls_model::{Request, Response, Secrets, request};
 
 const BODY_HEADERS: [&str; 5] =
     ["content-type", "content-length", "content-encoding", "content-language", "content-location"];
 
-/// TokenLocks `request` into the next one. False if `response` is no redirect.
+/// Turns `request` into the next one. False if `response` is no redirect.
 pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secrets) -> Result<bool, Failure> {
     let Some(location) = request::values_of(&response.headers, "location")
         .next()
@@ -24,9 +25,10 @@ pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secre
             Failure::new(message, "see the redirect itself by setting `follow_redirects` to \"false\"")
         })?;
 
-    let becomes_get = match response.status {
-        303 => !matches!(request.method, Method::GET | Method::HEAD),
-        301 | 302 => request.method == Method::POST,
+    let becomes_get = match (response.status, request.options.redirect_method) {
+        (_, RedirectMethod::Keep) => false,
+        (301..=303, RedirectMethod::Get) | (303, _) => !matches!(request.method, Method::GET | Method::HEAD),
+        (301 | 302, _) => request.method == Method::POST,
         _ => false,
     };
     if becomes_get {
@@ -40,6 +42,14 @@ pub(super) fn follow(request: &mut Request, response: &Response, secrets: &Secre
         request.remove_header("host");
         request.options.client_certificate.leave_origin();
         request.headers.retain(|(name, value)| !secrets.is_credential_header(name) && !secrets.occur_in(value));
+    }
+    if request.options.sends_referer {
+        // As in a browser, another origin learns nothing of the path and the query, which may hold a secret.
+        let is_same_origin = target.origin() == request.url.origin();
+        let mut referer =
+            request.url.join(if is_same_origin { "" } else { "/" }).unwrap_or_else(|_| request.url.clone());
+        referer.set_fragment(None);
+        request.set_header("Referer", referer);
     }
     request.url = target;
     Ok(true)

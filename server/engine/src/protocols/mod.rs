@@ -19,7 +19,7 @@ use voiden_ls_format::{Code, Problem, Span};
 use voiden_ls_model::plan::protocol::Protocol;
 use voiden_ls_model::{Interpolator, Plan, Request, Response};
 
-/// TokenLocks the request that the plan alone gives into the protocol's. It reads and sends nothing.
+/// Turns the request that the plan alone gives into the protocol's. It reads and sends nothing.
 pub(crate) fn shape(request: &mut Request, shaping: &mut Shaping<'_, '_>) -> Result<(), Problem> {
     match &shaping.plan.protocol {
         Protocol::Http => rest::shape(request),

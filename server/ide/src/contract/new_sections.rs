@@ -7,9 +7,9 @@ use voiden_ls_analysis::contract::{Link, known_value, with_request};
 use voiden_ls_analysis::{Snapshot, View, coverage};
 use voiden_ls_contract::{Description, Operation, Route, sample_plan};
 use voiden_ls_convert::short;
-use voiden_ls_format::{Document, Kind, Span, compose, template};
+use voiden_ls_format::{Document, Span, template};
 use voiden_ls_model::Plan;
-use voiden_ls_model::write::NewSection;
+use voiden_ls_model::write::{NewSection, description_link};
 
 /// Each is written out in full. With the blocks that are offered beside them, the editor asks again after each letter.
 const MAX_OFFERED: usize = 25;
@@ -51,10 +51,7 @@ fn sections(snapshot: &Snapshot, offset: usize, typed: &str) -> Option<Vec<(Comp
     for operation in description.operations().filter(|it| has_in_order(&it.name(), typed)).take(MAX_OFFERED) {
         let mut text = new_section(operation, &base).text(&inherited);
         if !link.is_inherited {
-            let path = &link.written.value;
-            let name = path.rsplit(['/', '\\']).next();
-            let attrs = serde_json::json!({ "uid": compose::new_uid(), "filePath": path, "filename": name, "isExternal": path.contains("://") });
-            text = format!("{text}\n\n{}", compose::fence(Kind::OpenApiLink, &attrs));
+            text = format!("{text}\n\n{}", description_link(&link.written.value));
         }
         let (label, detail) = (operation.name(), operation.summary().to_owned());
         found.push((Completion { label, detail, kind: CompletionKind::Snippet, ..Completion::default() }, text));

@@ -77,7 +77,9 @@ impl ChunkCheck {
 /// come from the command line.
 fn as_limitation(problem: Problem) -> Problem {
     match problem.code {
-        Code::UnsupportedBlock | Code::UndefinedVariable => problem.with_severity(Severity::Warning),
+        Code::UnsupportedBlock | Code::NotImported | Code::UndefinedVariable => {
+            problem.with_severity(Severity::Warning)
+        }
         _ => problem,
     }
 }

@@ -9,6 +9,7 @@ use voiden_ls_analysis::{SectionPlace, Snapshot, View};
 use voiden_ls_faker::Faker;
 use voiden_ls_format::template::{self, Reference, Source};
 use voiden_ls_format::{Code, Document, Problem, Severity, Span, Subject, Text, TextEdit, catalog};
+use voiden_ls_model::options::script_variables;
 use voiden_ls_model::plan::ScriptBlock;
 use voiden_ls_model::{Interpolator, Plan};
 use voiden_ls_project::Environment;
@@ -51,6 +52,8 @@ pub(super) struct VariableCheck {
     pub(super) promises: Promises,
     /// Each path that it reads without setting it, and whether an earlier chunk does.
     assumptions: HashMap<String, bool>,
+    /// The names that the present section leaves to scripts.
+    script_variables: HashSet<String>,
 }
 
 impl VariableCheck {
@@ -70,6 +73,7 @@ impl VariableCheck {
         for name in plan.auth.iter().flat_map(|auth| auth.token_variables()) {
             self.promises.add_name(&name);
         }
+        self.script_variables = script_variables(&plan.options).map(str::to_owned).collect();
         let mut problems = self.check_texts(view, environment, plan.required_templates().collect(), false, earlier);
         for row in &plan.captures {
             self.promises.add_name(&row.key.value);
@@ -102,7 +106,7 @@ impl VariableCheck {
         if references.is_empty() {
             return Vec::new();
         }
-        let mut expected = HashSet::new();
+        let mut expected = self.script_variables.clone();
         for (_, reference) in &references {
             for path in captured_paths(&format!("{{{{{}}}}}", reference.name), environment) {
                 if self.promises.covers(path)

@@ -9,9 +9,13 @@ use voiden_ls_analysis::{Context, Snapshot};
 use voiden_ls_format::template::{self, Reference, Source};
 use voiden_ls_format::{Document, Span};
 use voiden_ls_model::HIDDEN;
+use voiden_ls_model::captured::SectionCaptures;
+use voiden_ls_model::dynamic;
+use voiden_ls_model::scoped::Held;
 use voiden_ls_project::Origin;
 
 const MAX_SHOWN_CHARACTERS: usize = 2000;
+const EXAMPLE: &str = "An example; each request gets a new value.";
 
 pub(super) fn hover(snapshot: &Snapshot, offset: usize) -> Option<Hover> {
     let (span, name) = variable_at(&snapshot.document, offset)?;
@@ -70,7 +74,20 @@ pub(super) fn shown_value(value: &str) -> String {
 }
 
 fn origin(context: &Context, source: Source<'_>) -> String {
+    if let Source::Environment(name) = source
+        && let Some(Held::Set(scope, _)) =
+            Held::find(name, &context.environment, &SectionCaptures::after(&context.captures.values))
+        && let Some(capture) = context.captures.details.get(&scope.key(name))
+    {
+        return format!(
+            "Set by a script of {} in {}, {}.",
+            code(&capture.section),
+            code(&capture.file),
+            when(capture.at)
+        );
+    }
     match source {
+        Source::Environment(name) if dynamic::is_known(name) => EXAMPLE.to_owned(),
         Source::Environment(name) => match context.environment.variables.get(name).map(|variable| &variable.origin) {
             Some(Origin::File { path, environment, .. }) => {
                 let environment = environment.as_ref().map(|name| format!(", environment {}", code(name)));
@@ -90,7 +107,7 @@ fn origin(context: &Context, source: Source<'_>) -> String {
                 .map(|it| format!("Captured by {} in {}, {}.", code(&it.section), code(&it.file), when(it.at)))
                 .unwrap_or_default()
         }
-        Source::Faker(_) | Source::Exchange => "An example; each request gets a new value.".to_owned(),
+        Source::Faker(_) | Source::Exchange => EXAMPLE.to_owned(),
     }
 }
 

@@ -4,6 +4,7 @@ mod keywords;
 mod schema;
 
 pub(crate) use schema::Schema;
+pub use schema::errors_for_script;
 
 use crate::field::field_error;
 use crate::operators::{OPERATORS, Operator, operator};

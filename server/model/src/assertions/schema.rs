@@ -1,6 +1,7 @@
 //! The JSON Schema of a `matches-schema` row. Its references lead to files of the project, and never to the network.
 
 use crate::Mask;
+use jsonschema::error::{TypeKind, ValidationErrorKind};
 use jsonschema::{Retrieve, Uri, Validator};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -103,15 +104,42 @@ impl Schema {
                 lines.push("and more".to_owned());
                 break;
             }
-            let mut place = path.to_owned();
-            for step in error.instance_path().as_str().split('/').skip(1) {
-                let step = step.replace("~1", "/").replace("~0", "~");
-                place += &if step.parse::<usize>().is_ok() { format!("[{step}]") } else { format!(".{step}") };
-            }
+            let place = place_of(path, error.instance_path().as_str());
             lines.push(format!("{place}: {}", error.masked_with(shown(error.instance(), &place, mask))));
         }
         lines
     }
+}
+
+/// What is wrong with `value`, for a script's `jsonSchema`. As there, a schema that names no draft is of draft 7.
+pub fn errors_for_script(
+    mut schema: Value,
+    value: &Value,
+    sources: &Sources,
+    files: &dyn Files,
+) -> Result<Vec<String>, String> {
+    let members = schema.as_object_mut().ok_or("the schema is not an object")?;
+    members.entry("$schema").or_insert_with(|| "http://json-schema.org/draft-07/schema#".into());
+    let Schema(validator) = Schema::load(&schema.to_string(), sources, files)?;
+    let mut lines = Vec::new();
+    for error in validator.iter_errors(value).take(MAX_LISTED) {
+        let place = place_of("data", error.instance_path().as_str());
+        lines.push(match error.kind() {
+            ValidationErrorKind::Type { kind: TypeKind::Single(expected) } => format!("{place} should be {expected}"),
+            _ => format!("{place}: {}", error.masked()),
+        });
+    }
+    Ok(lines)
+}
+
+/// The path that goes on from `root` as a JSON Pointer does.
+fn place_of(root: &str, pointer: &str) -> String {
+    let mut place = root.to_owned();
+    for step in pointer.split('/').skip(1) {
+        let step = step.replace("~1", "/").replace("~0", "~");
+        place += &if step.parse::<usize>().is_ok() { format!("[{step}]") } else { format!(".{step}") };
+    }
+    place
 }
 
 /// A value in a few words, without a secret or a piece of one.

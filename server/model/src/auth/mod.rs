@@ -143,7 +143,7 @@ impl Auth {
     }
 
     /// What is wrong whatever the variables hold.
-    fn certain_error(&self) -> Option<Problem> {
+    pub fn certain_error(&self) -> Option<Problem> {
         let settings = Settings::new(self.auth_type, &self.name, self.known_rows().cloned());
         let problem = (self.auth_type.read)(&settings).err()?;
         let depends_on_variable =

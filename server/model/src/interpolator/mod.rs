@@ -4,10 +4,13 @@
 
 pub(crate) mod arguments;
 mod graphql_quoting;
+mod nesting;
 
 use crate::captured::{Captured, SectionCaptures};
+use crate::dynamic;
 use crate::json_text::{self, StringTracker};
 use crate::place::Place;
+use crate::scoped::{self, Held};
 use crate::secrets::{Credentials, Secrets};
 use crate::xml_text::XmlTracker;
 use arguments::Arguments;
@@ -43,10 +46,12 @@ pub struct Interpolator<'a> {
     /// The environment variables being expanded, outermost first.
     trail: Vec<String>,
     nested_references: usize,
-    /// The paths of captured variables that get a stand-in.
+    /// The paths of captured variables, and the names of other ones, that get a stand-in.
     expected: HashSet<String>,
     /// The problem of each environment variable that has been found missing.
     missing: HashMap<String, Problem>,
+    /// Whether a name may be put together from variables, as in Postman's `{{user{{number}}}}`.
+    pub takes_nested_names: bool,
 }
 
 impl<'a> Interpolator<'a> {
@@ -71,6 +76,7 @@ impl<'a> Interpolator<'a> {
             nested_references: 0,
             expected: HashSet::new(),
             missing: HashMap::new(),
+            takes_nested_names: false,
         }
     }
 
@@ -80,10 +86,16 @@ impl<'a> Interpolator<'a> {
         Self { secrets, ..self }
     }
 
-    /// Fills in `{{process.PATH}}` with `1` for each of these paths, which a run would have captured by then.
+    /// Fills in `{{process.PATH}}` with `1` for each of these paths, which a run would have captured by then. So it
+    /// does `{{NAME}}` for a name among them that has no value.
     #[must_use]
     pub fn expecting(self, paths: HashSet<String>) -> Self {
         Self { expected: paths, ..self }
+    }
+
+    /// Adds to those names.
+    pub fn expect<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
+        self.expected.extend(names.map(str::to_owned));
     }
 
     #[must_use]
@@ -134,6 +146,8 @@ impl<'a> Interpolator<'a> {
 
     /// Adds a problem for each reference that has no value, and leaves that one as it is written.
     pub fn fill(&mut self, text: &Text, place: Place, problems: &mut Vec<Problem>) -> String {
+        let flattened = if self.takes_nested_names { self.with_inner_names_filled(text) } else { None };
+        let text = flattened.as_ref().unwrap_or(text);
         self.replace(text, place, |interpolator, reference| match interpolator.value_of(text, reference) {
             Ok(value) => Some(value),
             Err(problem) => {
@@ -146,7 +160,7 @@ impl<'a> Interpolator<'a> {
     /// Fills in a text as Voiden shows it to a script, where the environment is not filled in yet.
     pub fn fill_for_script(&mut self, text: &Text, place: Place) -> String {
         self.replace(text, place, |interpolator, reference| match reference.source() {
-            Source::Environment(_) => None,
+            Source::Environment(name) if !name.starts_with(scoped::MOVED_SECRET) => None,
             _ => interpolator.value_of(text, reference).ok(),
         })
     }
@@ -208,8 +222,8 @@ impl<'a> Interpolator<'a> {
 
     /// Whether an environment value holds no captured or faked data of its own.
     fn is_plain(&self, name: &str) -> bool {
-        let value = self.environment.variables.get(name).map_or("", |variable| &variable.value);
-        template::references(value).all(|it| matches!(it.source(), Source::Environment(inner) if self.is_plain(inner)))
+        let value = Held::find(name, self.environment, &self.captured).map(|held| held.template()).unwrap_or_default();
+        template::references(&value).all(|it| matches!(it.source(), Source::Environment(inner) if self.is_plain(inner)))
     }
 
     pub fn leave_as_text(&mut self, field: Span, name: &str) {
@@ -219,14 +233,29 @@ impl<'a> Interpolator<'a> {
     /// Sets or unsets a captured variable for the rest of this section.
     pub fn capture(&mut self, name: &str, value: Option<&Value>) {
         if let Some(value) = value {
-            self.secrets.add_captured(name, value);
+            self.secrets.add_set_in(self.environment, name, value);
         }
         self.captured.set(name.to_owned(), value.cloned());
+    }
+
+    /// A new value of a dynamic variable or a faker call, for a script that fills in a text itself.
+    pub fn draw(&mut self, name: &str) -> Option<String> {
+        let call = dynamic::faker_call(name).or_else(|| name.strip_prefix("$faker."));
+        match call {
+            Some(call) => self.faker?.lock().draw(call).ok(),
+            None => dynamic::time(name),
+        }
     }
 
     /// The problems from here on have no place yet. [`Self::value_of`] gives them one.
     fn resolve(&mut self, reference: Reference<'_>, field: Span) -> Result<String, Problem> {
         match reference.source() {
+            Source::Environment(name) if dynamic::is_known(name) && !self.defines(name) => {
+                match dynamic::faker_call(name) {
+                    Some(call) => self.fake_value(call, (field, reference.span, call.to_owned())),
+                    None => Ok(dynamic::time(name).unwrap_or_default()),
+                }
+            }
             Source::Environment(name) => self.environment_value(name, field),
             Source::Captured(path) => self.captured_value(path),
             Source::Faker(call) => self.fake_value(call, (field, reference.span, call.to_owned())),
@@ -239,11 +268,17 @@ impl<'a> Interpolator<'a> {
 
     fn environment_value(&mut self, name: &str, field: Span) -> Result<String, Problem> {
         let (name, default) = dotenv::split_default(name);
-        let variable = self.environment.variables.get(name);
-        if let Some(default) = default.filter(|_| variable.is_none_or(|it| it.value.is_empty())) {
+        let written = Held::find(name, self.environment, &self.captured).map(|held| held.template().into_owned());
+        if let Some(default) = default.filter(|_| written.as_ref().is_none_or(String::is_empty)) {
             return Ok(default.to_owned());
         }
-        let Some(variable) = variable else { return Err(self.explain_missing(name)) };
+        let Some(written) = written else {
+            return if self.expected.contains(name) {
+                Ok(STAND_IN.to_owned())
+            } else {
+                Err(self.explain_missing(name))
+            };
+        };
         if self.trail.iter().any(|outer| outer == name) {
             return Err(runaway(format!("these variables refer to each other: {} -> {name}", self.trail.join(" -> "))));
         }
@@ -251,7 +286,7 @@ impl<'a> Interpolator<'a> {
             return Err(runaway(format!("variables nest deeper than the limit of {MAX_NESTING}")));
         }
         self.trail.push(name.to_owned());
-        let value = self.expand(&variable.value, field);
+        let value = self.expand(&written, field);
         self.trail.pop();
         value.inspect(|value| {
             if self.credentials.is_some_and(|it| it.contains(name)) || self.environment.is_secret(name) {
@@ -261,6 +296,13 @@ impl<'a> Interpolator<'a> {
     }
 
     fn explain_missing(&mut self, name: &str) -> Problem {
+        if self.defines(name) {
+            return unfilled(
+                Code::UndefinedVariable,
+                format!("a script has unset `{name}`"),
+                "have it set a value instead",
+            );
+        }
         let known = self.missing.entry(name.to_owned());
         let mut problem = known.or_insert_with(|| self.environment.explain_missing(name, Span::default())).clone();
         if let Some(user) = self.trail.last() {

@@ -1,10 +1,13 @@
 //! Every option, described once.
 
+use super::imported::{DIALECT, ITERATIONS, MAX_JUMPS, NOT_IMPORTED, SCRIPT_VARIABLES};
 use super::run::{DATA, RETRY};
 use super::{
     CONTRACT, CertificateChoice, HttpVersion, OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, Options,
-    PART_DISPOSITION, PART_FILENAME, PART_TYPE, SCHEMA, SEND_EMPTY_VALUES, Strictness, flag, parse_duration,
+    PART_DISPOSITION, PART_FILENAME, PART_TYPE, RedirectMethod, SCHEMA, SEND_EMPTY_VALUES, Strictness, flag,
+    parse_duration,
 };
+use crate::dialect::Dialect;
 use voiden_ls_format::{Text, quoted_list};
 
 const MAX_RETRIES: u32 = 10_000;
@@ -36,6 +39,42 @@ pub static OPTIONS: &[OptionType] = &[
         ..PLAIN
     },
     OptionType {
+        name: "max_redirects",
+        help: "How many redirects are followed before the request fails. The default is 20.",
+        examples: &["10", "50"],
+        set: |options, value| whole_number(value).map(|count| options.max_redirects = Some(count)),
+        ..PLAIN
+    },
+    OptionType {
+        name: "redirect_method",
+        help: "The method after a 301, 302 or 303: `standard` as in a browser, `get` for all but HEAD, or `keep`.",
+        examples: &["keep", "get", "standard"],
+        set: |options, value| {
+            options.redirect_method = match value.value.to_ascii_lowercase().as_str() {
+                "standard" => RedirectMethod::Standard,
+                "get" => RedirectMethod::Get,
+                "keep" => RedirectMethod::Keep,
+                _ => return Err("write `standard`, `get` or `keep`".to_owned()),
+            };
+            Ok(())
+        },
+        ..PLAIN
+    },
+    OptionType {
+        name: "redirect_referer",
+        help: "`true` sends the address that has redirected as the `Referer`.",
+        examples: &["true", "false"],
+        set: |options, value| flag(value).map(|sends| options.sends_referer = sends),
+        ..PLAIN
+    },
+    OptionType {
+        name: "send_body",
+        help: "`false` keeps the section's body from being sent.",
+        examples: &["false", "true"],
+        set: |options, value| flag(value).map(|sends| options.withholds_body = !sends),
+        ..PLAIN
+    },
+    OptionType {
         name: "timeout",
         help: "The time allowed for the whole exchange: `500ms`, `30s`, `2m`. A bare number is seconds; `0` is no limit.",
         examples: &["30s", "500ms", "2m"],
@@ -46,10 +85,7 @@ pub static OPTIONS: &[OptionType] = &[
         name: "max_events",
         help: "Ends a stream after this many events. The default is 100; `0` is no limit.",
         examples: &["1", "10", "0"],
-        set: |options, value| {
-            options.max_events = Some(value.value.parse().map_err(|_| "write a whole number".to_owned())?);
-            Ok(())
-        },
+        set: |options, value| whole_number(value).map(|count| options.max_events = Some(count)),
         ..PLAIN
     },
     OptionType {
@@ -245,4 +281,46 @@ pub static OPTIONS: &[OptionType] = &[
         examples: &["rows.csv", r#"[{"name": "value"}]"#],
         ..PLAIN
     },
+    OptionType {
+        name: DIALECT,
+        help: "The client that the scripts were written for. They get its interface, and those of all folders run.",
+        examples: &["postman", "bruno", "insomnia", "jetbrains"],
+        takes_no_variable: true,
+        set: |_, value| match Dialect::named(&value.value) {
+            Some(_) => Ok(()),
+            None => Err(format!("write one of {}", quoted_list(Dialect::ALL.map(Dialect::name)))),
+        },
+        ..PLAIN
+    },
+    OptionType {
+        name: ITERATIONS,
+        help: "A CSV or JSON file. All sections that share a `dialect` row run once for each of its rows.",
+        examples: &["data.csv"],
+        takes_no_variable: true,
+        ..PLAIN
+    },
+    OptionType {
+        name: MAX_JUMPS,
+        help: "How often `setNextRequest` may lead back to an earlier section in one iteration. The default is 1000.",
+        examples: &["10000"],
+        takes_no_variable: true,
+        set: |_, value| whole_number(value).map(drop),
+        ..PLAIN
+    },
+    OptionType {
+        name: SCRIPT_VARIABLES,
+        help: "The names that scripts or iterations give a value, with commas between them. They get no warning.",
+        examples: &["token, id"],
+        takes_no_variable: true,
+        ..PLAIN
+    },
+    OptionType {
+        name: NOT_IMPORTED,
+        help: "What an importer could not carry over. The section fails until this row is removed.",
+        ..PLAIN
+    },
 ];
+
+fn whole_number(value: &Text) -> Result<usize, String> {
+    value.value.parse().map_err(|_| "write a whole number".to_owned())
+}

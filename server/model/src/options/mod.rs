@@ -1,9 +1,12 @@
 //! The rows of an `options-table`.
 
 mod catalog;
+mod imported;
 mod run;
 
 pub use catalog::{OPTIONS, OptionType};
+pub use imported::{Collection, DIALECT, ITERATIONS, NOT_IMPORTED, SCRIPT_VARIABLES, script_variables};
+pub(crate) use imported::{dialect, not_imported};
 pub use run::{DATA, RunOptions};
 
 use crate::rows::{Pair, has_references};
@@ -14,6 +17,11 @@ use voiden_ls_format::{Code, Problem, Text, closest};
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub stop_at_redirect: bool,
+    pub max_redirects: Option<usize>,
+    pub redirect_method: RedirectMethod,
+    /// Whether a redirect names the address before it in a `Referer` header.
+    pub sends_referer: bool,
+    pub withholds_body: bool,
     /// The time for the whole exchange. Zero means no limit.
     pub timeout: Option<Duration>,
     /// Where a stream ends. Zero means no limit.
@@ -77,6 +85,16 @@ impl Strictness {
             _ => Err("write `fail`, `warn` or `off`".to_owned()),
         }
     }
+}
+
+/// The method that a request has after a 301, a 302 or a 303.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum RedirectMethod {
+    /// As the Fetch standard has it.
+    #[default]
+    Standard,
+    Get,
+    Keep,
 }
 
 /// The version of HTTP that a request insists on, if any.

@@ -50,6 +50,17 @@ pub struct Outcome {
     /// The summary of a [`Group`], which has no response of its own.
     pub tally: Option<String>,
     pub skip: Option<Skip>,
+    /// Where a script has asked the run to go on.
+    pub next: Option<Next>,
+}
+
+/// What is to run after a section, in place of the one below it.
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Next {
+    /// The one with this label or request uid.
+    Section(String),
+    End,
 }
 
 /// Why a section was passed over.

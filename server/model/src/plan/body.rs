@@ -16,6 +16,9 @@ pub(crate) const TEXT_BLOCKS: [(Kind, &[&str]); 3] = [
     (Kind::YamlBody, &["application/x-yaml", "application/yaml", "text/yaml", "text/x-yaml"]),
 ];
 
+/// The `content_type` of JSON that is yet to be written, and whose comments are not to be sent.
+pub const JSON_WITH_COMMENTS: &str = "application/jsonc";
+
 /// The body of a request, as a template.
 #[derive(Clone, Debug, Default)]
 pub enum Body {

@@ -8,13 +8,14 @@ mod script_block;
 
 pub use crate::options::{OPTIONS, parse_duration};
 pub use crate::rows::Pair;
-pub use body::Body;
 pub(crate) use body::TEXT_BLOCKS;
+pub use body::{Body, JSON_WITH_COMMENTS};
 pub use protocol::Protocol;
-pub use script_block::ScriptBlock;
+pub use script_block::{Chain, ScriptBlock};
 
 use crate::assertions::Assertion;
 use crate::auth::{Auth, AuthChoice};
+use crate::dialect::Dialect;
 use crate::interpolator::Interpolator;
 use crate::options;
 use crate::place::Place;
@@ -52,6 +53,10 @@ pub struct Plan {
     pub captures: Vec<Pair>,
     pub pre_script: Option<ScriptBlock>,
     pub post_script: Option<ScriptBlock>,
+    /// The client that the section was imported from, by the option `dialect`.
+    pub dialect: Option<Dialect>,
+    /// With a dialect, all the scripts that run. The two above are then the last of them.
+    pub chain: Option<Chain>,
     /// What is wrong whatever the variables hold. An error stops the section.
     pub problems: Vec<Problem>,
 }
@@ -78,8 +83,14 @@ impl Plan {
             AuthChoice::Use(auth) => plan.auth = Some(auth),
         }
         plan.assertions = Assertion::read_all(section, &mut problems);
-        plan.pre_script = ScriptBlock::choose(section, Kind::PreScript, &mut problems);
-        plan.post_script = ScriptBlock::choose(section, Kind::PostScript, &mut problems);
+        plan.dialect = options::dialect(&plan.options);
+        plan.chain = plan.dialect.map(|dialect| Chain::read(section, dialect, &mut problems));
+        (plan.pre_script, plan.post_script) = match &plan.chain {
+            Some(chain) => (chain.before.last().cloned(), chain.after.last().cloned()),
+            None => {
+                [Kind::PreScript, Kind::PostScript].map(|kind| ScriptBlock::choose(section, kind, &mut problems)).into()
+            }
+        };
         // An empty `Content-Type` row has no say in which body is chosen, so those go first.
         plan.leave_out_empty_rows();
         plan.protocol = Protocol::read(section, &mut plan);
@@ -91,6 +102,7 @@ impl Plan {
         }
         problems.extend(unusable_blocks(section, &plan.url));
         problems.extend(options::check(&plan.options));
+        problems.extend(options::not_imported(&plan.options));
         problems.extend(captures::check(&plan.captures));
         plan.captures.retain(|row| !row.value.is_empty());
         if !plan.url.is_empty() {
@@ -125,6 +137,33 @@ impl Plan {
         for rows in tables {
             self.empty_rows.extend(rows.extract_if(.., |row| row.is_empty()));
         }
+    }
+
+    /// The scripts that run before the request, in order.
+    pub fn scripts_before(&self) -> &[ScriptBlock] {
+        self.chain.as_ref().map_or(self.pre_script.as_slice(), |chain| &chain.before)
+    }
+
+    /// The scripts that run after the response, in order.
+    pub fn scripts_after(&self) -> &[ScriptBlock] {
+        self.chain.as_ref().map_or(self.post_script.as_slice(), |chain| &chain.after)
+    }
+
+    /// Every text that may hold references, for a caller that rewrites them.
+    pub fn texts_mut(&mut self) -> Vec<&mut Text> {
+        let mut texts = vec![&mut self.url];
+        let mut tables = vec![&mut self.headers, &mut self.query, &mut self.path, &mut self.cookies];
+        tables.extend(self.auth.iter_mut().flat_map(|auth| [&mut auth.rows, &mut auth.config]));
+        match &mut self.body {
+            Body::Text { text, .. } => texts.push(text),
+            Body::Form(rows) | Body::Multipart(rows) => tables.push(rows),
+            Body::None | Body::File(_) => {}
+        }
+        if let Protocol::GraphQl(call) = &mut self.protocol {
+            texts.push(&mut call.query);
+        }
+        texts.extend(tables.into_iter().flatten().flat_map(|row| [&mut row.key, &mut row.value]));
+        texts
     }
 
     /// Every text that has to be filled in, except in rows that drop out when they cannot be.
@@ -187,7 +226,7 @@ impl Plan {
     }
 
     pub fn header(&self, name: &str) -> Option<&Pair> {
-        self.headers.iter().find(|row| row.key.value.eq_ignore_ascii_case(name))
+        self.headers.iter().find(|row| row.is_named(name))
     }
 }
 

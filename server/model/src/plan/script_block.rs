@@ -1,7 +1,9 @@
 //! Which script block runs, and where its lines are in the file.
 
+use crate::dialect::Dialect;
 use crate::script::{Language, Script};
-use voiden_ls_format::{Code, Kind, Problem, Span, Text};
+use std::sync::Arc;
+use voiden_ls_format::{Code, Kind, Node, Problem, Span, Text};
 use voiden_ls_project::{Section, Sources};
 
 /// The `pre_script` or `post_script` that runs.
@@ -10,38 +12,71 @@ pub struct ScriptBlock {
     pub script: Script,
     /// Where `body` is written.
     pub span: Span,
+    /// The client whose interface it gets in place of `voiden`.
+    pub dialect: Option<Dialect>,
+}
+
+/// The scripts of a section that has a dialect. All of them run, with those of the folders above it.
+#[derive(Clone, Debug, Default)]
+pub struct Chain {
+    pub before: Vec<ScriptBlock>,
+    pub after: Vec<ScriptBlock>,
+}
+
+impl Chain {
+    pub(super) fn read(section: &Section, dialect: Dialect, problems: &mut Vec<Problem>) -> Self {
+        let is_inherited =
+            |node: &Arc<Node>| section.inherited_scripts.iter().flatten().any(|it| Arc::ptr_eq(it, node));
+        let own: Vec<_> =
+            section.blocks.iter().map(|block| Arc::clone(&block.node)).filter(|it| !is_inherited(it)).collect();
+        let mut levels: Vec<&Vec<Arc<Node>>> = section.inherited_scripts.iter().rev().chain([&own]).collect();
+        let mut scripts = |levels: &[&Vec<Arc<Node>>], kind| {
+            let nodes = levels.iter().copied().flatten().filter(|node| node.is(kind));
+            nodes.filter_map(|node| ScriptBlock::read(node, Some(dialect), problems)).collect()
+        };
+        let before = scripts(&levels, Kind::PreScript);
+        // After the response, Bruno goes from the request outwards.
+        if dialect == Dialect::Bruno {
+            levels.reverse();
+        }
+        Self { before, after: scripts(&levels, Kind::PostScript) }
+    }
 }
 
 impl ScriptBlock {
     /// A block that is yet to be written.
     pub fn new(language: Language, source: impl Into<String>) -> Self {
-        Self { script: Script { language, source: source.into() }, span: Span::default() }
+        Self { script: Script { language, source: source.into() }, span: Span::default(), dialect: None }
+    }
+
+    /// Gives nothing for a block that is blank.
+    fn read(node: &Node, section_dialect: Option<Dialect>, problems: &mut Vec<Problem>) -> Option<Self> {
+        if let Some(body) = node.attrs.get("body").filter(|body| body.as_str().is_none()) {
+            problems.push(
+                Problem::error(Code::InvalidBlock, body.span, "`body` is not text")
+                    .with_help("write `body: |-` above it"),
+            );
+        }
+        let body = node.attr("body")?;
+        let script = Script { language: language(node.attr("language"), problems), source: body.value };
+        let dialect =
+            Dialect::of_script(&script.source, section_dialect).filter(|_| script.language == Language::JavaScript);
+        Some(Self { script, span: body.span, dialect }).filter(|block| !block.script.is_blank())
     }
 
     /// Takes the last block of the kind that is not blank, as Voiden does.
     pub fn choose(section: &Section, kind: Kind, problems: &mut Vec<Problem>) -> Option<Self> {
         let mut chosen = None;
         for block in section.blocks_of(kind).rev() {
-            if let Some(body) = block.node.attrs.get("body").filter(|body| body.as_str().is_none()) {
+            let Some(script) = Self::read(&block.node, None, problems) else { continue };
+            if chosen.is_none() {
+                chosen = Some(script);
+            // Without a request, the blocks may be meant for sections that have a dialect, where all of them run.
+            } else if !block.is_imported && section.request().is_some() {
+                let message = format!("only the last `{kind}` runs");
                 problems.push(
-                    Problem::error(Code::InvalidBlock, body.span, "`body` is not text")
-                        .with_help("write `body: |-` above it"),
+                    Problem::warning(Code::SurplusBlock, block.node.type_name.span, message).with_help("join them"),
                 );
-            }
-            let Some(body) = block.node.attr("body") else { continue };
-            let script = Script { language: language(block.node.attr("language"), problems), source: body.value };
-            match chosen {
-                _ if script.is_blank() => {}
-                None => chosen = Some(Self { script, span: body.span }),
-                Some(_) if block.is_imported => {}
-                Some(_) => problems.push(
-                    Problem::warning(
-                        Code::SurplusBlock,
-                        block.node.type_name.span,
-                        format!("only the last `{kind}` runs"),
-                    )
-                    .with_help("join them"),
-                ),
             }
         }
         chosen

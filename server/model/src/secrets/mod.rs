@@ -18,6 +18,7 @@ pub use places::{CredentialPlace, Credentials, credential_places, searched_texts
 pub use scan::find_secrets;
 
 use crate::captured::{Captured, SectionCaptures};
+use crate::scoped::{self, Scope};
 use crate::{json_text, value_path};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -59,9 +60,19 @@ impl Secrets {
         }
         secrets.lasting_count = secrets.values.len();
         for (name, value) in captured {
-            secrets.add_captured(name, value);
+            secrets.add_set_in(environment, name, value);
         }
         secrets
+    }
+
+    /// Takes a captured variable. What a script puts in the place of a private variable is private too.
+    pub(crate) fn add_set_in(&mut self, environment: &Environment, name: &str, value: &Value) {
+        self.add_captured(name, value);
+        if let Some((_, name)) = scoped::split(name)
+            && environment.variables.get(name).is_some_and(|variable| variable.is_private)
+        {
+            self.add_variable(name, &json_text::plain(value));
+        }
     }
 
     /// Takes the values that are secret by their use.
@@ -71,6 +82,11 @@ impl Secrets {
                 Source::Environment(name) => {
                     if let Some(variable) = environment.variables.get(name) {
                         self.add_variable(name, &variable.value);
+                    }
+                    for value in
+                        Scope::STRONGEST_FIRST.iter().filter_map(|scope| captured.get(&scope.key(name))?.as_str())
+                    {
+                        self.add_variable(name, value);
                     }
                 }
                 Source::Captured(path) => {
@@ -108,7 +124,10 @@ impl Secrets {
 
     /// Takes whatever has a secret's name, at any depth.
     pub(crate) fn add_captured(&mut self, name: &str, value: &Value) {
-        self.add_members(&mut format!("process.{name}"), Secrecy::of(name), value);
+        match scoped::split(name) {
+            Some((_, name)) => self.add_members(&mut name.to_owned(), Secrecy::of(name), value),
+            None => self.add_members(&mut format!("process.{name}"), Secrecy::of(name), value),
+        }
     }
 
     fn add_members(&mut self, path: &mut String, secrecy: Secrecy, value: &Value) {

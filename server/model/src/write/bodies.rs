@@ -2,7 +2,7 @@
 
 use crate::json_text;
 use crate::place::{Place, place_for};
-use crate::plan::{Body, Plan, Protocol, TEXT_BLOCKS};
+use crate::plan::{Body, JSON_WITH_COMMENTS, Plan, Protocol, TEXT_BLOCKS};
 use crate::rows::has_references;
 use serde_json::json;
 use voiden_ls_format::Kind;
@@ -11,6 +11,9 @@ use voiden_ls_format::compose::{self, new_uid, sent_text};
 
 pub(super) fn blocks(plan: &Plan) -> Vec<String> {
     match (&plan.protocol, &plan.body) {
+        (Protocol::Http, Body::Text { text, content_type }) if content_type == JSON_WITH_COMMENTS => {
+            vec![text_block(Kind::JsonBody, &text.value)]
+        }
         (Protocol::Http, Body::Text { text, content_type }) => {
             vec![text_block(kind_for(&text.value, sent_type(plan, content_type)), &text.value)]
         }
@@ -36,6 +39,7 @@ pub(super) fn blocks(plan: &Plan) -> Vec<String> {
 pub(super) fn content_type(plan: &Plan) -> Option<(&str, bool)> {
     match &plan.body {
         _ if !plan.protocol.is_http() => None,
+        Body::Text { content_type, .. } if content_type == JSON_WITH_COMMENTS => Some(("application/json", true)),
         Body::Text { text, content_type } => {
             Some((content_type, own_type_of(kind_for(&text.value, content_type)) == content_type))
         }
@@ -47,7 +51,7 @@ pub(super) fn content_type(plan: &Plan) -> Option<(&str, bool)> {
 
 /// The type in the `Content-Type` row, or else the body's own. One that comes from a variable is taken to suit the body.
 fn sent_type<'a>(plan: &'a Plan, own: &'a str) -> &'a str {
-    let row = plan.headers.iter().rfind(|row| row.key.value.eq_ignore_ascii_case("content-type"));
+    let row = plan.headers.iter().rfind(|row| row.is_named("content-type"));
     row.filter(|row| !has_references(&row.value)).map_or(own, |row| &row.value.value)
 }
 

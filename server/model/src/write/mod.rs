@@ -6,6 +6,8 @@ mod bodies;
 mod requests;
 mod tables;
 
+pub use requests::request_block;
+
 use crate::plan::{Plan, ScriptBlock};
 use serde_json::json;
 use voiden_ls_format::Kind;
@@ -23,20 +25,32 @@ pub struct NewSection {
 impl NewSection {
     /// Its blocks with new uids, and without a final line end. They keep the rows of the `inherited` tables.
     pub fn text(&self, inherited: &[InheritedTable]) -> String {
-        let plan = &self.plan;
-        let (checks, inputs): (Vec<Table>, Vec<Table>) =
-            Table::all().partition(|table| matches!(table, Table::Assertions | Table::Captures));
-        let table = |table| tables::block(plan, table, inherited);
-
-        let mut blocks = vec![compose::separator(&self.label), requests::block(plan)];
-        blocks.extend(inputs.into_iter().filter_map(table));
-        blocks.extend(bodies::blocks(plan));
-        blocks.extend(plan.pre_script.as_ref().map(|script| script_block(Kind::PreScript, script)));
-        blocks.extend(checks.into_iter().filter_map(table));
-        blocks.extend(plan.post_script.as_ref().map(|script| script_block(Kind::PostScript, script)));
-        blocks.extend(keeping_blocks(&blocks.join("\n\n"), inherited));
+        let mut blocks = vec![compose::separator(&self.label), request_block(&self.plan, &new_uid())];
+        blocks.extend(other_blocks(&self.plan, inherited));
         blocks.join("\n\n")
     }
+}
+
+/// All of a plan's blocks but that of its request. They keep the rows of the `inherited` tables.
+pub fn other_blocks(plan: &Plan, inherited: &[InheritedTable]) -> Vec<String> {
+    let (checks, inputs): (Vec<Table>, Vec<Table>) =
+        Table::all().partition(|table| matches!(table, Table::Assertions | Table::Captures));
+    let table = |table| tables::block(plan, table, inherited);
+
+    let mut blocks: Vec<String> = inputs.into_iter().filter_map(table).collect();
+    blocks.extend(bodies::blocks(plan));
+    blocks.extend(plan.scripts_before().iter().map(|script| script_block(Kind::PreScript, script)));
+    blocks.extend(checks.into_iter().filter_map(table));
+    blocks.extend(plan.scripts_after().iter().map(|script| script_block(Kind::PostScript, script)));
+    blocks.extend(keeping_blocks(&blocks.join("\n\n"), inherited));
+    blocks
+}
+
+/// The block that links a section to a description, by its path or its URL.
+pub fn description_link(path: &str) -> String {
+    let (name, is_external) = (path.rsplit(['/', '\\']).next(), path.contains("://"));
+    let attrs = json!({ "uid": new_uid(), "filePath": path, "filename": name, "isExternal": is_external });
+    compose::fence(Kind::OpenApiLink, &attrs)
 }
 
 fn script_block(kind: Kind, ScriptBlock { script, .. }: &ScriptBlock) -> String {

@@ -4,9 +4,9 @@ use crate::plan::protocol::{Grpc, Mcp};
 use crate::plan::{Plan, Protocol};
 use serde_json::{Map, Value, json};
 use voiden_ls_format::Kind;
-use voiden_ls_format::compose::{self, new_uid, quoted, scalar, sent_text};
+use voiden_ls_format::compose::{self, quoted, scalar, sent_text};
 
-pub(super) fn block(plan: &Plan) -> String {
+pub fn request_block(plan: &Plan, uid: &str) -> String {
     let url = |kind| text_child(kind, &quoted(&plan.url.value));
     let socket_method = |is_secure| text_child(Kind::SocketMethod, &plan.protocol.name(is_secure).to_uppercase());
     // The app opens a file as raw text if a block lacks a child that it expects, so even an empty one is written.
@@ -20,7 +20,7 @@ pub(super) fn block(plan: &Plan) -> String {
         Protocol::Grpc(call) => (Kind::Socket, socket_method(call.is_secure) + &url(Kind::SocketUrl) + &proto(call)),
         Protocol::Mcp(call) => (Kind::Mcp, url(Kind::McpUrl) + &mcp_operation(call, plan)),
     };
-    compose::fence_with(kind, &json!({ "uid": new_uid() }), &format!("content:\n{children}"))
+    compose::fence_with(kind, &json!({ "uid": uid }), &format!("content:\n{children}"))
 }
 
 /// A child whose `content` is this YAML scalar.

@@ -28,14 +28,22 @@ pub(super) fn block(plan: &Plan, table: Table, inherited: &[InheritedTable]) -> 
 
 fn rows_of(pairs: &[Pair]) -> Vec<NewRow> {
     let mut rows = Vec::new();
-    for Pair { key, value, files, omit_if_unresolved } in pairs {
+    for Pair { key, value, files, omit_if_unresolved, is_disabled, description } in pairs {
         let value = if files.is_empty() {
             sent_scalar(&value.value)
         } else {
             compose::file_cell(files.iter().map(|path| path.value.as_str()))
         };
-        let flag = if *omit_if_unresolved { Some("omitIfUnresolved") } else { None };
-        rows.push(NewRow { cells: vec![sent_scalar(&key.value), value], flag });
+        let flag = match (is_disabled, omit_if_unresolved) {
+            (true, _) => Some("disabled"),
+            (false, true) => Some("omitIfUnresolved"),
+            (false, false) => None,
+        };
+        let mut cells = vec![sent_scalar(&key.value), value];
+        if !description.is_empty() {
+            cells.push(sent_scalar(description));
+        }
+        rows.push(NewRow { cells, flag });
     }
     rows
 }
@@ -63,7 +71,8 @@ fn has_content_type(inherited: &[InheritedTable]) -> bool {
 fn option_rows(plan: &Plan) -> Vec<NewRow> {
     let mut rows = rows_of(&plan.options);
     let mut sent_rows = plan.headers.iter().chain(&plan.query).chain(&plan.cookies).chain(plan.body.rows());
-    let has_empty_value = sent_rows.any(|row| row.files.is_empty() && row.value.value.trim().is_empty());
+    let has_empty_value =
+        sent_rows.any(|row| !row.is_disabled && row.files.is_empty() && row.value.value.trim().is_empty());
     if has_empty_value && !options::sends_empty_values(&plan.options) {
         rows.push(NewRow::of([SEND_EMPTY_VALUES, "true"]));
     }

@@ -12,6 +12,10 @@ use voiden_ls_format::{Block, Document, Kind, Node, Text};
 impl Section {
     /// Inheritance is by whole block type: a section that has a type takes nothing of it from above.
     pub(super) fn inherit(&mut self, inherited: &[Block], sources: &Sources, gate: &Gate) {
+        let nodes = inherited.iter().filter_map(|block| block.node.clone());
+        let scripts: Vec<_> = nodes.filter(|node| node.is(Kind::PreScript) || node.is(Kind::PostScript)).collect();
+        let by_file = scripts.chunk_by(|one, other| sources.locate(one.span).path == sources.locate(other.span).path);
+        self.inherited_scripts = by_file.map(<[_]>::to_vec).collect();
         for block in inherited {
             let is_overridden = |node: &Arc<Node>| match node.description_path() {
                 Some(_) => self.nodes().any(|own| own.description_path().is_some()),

@@ -15,6 +15,8 @@ pub(super) struct Jobs {
     setters: HashMap<String, Vec<usize>>,
     /// The files that may set any name.
     open_setters: Vec<usize>,
+    /// The last file with other clients' scripts, which has waited for all such files before it.
+    scripted: Option<usize>,
 }
 
 /// One file, with those that it has to wait for.
@@ -27,7 +29,7 @@ pub(super) struct Job {
 
 impl Jobs {
     pub(super) fn add(&mut self, flow: Flow) -> Job {
-        let mut awaited = BTreeSet::new();
+        let mut awaited = BTreeSet::from_iter(self.scripted);
         if flow.reads.is_open {
             awaited.extend(self.setters.values().flatten());
         }
@@ -44,6 +46,9 @@ impl Jobs {
         self.setters.extend(flow.sets.into_iter().map(|name| (name, vec![file])));
         for name in flow.may_set.listed {
             self.setters.entry(name).or_default().push(file);
+        }
+        if flow.sets_any_name {
+            self.scripted = Some(file);
         }
         if flow.may_set.is_open {
             self.open_setters.push(file);

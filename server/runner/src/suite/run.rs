@@ -2,13 +2,14 @@
 
 use super::jobs::Jobs;
 use super::{Suite, SuiteFile};
+use crate::collection::Member;
 use crate::flow::Flow;
 use crate::{Batch, BatchOptions, Observer, Runner};
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use std::sync::Arc;
-use voiden_ls_analysis::{Run, View};
+use voiden_ls_analysis::Run;
 
 impl Runner {
     /// Runs a suite. Unless the runs are `unlisted` or streamed, it gives one for each section, and for each row of data.
@@ -38,10 +39,9 @@ impl Runner {
 }
 
 async fn in_order(suite: &Suite, batch: &mut Batch<'_>, observer: &dyn Observer) {
-    for file in &suite.files {
-        if let Some(view) = open(file, batch, observer) {
-            run_file(&view, &file.sections_in(&view), batch, observer).await;
-        }
+    let mut queue = Queue::of(suite);
+    while let Some(members) = queue.next(batch, observer) {
+        run_members(&members, batch, observer).await;
         if batch.runner.session.settings().no_session {
             batch.forget();
         }
@@ -49,15 +49,15 @@ async fn in_order(suite: &Suite, batch: &mut Batch<'_>, observer: &dyn Observer)
 }
 
 async fn in_parallel(suite: &Suite, base: &mut Batch<'_>, count: usize, observer: &dyn Observer) {
-    let (files, base, jobs) = (Mutex::new(suite.files.iter()), Mutex::new(base), Mutex::new(Jobs::default()));
-    let next_file = || files.lock().next();
+    let (queue, base, jobs) = (Mutex::new(Queue::of(suite)), Mutex::new(base), Mutex::new(Jobs::default()));
+    let next = || queue.lock().next(&mut base.lock(), observer);
     // The workers share one thread, and none waits between taking a file and adding its job, so jobs are added in order.
     let worker = || async {
-        while let Some(file) = next_file() {
-            let Some(view) = open(file, &mut base.lock(), observer) else { continue };
-            let (mut batch, indexes) = (base.lock().fork(&view), file.sections_in(&view));
+        while let Some(members) = next() {
+            let Member { view, indexes, .. } = &members[0];
+            let mut batch = base.lock().fork(view);
             let session = &*batch.runner.session;
-            let mut flow = Flow::of(session, &view, &indexes, &batch.options.overrides);
+            let mut flow = Flow::of(session, view, indexes, &batch.options.overrides);
             let keeps_nothing = session.settings().no_session;
             if keeps_nothing {
                 flow = Flow { cleans_up_for_others: flow.cleans_up_for_others, ..Flow::default() };
@@ -68,7 +68,7 @@ async fn in_parallel(suite: &Suite, base: &mut Batch<'_>, count: usize, observer
                 batch.forget();
             }
             let apart = observer.apart();
-            run_file(&view, &indexes, &mut batch, apart.as_deref().unwrap_or(observer)).await;
+            run_members(&members, &mut batch, apart.as_deref().unwrap_or(observer)).await;
             job.finish(batch);
         }
     };
@@ -78,9 +78,37 @@ async fn in_parallel(suite: &Suite, base: &mut Batch<'_>, count: usize, observer
     }
 }
 
-fn open(file: &SuiteFile, batch: &mut Batch<'_>, observer: &dyn Observer) -> Option<Arc<View>> {
+/// The files of a suite that are still to run. Each is opened when its turn comes.
+struct Queue<'a> {
+    files: std::slice::Iter<'a, SuiteFile>,
+    /// The one that was opened only to find the end of a collection.
+    opened: Option<Member>,
+}
+
+impl<'a> Queue<'a> {
+    fn of(suite: &'a Suite) -> Self {
+        Self { files: suite.files.iter(), opened: None }
+    }
+
+    /// The next file, with those after it that are of the same collection.
+    fn next(&mut self, batch: &mut Batch<'_>, observer: &dyn Observer) -> Option<Vec<Member>> {
+        let mut open_next = || self.files.find_map(|file| open(file, batch, observer));
+        let mut members = vec![self.opened.take().or_else(&mut open_next)?];
+        let Some(holder) = members[0].collection_file() else { return Some(members) };
+        while let Some(member) = open_next() {
+            if !member.indexes.is_empty() && member.collection_file().as_ref() != Some(&holder) {
+                self.opened = Some(member);
+                break;
+            }
+            members.push(member);
+        }
+        Some(members)
+    }
+}
+
+fn open(file: &SuiteFile, batch: &mut Batch<'_>, observer: &dyn Observer) -> Option<Member> {
     match file.open(&batch.runner.session) {
-        Ok(view) => Some(view),
+        Ok(view) => Some(Member { indexes: file.sections_in(&view), view, is_whole: file.sections.is_none() }),
         Err(_) if batch.is_stopped() => None,
         Err(error) => {
             batch.note_failure();
@@ -91,9 +119,11 @@ fn open(file: &SuiteFile, batch: &mut Batch<'_>, observer: &dyn Observer) -> Opt
     }
 }
 
-async fn run_file(view: &View, indexes: &[usize], batch: &mut Batch<'_>, observer: &dyn Observer) {
-    batch.run_file(view, indexes, observer).await;
-    observer.file_done();
+async fn run_members(members: &[Member], batch: &mut Batch<'_>, observer: &dyn Observer) {
+    batch.run_members(members, observer).await;
+    for _ in members {
+        observer.file_done();
+    }
     // A run that sends nothing never waits, and would not notice a signal.
     if batch.options.dry_run || batch.is_stopped() {
         tokio::task::yield_now().await;

@@ -1,0 +1,37 @@
+//! Tells the `{{references}}` that a script means from those that it has only copied, as from a response.
+
+use crate::run::SectionRun;
+use std::collections::HashSet;
+use voiden_ls_format::template;
+use voiden_ls_model::plan::ScriptBlock;
+use voiden_ls_model::scoped;
+
+/// The names that stand between braces in what people have written: scripts, the request and variables.
+pub(super) struct Intended {
+    names: HashSet<String>,
+    /// A script puts references together, as in `"{{" + name + "}}"`, so any name may be meant.
+    is_open: bool,
+}
+
+impl Intended {
+    pub(super) fn by(blocks: &[ScriptBlock], run: &SectionRun<'_>) -> Self {
+        let mut texts: Vec<&str> = blocks.iter().map(ScriptBlock::source).collect();
+        let is_open = texts.iter().any(|source| ["{{\"", "{{'", "{{${"].iter().any(|start| source.contains(start)));
+        texts.extend(run.plan.required_templates().map(|text| text.value.as_str()));
+        texts.extend(run.context.environment.variables.values().map(|variable| variable.value.as_str()));
+        let set_by_scripts = run.interpolator.captured.entries().filter(|(key, _)| scoped::split(key).is_some());
+        texts.extend(set_by_scripts.filter_map(|(_, value)| value.as_str()));
+        let names = texts.into_iter().flat_map(template::references).map(|it| it.name.to_owned()).collect();
+        Self { names, is_open }
+    }
+
+    /// The template in which only the intended references of `text` are filled in.
+    pub(super) fn template_of(&self, text: &str) -> String {
+        let (mut escaped, mut done) = (String::new(), 0);
+        for reference in template::references(text).filter(|it| !self.is_open && !self.names.contains(it.name)) {
+            escaped.extend([&text[done..reference.span.start], "\\"]);
+            done = reference.span.start;
+        }
+        escaped + &text[done..]
+    }
+}

@@ -1,0 +1,50 @@
+// What scripts expect of any JavaScript host, and QuickJS lacks.
+
+import { atob, btoa, Buffer } from "./buffer.js";
+import { installLocales } from "./locales.js";
+import { phase, unsupported } from "./phase.js";
+import { URL, URLSearchParams } from "./web_url.js";
+
+const LOG_LEVELS = { log: "log", info: "info", debug: "debug", warn: "warn", error: "error", dir: "log", table: "log", trace: "debug" };
+
+export function randomUUID() {
+  return phase.ask({ draw: "$guid" });
+}
+
+function getRandomValues(array) {
+  new Uint8Array(array.buffer, array.byteOffset, array.byteLength).set(phase.ask({ randomBytes: array.byteLength }));
+  return array;
+}
+
+export function installPlatform() {
+  const clear = (id) => phase.removeTimer(id);
+  const console = { clear() {}, group() {}, groupEnd() {}, time() {}, timeEnd() {} };
+  for (const [name, level] of Object.entries(LOG_LEVELS)) console[name] = (...values) => phase.log(level, values);
+  Object.assign(globalThis, {
+    console,
+    setTimeout: (callback, delay, ...values) => phase.addTimer(callback, delay, values, false),
+    setInterval: (callback, delay, ...values) => phase.addTimer(callback, delay, values, true),
+    setImmediate: (callback, ...values) => phase.addTimer(callback, 0, values, false),
+    clearTimeout: clear,
+    clearInterval: clear,
+    clearImmediate: clear,
+    atob,
+    btoa,
+    Buffer,
+    URL,
+    URLSearchParams,
+    crypto: { randomUUID, getRandomValues },
+    fetch: unsupported("fetch"),
+    TextEncoder: class {
+      encode(text) {
+        return new Uint8Array(Buffer.from(text));
+      }
+    },
+    TextDecoder: class {
+      decode(bytes) {
+        return Buffer.from(bytes).toString();
+      }
+    },
+  });
+  installLocales();
+}
