@@ -17,7 +17,7 @@ let activeServer: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const documents = new Documents();
-  const server: Server = new Server(context.extensionPath, {
+  const server: Server = new Server(context, {
     executeCommand: (command, [args]) => commands.execute(command, args as Arguments),
     provideCodeActions: async (document, range, wanted, token, next) => {
       const actions = await next(document, range, wanted, token);

@@ -47,7 +47,7 @@ export class Server {
   #started = Promise.resolve();
 
   constructor(
-    private readonly cwd: string,
+    private readonly context: vscode.ExtensionContext,
     private readonly middleware: lsp.Middleware,
   ) {}
 
@@ -92,7 +92,7 @@ export class Server {
 
   async #replaceClient(): Promise<void> {
     await this.stop();
-    const program = await findProgram(this.cwd);
+    const program = await findProgram(this.context);
     this.#changed.fire();
     if (!program) return;
 
