@@ -4,8 +4,8 @@ import { isBuiltin } from "node:module";
 import path from "node:path";
 import { test } from "node:test";
 import { binary, checkout, Sandbox } from "../support/sandbox.js";
+import { platform, universal, unpacked } from "./release.js";
 
-const unpacked = path.dirname(binary);
 const licence = fs.readFileSync(path.join(checkout, "LICENSE"), "utf8");
 
 test("the archive has the licence and the manual, and no symbolic link", () => {
@@ -33,7 +33,7 @@ test("every shell has its completions, and those of bash complete a subcommand",
 test("the extension has the program's version, the files that it names, and no others", async (t) => {
   const sandbox = new Sandbox(t);
   const version = (await sandbox.run("voiden-ls", ["--version"])).trim().split(" ")[1];
-  await sandbox.run("python3", ["-m", "zipfile", "--extract", `${process.env.DIST}/voiden-ls-${version}.vsix`, "."]);
+  fs.cpSync(path.dirname(universal), sandbox.root, { recursive: true });
 
   const manifest = JSON.parse(sandbox.read("extension/package.json"));
   assert.equal(manifest.version, version);
@@ -46,9 +46,24 @@ test("the extension has the program's version, the files that it names, and no o
   const named = [manifest.main, "dist/viewer.js", "dist/viewer.css", ...steps.map((step) => step.media.markdown)];
   named.push(...contributions.flatMap((it) => it.path ?? it.configuration ?? []));
   const packed = (await sandbox.run("find", ["extension", "-type", "f", "-printf", "%P\n"])).trim().split("\n");
-  assert.deepEqual(new Set(packed), new Set(["LICENSE.txt", "package.json", "readme.md", ...named.map(path.normalize)]));
+  named.push("LICENSE.txt", "THIRD-PARTY-NOTICES.txt", "package.json", "readme.md");
+  assert.deepEqual(new Set(packed), new Set(named.map(path.normalize)));
+  assert.doesNotMatch(sandbox.read("extension.vsixmanifest"), /TargetPlatform/);
 
   // No node_modules goes with it, so all but the editor's API and Node's has to be in the bundle.
   const required = [...sandbox.read(`extension/${manifest.main}`).matchAll(/\brequire\("([^"]+)"\)/g)].map((it) => it[1]);
   assert.deepEqual(new Set(required.filter((name) => !isBuiltin(name))), new Set(["vscode"]));
+});
+
+test("the platform's extension is the universal one with the archive's program", async (t) => {
+  const sandbox = new Sandbox(t);
+  const program = path.join(platform, "bin/voiden-ls");
+  assert.match(sandbox.read(path.join(platform, "../extension.vsixmanifest")), new RegExp(`TargetPlatform="linux-${process.arch}"`));
+  assert.equal(fs.statSync(program).mode & 0o777, 0o755);
+  await sandbox.run("cmp", [program, binary]);
+  await sandbox.run("diff", ["-r", "-x", "bin", "-x", "package.json", "-x", "THIRD-PARTY-NOTICES.txt", universal, platform]);
+
+  /** @param {string} folder */
+  const manifest = (folder) => ({ ...JSON.parse(sandbox.read(path.join(folder, "package.json"))), files: [], scripts: {} });
+  assert.deepEqual(manifest(platform), manifest(universal));
 });

@@ -6,12 +6,25 @@ from_conda tmux=3.6a
 
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch"' EXIT
-export DIST="$scratch/dist"
-scripts/package --binary "$VOIDEN_LS" --out "$DIST"
+export DIST="$scratch/dist" EXTENSIONS="$scratch/extensions"
+# A release has no symbols either, and there is a third less to compress.
+strip -o "$scratch/voiden-ls" "$VOIDEN_LS"
+scripts/package --binary "$scratch/voiden-ls" --out "$DIST"
 tests/outside/package/try-archive "$DIST"/*.tar.gz
 
 unpacked="$scratch/un packed"
 mkdir "$unpacked"
 tar -xzf "$DIST"/*.tar.gz --strip-components 1 -C "$unpacked"
+# Python does not restore the modes that a zip file states, as VS Code does.
+unpack_extension() {
+    python3 - "$1" "$EXTENSIONS/$2" <<'PYTHON'
+import os, sys, zipfile
+with zipfile.ZipFile(sys.argv[1]) as vsix:
+    for entry in vsix.infolist():
+        os.chmod(vsix.extract(entry, sys.argv[2]), entry.external_attr >> 16 & 0o777)
+PYTHON
+}
+unpack_extension "$DIST/$("$VOIDEN_LS" --version | tr ' ' -).vsix" universal
+unpack_extension "$DIST"/voiden-ls-*-linux-*.vsix platform
 VOIDEN_LS="$unpacked/voiden-ls" VOIDEN_LS_EDITORS="$unpacked/editors" \
     node --test --test-concurrency=1 --test-timeout=300000 --test-reporter=spec tests/outside/package/*.test.js
