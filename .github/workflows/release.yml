@@ -18,27 +18,36 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The older Ubuntu, since a program needs the C library that it was built with, or a newer one.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+        include:
+          # A program needs the C library that it was built with, or a newer one. Debian 12's is older than the runner's.
+          - { os: ubuntu-24.04, container: "rust:1.95.0-bookworm" }
+          - { os: ubuntu-24.04-arm, container: "rust:1.95.0-bookworm" }
+          - { os: macos-15 }
+          - { os: macos-15-intel }
+          - { os: windows-2025 }
     runs-on: ${{ matrix.os }}
+    # Without an image, the job runs on the machine itself. The init process reaps the hub that the trial stops.
+    container:
+      image: ${{ matrix.container || '' }}
+      options: --init
     timeout-minutes: 90
     env:
       RUSTUP_TOOLCHAIN: 1.95.0
       # So that the program needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - run: scripts/package
-      - run: tests/outside/package/try-archive target/dist/voiden-ls-*-*-*
+      - run: tests/outside/package/try-archive "$(find target/dist -name '*.tar.gz' -o -name '*.zip')"
         timeout-minutes: 5
-      - name: Keep only one system's extension, which is the same on all
-        if: matrix.os != 'ubuntu-22.04'
-        run: rm target/dist/*.vsix
-      - uses: actions/upload-artifact@v4
+      - name: Keep only one system's universal extension, which is the same on all
+        if: matrix.os != 'ubuntu-24.04'
+        run: rm "target/dist/voiden-ls-$(node --print 'require("./editors/vscode/package.json").version').vsix"
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: target/dist/
@@ -51,7 +60,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -23,11 +23,11 @@ jobs:
     env:
       CARGO_INCREMENTAL: 0
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - name: Install what the suites do not
@@ -51,12 +51,12 @@ jobs:
     env:
       RUSTUP_TOOLCHAIN: 1.95.0
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
       - run: cargo clippy --locked -- -D warnings
       - run: scripts/package --profile dev
-      - run: tests/outside/package/try-archive target/dist/voiden-ls-*-*-*
+      - run: tests/outside/package/try-archive "$(find target/dist -name '*.tar.gz' -o -name '*.zip')"
         timeout-minutes: 5
