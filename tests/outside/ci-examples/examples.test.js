@@ -5,18 +5,11 @@ import http from "node:http";
 import path from "node:path";
 import { test } from "node:test";
 import { parse } from "yaml";
-import { checkout, Sandbox } from "../support/sandbox.js";
+import { Sandbox } from "../support/sandbox.js";
+import { example } from "./manual.js";
 
 const TOKEN = "a-secret-of-the-ci";
 const NAMES = ["a", "b", "c", "d"];
-
-/** @param {string} title The line before it. */
-function example(title) {
-  const page = fs.readFileSync(path.join(checkout, "docs/cli.md"), "utf8");
-  const yaml = page.match(new RegExp(`^${title}:\n\n\`\`\`yaml\n([^]*?)^\`\`\``, "m"))?.[1];
-  assert.ok(yaml, `docs/cli.md has no example for ${title}`);
-  return yaml;
-}
 
 /** @param {string} name */
 const requestFile = (name) => `\`\`\`void
