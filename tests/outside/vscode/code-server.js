@@ -1,7 +1,7 @@
 // code-server with the packaged extension, and Chromium to show it. Neither reaches beyond this machine.
 
 import { spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -10,6 +10,8 @@ import { checkout } from "../support/sandbox.js";
 
 /** Long enough for VS Code to start on a busy machine. A shorter time in the environment shows a failure sooner. */
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 240_000);
+
+const DAY_MS = 86_400_000;
 
 const QUIET_SETTINGS = {
   "chat.disableAIFeatures": true,
@@ -23,6 +25,10 @@ const QUIET_SETTINGS = {
   "security.workspace.trust.enabled": false,
   "telemetry.telemetryLevel": "off",
   "workbench.enableExperiments": false,
+  // A tooltip that opens under a resting mouse stays, and takes the clicks on what it covers.
+  "workbench.hover.delay": DAY_MS,
+  "workbench.hover.reducedDelay": DAY_MS,
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
@@ -38,8 +44,21 @@ export async function openInCodeServer(sandbox, file, settings) {
   sandbox.write("../home/data/User/settings.json", JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
   // Extensions get the PATH of a login shell.
   sandbox.write("../home/.profile", `export PATH='${sandbox.env.PATH}'\n`);
-  const address = await startCodeServer(sandbox, password);
+  const starting = /** @type {const} */ ([startCodeServer(sandbox, password), startChromium(sandbox)]);
+  // If one fails, the other still has to arrive, so that the sandbox can stop it.
+  await Promise.allSettled(starting);
+  const [address, page] = await Promise.all(starting);
 
+  await page.request.post(`${address}/login`, { form: { password } });
+  const payload = JSON.stringify(file ? [["openFile", `vscode-remote://${new URL(address).host}${sandbox.path(file)}`]] : []);
+  await page.goto(`${address}/?${new URLSearchParams({ folder: sandbox.root, payload })}`);
+  // Some tooltips open without a delay. The editor's own hovers are elsewhere in the page, and still show.
+  await page.addStyleTag({ content: ".context-view:has(.workbench-hover) { display: none !important; }" });
+  return page;
+}
+
+/** @param {import("../support/sandbox.js").Sandbox} sandbox */
+async function startChromium(sandbox) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM,
     env: sandbox.env,
@@ -47,13 +66,12 @@ export async function openInCodeServer(sandbox, file, settings) {
   });
   sandbox.defer(() => browser.close());
   const page = await browser.newPage({
+    // Compressing VS Code's scripts takes longer than sending them.
+    extraHTTPHeaders: { "accept-encoding": "identity" },
     viewport: { width: 1400, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
   });
   page.setDefaultTimeout(PATIENCE_MS);
-  await page.request.post(`${address}/login`, { form: { password } });
-  const payload = JSON.stringify(file ? [["openFile", `vscode-remote://${new URL(address).host}${sandbox.path(file)}`]] : []);
-  await page.goto(`${address}/?${new URLSearchParams({ folder: sandbox.root, payload })}`);
   return page;
 }
 
@@ -64,7 +82,9 @@ export async function openInCodeServer(sandbox, file, settings) {
 async function startCodeServer(sandbox, password) {
   const folders = ["--user-data-dir", `${sandbox.home}/data`, "--extensions-dir", `${sandbox.home}/extensions`];
   const command = ["EXTENSIONS_GALLERY={}", "code-server", "--disable-telemetry", "--disable-update-check", ...folders];
-  sandbox.write("../home/.config/code-server/config.yaml", `bind-addr: 127.0.0.1:0\npassword: ${password}\n`);
+  // A plain password would be checked with Argon2 on every request, which costs more than all the rest of a test.
+  const hash = createHash("sha256").update(password).digest("hex");
+  sandbox.write("../home/.config/code-server/config.yaml", `bind-addr: 127.0.0.1:0\nhashed-password: "${hash}"\n`);
   await sandbox.run("env", [...command, "--install-extension", path.join(checkout, "editors/vscode/voiden-ls.vsix")]);
 
   // A process group, since the extension host would outlive its server. The timeout ends it after an interrupted test.

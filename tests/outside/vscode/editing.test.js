@@ -25,14 +25,15 @@ test("open, diagnostic, run, hover and record", async (t) => {
   await code.sees(problems, /0\s+0/);
 
   await code.goTo(1);
-  await code.lens("Run section").click();
+  await code.clickLens("Run section");
   await code.sees(panel, /Log in\s+200 OK/);
+  // The lens comes first, since VS Code drops a pending refresh of lenses when the editor loses the focus.
+  await code.lens(/Run section · 200 OK/).waitFor();
   await code.tab("Request");
   await code.sees(panel, "{{SHOP_PASSWORD}}");
-  await code.lens(/Run section · 200 OK/).waitFor();
   await code.hover("SHOP_USER", "env-public.yaml");
 
-  await code.lens("Record result").click();
+  await code.clickLens("Record result");
   await page.locator(".tab.dirty", { hasText: "orders.void" }).waitFor();
   await code.command("File: Save");
   await patiently(() => assert.match(sandbox.read("orders.void"), /type: response\n[^]*200[^]*label: Create an order/));

@@ -18,6 +18,6 @@ test("after the hub has died, the agent sees the unsaved text again, and lenses 
     const document = await agent.call("read_document", { filePath: "orders.void" });
     assert.match(JSON.stringify(document), /Unsaved words/);
   });
-  await code.lens("Run section").click();
+  await code.clickLens("Run section");
   await code.sees(code.panel, "200 OK");
 });

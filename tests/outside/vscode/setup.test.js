@@ -29,7 +29,7 @@ test("an untrusted workspace is checked, and runs only once it is trusted", asyn
   const code = await Workbench.open(t, sandbox, { settings });
 
   // The workspace's own path is ignored, or there would be no lens.
-  await code.lens("Run section").click();
+  await code.clickLens("Run section");
   await code.notification("No request is sent in Restricted Mode").waitFor();
   assert.equal(await code.page.locator("iframe.webview").count(), 0);
 
@@ -39,6 +39,6 @@ test("an untrusted workspace is checked, and runs only once it is trusted", asyn
   await code.page.getByRole("button", { name: "Close Modal Editor" }).click();
   sandbox.write(SETTINGS, "{}");
   await code.sees(code.status, "local");
-  await code.lens("Run section").click();
+  await code.clickLens("Run section");
   await code.sees(code.panel, "200 OK");
 });

@@ -32,9 +32,11 @@ test("the short form: open, edit, diagnostic, run, record and save", async (t) =
   await code.command("Delete Line");
   await code.sees(problems, /0\s+0/);
 
-  await code.lens("Run section").click();
+  await code.clickLens("Run section");
   await code.sees(panel, /Log in\s+200 OK/);
-  await code.lens("Record result").click();
+  // The outcome moves the lenses beside it.
+  await code.lens(/Run section · 200 OK/).waitFor();
+  await code.clickLens("Record result");
   await code.sees(editor, "@record 200 OK");
   await code.command("File: Save");
   await patiently(() => assert.match(sandbox.read(filePath), /\/login\?from=short"[^]*type: response\n/));
@@ -46,7 +48,7 @@ test("the short form: open, edit, diagnostic, run, record and save", async (t) =
   await code.sees(editor, "@record 201");
   await unsaved.waitFor({ state: "hidden" });
 
-  await code.lens("Open source").click();
+  await code.clickLens("Open source");
   await code.sees(page.locator('.editor-instance .monaco-editor[data-uri$=".void"]'), "request-separator");
   await code.command("Voiden: Switch Between Source and Short Form");
   await code.sees(editor, "### Log in");

@@ -12,7 +12,7 @@ test("an empty folder gets a request and an environment, and a pasted curl runs 
   const code = await Workbench.open(t, sandbox, { file: "" });
   const { page, panel } = code;
 
-  await patiently(() => code.command("Welcome: Open Walkthrough..."));
+  await code.command("Welcome: Open Walkthrough...");
   await code.pick("Get Started with Voiden");
   await page.getByRole("button", { name: "New Request" }).click();
   await code.answer("A URL, a method and a URL", `POST ${url}/orders`);
@@ -35,7 +35,7 @@ test("an empty folder gets a request and an environment, and a pasted curl runs 
   code.editor = page.locator('.editor-instance .monaco-editor[data-uri^="untitled:"]');
   await code.lens("New request").waitFor();
   await code.typeAndPause("GET {{BASE_URL}}/typed");
-  await code.lens("Run as a new section").click();
+  await code.clickLens("Run as a new section");
   await code.sees(panel, '"/typed"');
   assert.deepEqual(requests, ["POST /orders", "GET /pasted", "GET /typed"]);
 });

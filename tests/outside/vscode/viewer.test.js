@@ -18,7 +18,7 @@ test("a JSON value is copied, asserted and captured, and runs are compared", asy
   const { page, panel, viewer } = code;
   const copied = (/** @type {string} */ text) => patiently(async () => assert.equal(await page.evaluate("navigator.clipboard.readText()"), text));
 
-  await code.lens("Run section").dblclick();
+  await code.clickLens("Run section", { clickCount: 2 });
   await code.sees(panel, /Echo\s+200 OK\s+\d+ ms · \d+ B[^]*"\{\{KEY\}\}"[^]*"<b>bold<\/b>"/);
   await code.press("Reveal secrets");
   await code.sees(panel, "hush-hush-hush");
@@ -48,7 +48,7 @@ test("a JSON value is copied, asserted and captured, and runs are compared", asy
 
   // The next response hides the secret again. An agent's run is among the earlier ones.
   await agent.call("run_request", { filePath, sectionLabel: "Echo" });
-  await code.lens("Run all").click();
+  await code.clickLens("Run all");
   await code.sees(panel, /1 of 2 sections passed[^]*Broken 500[^]*Echo 200/);
   await code.press("Echo");
   await code.sees(panel, /count: 3[^]*\{\{KEY\}\}/);

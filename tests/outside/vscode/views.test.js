@@ -25,11 +25,12 @@ test("the status bar shows the environment, and picks another", async (t) => {
   await code.sees(code.status, "staging");
   await code.lens("Environment: staging").waitFor();
   await code.command("Voiden: Run Section");
+  // The lens comes first, since VS Code drops a pending refresh of lenses when the editor loses the focus.
+  await code.lens(/Run section · 200 OK/).waitFor();
   await code.tab("Request");
   await code.sees(code.panel, '"user": "stage-user"');
 
   // What passed in one environment has not been tried in another.
-  await code.lens(/Run section · 200 OK/).waitFor();
   const ticks = code.editor.locator(".codicon-testing-passed-icon");
   await ticks.first().waitFor();
   await code.status.click();
@@ -90,7 +91,7 @@ test("a run that is cancelled sends no more, and keeps the outcomes that it has"
   await code.testItem("Bad", "Failed");
   await code.testItem("Slow", "Skipped");
 
-  await code.lens("Run all").click();
+  await code.clickLens("Run all");
   await code.sees(code.panel, "Running Slow");
   await code.command("Voiden: Restart Server");
   await code.sees(code.panel, "Cancelled");

@@ -56,6 +56,16 @@ export class Workbench {
     return this.editor.locator(".codelens-decoration a", { hasText: title }).filter({ visible: true }).first();
   }
 
+  /**
+   * @param {string | RegExp} title
+   * @param {{ clickCount?: number }} options
+   */
+  async clickLens(title, options = {}) {
+    await this.#parkMouse();
+    await this.lens(title).click(options);
+    await this.#parkMouse();
+  }
+
   /** @param {string} name Of a button in the response viewer. */
   press(name) {
     return this.viewer.getByRole("button", { name }).first().click();
@@ -99,12 +109,20 @@ export class Workbench {
 
   /** @param {string} label Of an entry in the open picker. */
   async pick(label) {
-    await this.picker.getByText(label, { exact: true }).first().click();
+    await this.#entry(label).click();
+    await this.#parkMouse();
   }
 
   /** @param {string} title As the Command Palette lists it. */
   async command(title) {
-    await this.#ask(`>${title}`);
+    // The palette lists the commands that apply when it opens, so one that comes later takes another try.
+    await patiently(async () => {
+      await this.#ask(`>${title}`);
+      await this.#entry(title).waitFor(BRIEFLY).catch(async (error) => {
+        await this.page.keyboard.press("Escape");
+        throw error;
+      });
+    });
     await this.pick(title);
   }
 
@@ -129,11 +147,11 @@ export class Workbench {
   async hover(text, expected) {
     // A hover is dropped when the line is drawn again, as it is when hints or colours arrive.
     await patiently(async () => {
-      await this.page.mouse.move(0, 0);
+      await this.#parkMouse();
       await this.editor.locator(".view-line").getByText(text).first().hover(BRIEFLY);
       await this.page.locator(".monaco-hover", { hasText: expected }).filter({ visible: true }).waitFor(BRIEFLY);
     });
-    await this.page.mouse.move(0, 0);
+    await this.#parkMouse();
   }
 
   /**
@@ -162,7 +180,20 @@ export class Workbench {
 
   /** @param {string} text */
   async #ask(text) {
-    await this.page.keyboard.press("F1");
-    await this.picker.locator("input[type=text]").fill(text);
+    // A key is lost if it comes before the window listens.
+    await patiently(async () => {
+      await this.page.keyboard.press("F1");
+      await this.picker.locator("input[type=text]").fill(text, BRIEFLY);
+    });
+  }
+
+  /** @param {string} label */
+  #entry(label) {
+    return this.picker.getByText(label, { exact: true }).first();
+  }
+
+  /** Over an editor, the mouse would keep a hover open that covers lenses. Playwright does not move it while it waits to click. */
+  #parkMouse() {
+    return this.page.mouse.move(0, 0);
   }
 }
