@@ -74,7 +74,7 @@ enum Command {
     Edit(edit::Edit),
     /// Start a project: a first request, and an environment with a private file
     Init(init::Init),
-    /// Turn a request in another notation into a section
+    /// Turn a curl command, or another client's files, into requests
     #[command(subcommand)]
     Import(import::Import),
     /// Set a project up for coding agents: register the MCP server and install the skills

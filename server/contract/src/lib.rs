@@ -5,6 +5,7 @@
 //! its schemas check values and, as a [`Shape`], say what members a value can have.
 
 mod description;
+pub mod example;
 mod file;
 pub mod graphql;
 pub mod json;

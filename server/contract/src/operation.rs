@@ -15,7 +15,7 @@ pub struct Operation<'a> {
     pub path: &'a str,
     pub node: Node<'a>,
     /// What all methods of the path share.
-    item: Node<'a>,
+    pub(crate) item: Node<'a>,
 }
 
 /// One type that a body may have.
@@ -111,7 +111,7 @@ impl<'a> Operation<'a> {
         Some(Shape::of(self.bodies().into_iter().filter(is_form).find_map(|media| media.schema)?))
     }
 
-    fn body_node(self) -> Option<Node<'a>> {
+    pub(crate) fn body_node(self) -> Option<Node<'a>> {
         match self.is_swagger() {
             true => self.parameter_nodes().flatten().find(|node| node.text("in") == Some("body")),
             false => self.node.get("requestBody")?.resolved(),

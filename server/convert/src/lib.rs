@@ -1,4 +1,5 @@
 //! Other notations for requests. This crate does no I/O.
 
 pub mod curl;
+pub mod import;
 pub mod short;

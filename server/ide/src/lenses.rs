@@ -38,6 +38,7 @@ pub enum Action {
     AssertValue,
     CaptureValue,
     FetchDescription,
+    Import,
 }
 
 #[derive(Debug)]

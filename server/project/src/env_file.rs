@@ -80,6 +80,25 @@ impl VariablePlace {
         }
     }
 
+    /// For an environment of a YAML file, which is given by its name behind those of its parents.
+    pub fn at(path: &Path, environment: &[String]) -> Self {
+        let mut keys: Vec<String> = environment.iter().flat_map(|name| [name.clone(), "children".to_owned()]).collect();
+        keys.pop();
+        keys.push("variables".to_owned());
+        Self { path: path.to_owned(), keys }
+    }
+
+    /// Whether this YAML has the variable here, with a value or without.
+    pub fn has_in(&self, text: &str, name: &str) -> bool {
+        yaml::parse(text.trim_start_matches('\u{feff}')).is_ok_and(|tree| self.entry_in(&tree, name).is_some())
+    }
+
+    /// Whether this YAML has the environment, as one with children.
+    pub fn is_parent_in(&self, text: &str) -> bool {
+        let mut keys = self.keys[..self.keys.len() - 1].iter().map(String::as_str).chain(["children"]);
+        yaml::parse(text.trim_start_matches('\u{feff}')).is_ok_and(|tree| keys.try_fold(&tree, Yaml::get).is_some())
+    }
+
     /// The file's `text` with this value for the variable. Absent if the file's layout or the value does not allow it.
     pub fn with_variable(&self, text: &str, name: &str, value: &str) -> Option<String> {
         let content = text.trim_start_matches('\u{feff}');
@@ -127,7 +146,8 @@ impl VariablePlace {
         let edit = match self.variables_in(&tree).filter(|variables| !variables.entries().is_empty()) {
             Some(variables) => document.entry_setting(variables, name, &written)?,
             None => {
-                let (offset, addition) = self.yaml_addition(document.text(), &format!("{name}: {written}"))?;
+                let (offset, addition) =
+                    self.yaml_addition(document.text(), &format!("{}: {written}", compose::scalar(name)))?;
                 TextEdit::insert(offset, lines::like(text, &addition))
             }
         };

@@ -78,7 +78,8 @@ impl Session {
     }
 }
 
-struct Appending(String);
+/// Adds blocks at the end of a file.
+pub(crate) struct Appending(pub(crate) String);
 
 impl Change for Appending {
     type Error = Infallible;

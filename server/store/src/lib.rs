@@ -16,6 +16,7 @@ mod files;
 mod git;
 mod host;
 mod hub_access;
+pub mod import;
 mod index;
 pub mod jobs;
 mod known_texts;

@@ -13,6 +13,7 @@ mod map;
 mod matching;
 mod parse;
 mod piece;
+mod plan;
 mod print;
 mod slice;
 mod source;
@@ -21,6 +22,7 @@ mod splice;
 mod spot;
 
 pub use form::{ShortForm, show};
+pub(crate) use plan::{body_text, read_plan};
 pub use spelling::{DIRECTIVES, Directive, shown_capture};
 pub use spot::Spot;
 

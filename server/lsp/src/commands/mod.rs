@@ -4,6 +4,7 @@ mod activities;
 mod describe_file;
 mod fetch_description;
 mod fixes;
+mod import;
 mod new_request;
 mod pages;
 mod record_result;
@@ -33,7 +34,7 @@ use voiden_ls_format::merge::Merging;
 use voiden_ls_format::{Span, TextEdit};
 use voiden_ls_ide::{Action, Addition};
 
-const COMMANDS: [(&str, Action); 26] = [
+const COMMANDS: [(&str, Action); 27] = [
     ("voiden.runSection", Action::RunSection),
     ("voiden.recordResult", Action::RecordResult),
     ("voiden.runFile", Action::RunFile),
@@ -60,6 +61,7 @@ const COMMANDS: [(&str, Action); 26] = [
     ("voiden.assertValue", Action::AssertValue),
     ("voiden.captureValue", Action::CaptureValue),
     ("voiden.fetchDescription", Action::FetchDescription),
+    ("voiden.import", Action::Import),
 ];
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -89,6 +91,8 @@ pub(crate) struct Arguments {
     pub(crate) environment: Option<String>,
     #[serde(flatten, skip_serializing)]
     pub(crate) response: viewer::ResponseArguments,
+    #[serde(flatten, skip_serializing)]
+    pub(crate) import: import::ImportArguments,
     /// The caller presents the answer itself, so no page is opened and no message shown.
     #[serde(default, skip_serializing)]
     pub(crate) quiet: bool,
@@ -127,6 +131,7 @@ impl Arguments {
             profile: None,
             environment: None,
             response: viewer::ResponseArguments::default(),
+            import: import::ImportArguments::default(),
             quiet: false,
         }
     }
@@ -201,6 +206,7 @@ impl Call<'_> {
             Action::AssertValue => viewer::add_row(self, Addition::Assertion).await,
             Action::CaptureValue => viewer::add_row(self, Addition::Capture).await,
             Action::FetchDescription => fetch_description::execute(self).await,
+            Action::Import => import::execute(self).await,
             Action::RunWithNeeded => run::with_needed(self).await,
             Action::RunFile => run::sections(self, SectionChoice::default().sections(&self.view)?).await,
             Action::Cancel => run::cancel(self),

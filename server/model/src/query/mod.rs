@@ -66,7 +66,7 @@ impl<'a> Query<'a> {
     }
 
     /// Like [`Query::parse`], and also tries its patterns and XPath queries, which takes longer.
-    pub(crate) fn check(text: &str) -> Result<(), QueryError> {
+    pub fn check(text: &str) -> Result<(), QueryError> {
         // What a reference will hold is not known yet, so only the names of the steps can be judged.
         if template::references(text).next().is_some() {
             let stand_in = template::with_stand_ins(text, "1");

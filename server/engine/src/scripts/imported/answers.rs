@@ -83,9 +83,10 @@ impl<'a, 'run> Answerer<'a, 'run> {
             Question::Send(request) => Ok(self.send(request).await?),
             Question::Wait(milliseconds) => Ok(self.wait(Duration::from_millis(milliseconds)).await?),
             Question::Cookies(url) => Ok(self.cookies(url)),
-            Question::SetCookie { url, line } => {
-                self.url_of(url).map(|url| context.cookie_jar.keep_line(&url, &line).into())
-            }
+            Question::SetCookie { url, line } => self.url_of(url).map(|url| {
+                context.cookie_jar.keep_line(&url, &line);
+                Value::Null
+            }),
             Question::Draw(name) => Ok(self.run.interpolator.draw(&name).into()),
             Question::RandomBytes(count) => random_bytes(count),
             Question::Module { name, from } => libraries::load(&name, from.as_deref(), &context).await,

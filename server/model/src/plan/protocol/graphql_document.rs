@@ -26,7 +26,7 @@ pub fn operations(document: &str) -> Vec<Operation> {
     tree.document().definitions().filter_map(operation).collect()
 }
 
-pub(super) fn syntax_error(document: &Text) -> Option<Problem> {
+pub fn syntax_error(document: &Text) -> Option<Problem> {
     // A name can stand in most places where a reference does.
     let stand_in = template::with_stand_ins(&document.value, "x");
     if stand_in.trim().bytes().all(|byte| byte == b'x') && has_references(document) {

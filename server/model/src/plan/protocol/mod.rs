@@ -6,7 +6,7 @@ mod mcp;
 mod socket;
 
 pub use graphql::GraphQl;
-pub use graphql_document::{Operation, operations};
+pub use graphql_document::{Operation, operations, syntax_error};
 pub use mcp::{CAPABILITIES, Capability, Mcp};
 pub use socket::{Grpc, WebSocket};
 

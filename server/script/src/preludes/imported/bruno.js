@@ -61,6 +61,12 @@ const bru = {
   getCollectionName: () => phase.input.location[0],
   getProcessEnv: (name) => new VariableScope("environment").get(name),
   interpolate: (template) => fillIn(template, valueOf),
+  /** For imported assertions, which take a variable's text for a number or a keyword where they can. */
+  valueOfText(text) {
+    const keywords = { true: true, false: false, null: null, undefined };
+    if (Object.hasOwn(keywords, text)) return keywords[text];
+    return text.trim() !== "" && Math.abs(text) <= Number.MAX_SAFE_INTEGER ? Number(text) : text;
+  },
   isSafeMode: () => true,
   sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
   sendRequest: (given, callback) => send(typeof given === "string" ? { url: given } : given, callback),

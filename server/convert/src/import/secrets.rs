@@ -1,0 +1,111 @@
+//! Moves the credentials that stand in requests into variables, and tells which variables are secret.
+
+use super::collection::Variable;
+use super::templates::{identifier, reference};
+use std::collections::HashMap;
+use voiden_ls_format::{Document, Kind, Node, template};
+use voiden_ls_model::scoped::MOVED_SECRET;
+use voiden_ls_model::{CredentialPlace, Credentials, Plan, Secrets, credential_places};
+use voiden_ls_project::{Secrecy, has_secret_name};
+
+#[derive(Default)]
+pub(super) struct SecretKeeper {
+    /// The credentials that have been moved.
+    pub(super) moved: Vec<Variable>,
+    names_by_value: HashMap<String, String>,
+    /// How many variables have been named after each word.
+    counts: HashMap<String, usize>,
+    /// The variables that are filled in where a credential goes.
+    used: Credentials,
+}
+
+/// What has been found in the blocks of a plan.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) has_changed_plan: bool,
+    /// Scripts are kept as they are written, and take no `{{NAME}}`.
+    pub(super) is_in_script: bool,
+}
+
+impl SecretKeeper {
+    /// `document` holds the blocks of `plan`.
+    pub(super) fn take_from(&mut self, plan: &mut Plan, document: &Document) -> Findings {
+        let (mut findings, mut places) = (Findings::default(), Vec::new());
+        for node in
+            document.blocks().iter().filter_map(|block| block.node.as_deref()).filter(|it| !it.is(Kind::Separator))
+        {
+            for place in credential_places(node).into_iter().filter(|place| !place.is_placeholder()) {
+                if is_script(node) {
+                    findings.is_in_script |= place.is_literal()
+                        && place.value().contains(|c: char| c.is_ascii_digit())
+                        && !place.value().contains(['$', '(', '[']);
+                } else if place.is_literal() {
+                    places.push(place);
+                } else {
+                    for reference in template::references(place.value()) {
+                        self.used.insert(reference.name.to_owned());
+                    }
+                }
+            }
+        }
+        places.sort_by_key(|place| place.range.start);
+        for text in if places.is_empty() { Vec::new() } else { plan.texts_mut() } {
+            // A cell is read without the blanks around it.
+            let own = places.iter().filter_map(|place| Some((place, text.value.find(&place.text.value)?)));
+            let (mut moved, mut done) = (String::new(), 0);
+            for (place, offset) in own.filter(|(place, _)| place.text.value.trim() == text.value.trim()) {
+                if offset + place.range.start >= done {
+                    moved.extend([&text.value[done..offset + place.range.start], &reference(&self.name_for(place))]);
+                    done = offset + place.range.end;
+                }
+            }
+            findings.has_changed_plan |= done > 0;
+            text.value = moved + &text.value[done..];
+        }
+        findings
+    }
+
+    fn name_for(&mut self, place: &CredentialPlace) -> String {
+        if let Some(name) = self.names_by_value.get(place.value()) {
+            return name.clone();
+        }
+        let word = Some(identifier(&place.name).to_uppercase())
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| "VALUE".to_owned());
+        let count = self.counts.entry(word.clone()).or_default();
+        *count += 1;
+        let name = if *count == 1 { format!("{MOVED_SECRET}{word}") } else { format!("{MOVED_SECRET}{count}_{word}") };
+        self.names_by_value.insert(place.value().to_owned(), name.clone());
+        self.moved.push(Variable { is_secret: true, ..Variable::new(&name, place.value()) });
+        name
+    }
+
+    /// Adds what the secret ones among `variables` are put together from.
+    pub(super) fn follow<'a>(&mut self, variables: impl Iterator<Item = &'a Variable>) {
+        let mut environment = voiden_ls_project::Environment::default();
+        for variable in variables {
+            let earlier = environment.variables.get(&variable.name).map_or("", |it| &it.value);
+            let joined = format!("{earlier} {}", variable.value.as_str().unwrap_or_default());
+            environment.set(&variable.name, &joined, voiden_ls_project::Origin::Argument);
+        }
+        self.used.follow(&environment);
+    }
+
+    /// By its mark, its name, its use or its shape.
+    pub(super) fn is_secret(&self, variable: &Variable) -> bool {
+        let value = voiden_ls_model::json_text::plain(&variable.value);
+        let is_only_reference = template::references(&value).any(|it| it.span.range().len() == value.len());
+        let has_shape = || {
+            let mut found = Secrets::default();
+            found.learn(&value);
+            found.values().next().is_some()
+        };
+        let by_name =
+            if value.is_empty() { has_secret_name(&variable.name) } else { Secrecy::of(&variable.name).hides(&value) };
+        variable.is_secret || (!is_only_reference && (by_name || self.used.contains(&variable.name) || has_shape()))
+    }
+}
+
+fn is_script(node: &Node) -> bool {
+    node.is(Kind::PreScript) || node.is(Kind::PostScript)
+}

@@ -1,0 +1,67 @@
+//! Takes out of a request what could not be written or sent, and says so.
+
+use super::collection::Part;
+use voiden_ls_format::app_text::EMPTY_REFERENCE;
+use voiden_ls_format::template::{self, Source};
+use voiden_ls_model::dynamic;
+use voiden_ls_model::plan::{Body, Pair};
+use voiden_ls_model::request::{check_header, parse_method};
+
+/// The headers that are worked out for each request.
+const COMPUTED_HEADERS: [&str; 2] = ["content-length", "transfer-encoding"];
+/// Stands in for a URL that is missing, so that the section is there to fail.
+const NO_URL: &str = "{{URL}}";
+
+pub(super) fn vet(part: &mut Part) {
+    let Part { plan, gaps, remarks, .. } = part;
+    if plan.protocol.is_http() && (plan.method.value.contains("{{") || parse_method(&plan.method).is_err()) {
+        gaps.push(format!("the method `{}`", plan.method.value));
+        "GET".clone_into(&mut plan.method.value);
+    }
+    if plan.url.value.trim().is_empty() {
+        gaps.push("its URL, which is empty".to_owned());
+        NO_URL.clone_into(&mut plan.url.value);
+    }
+    plan.headers.retain(|row| !row.key.value.trim().is_empty());
+    for row in plan.headers.iter_mut().filter(|row| !row.is_disabled) {
+        let (name, has_variable) = (row.key.value.clone(), row.key.value.contains("{{"));
+        if COMPUTED_HEADERS.contains(&name.to_ascii_lowercase().as_str()) {
+            remarks.push(format!("the header `{name}` is disabled, since it is worked out for each request"));
+            row.is_disabled = true;
+        } else if !has_variable && check_header(&row.key.trimmed(), &row.value.trimmed()).is_err() {
+            gaps.push(format!("the header `{name}`, which cannot be sent"));
+            row.is_disabled = true;
+        }
+    }
+    vet_fields(&mut plan.query, gaps);
+    if let Body::Form(rows) | Body::Multipart(rows) = &mut plan.body {
+        vet_fields(rows, gaps);
+    }
+    for text in plan.required_templates().filter(|text| text.value.contains('$')) {
+        for reference in template::references(&text.value) {
+            let is_unknown = matches!(reference.source(), Source::Environment(name) if name.starts_with('$') && !dynamic::is_known(name));
+            if is_unknown {
+                gaps.push(format!("the dynamic variable `{}`", reference.name));
+            }
+        }
+    }
+}
+
+fn vet_fields(rows: &mut Vec<Pair>, gaps: &mut Vec<String>) {
+    if rows.iter().any(|row| row.key.is_empty() && !row.is_empty() && !row.is_disabled) {
+        gaps.push("a field that has a value but no name".to_owned());
+    }
+    rows.retain(|row| !row.key.is_empty() || !row.is_empty());
+    for row in rows {
+        row.is_disabled |= row.key.is_empty();
+        // A cell loses the blanks around its text.
+        for text in [&mut row.key.value, &mut row.value.value] {
+            if text.starts_with(char::is_whitespace) {
+                text.insert_str(0, EMPTY_REFERENCE);
+            }
+            if text.ends_with(char::is_whitespace) {
+                text.push_str(EMPTY_REFERENCE);
+            }
+        }
+    }
+}

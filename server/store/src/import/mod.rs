@@ -1,0 +1,130 @@
+//! Imports other clients' files into a folder. All is worked out before anything is written, and nothing is overwritten.
+//!
+//! Each collection becomes a project of its own, since it has its own variables. One that is alone takes the folder
+//! itself, if that is no project yet. Any other gets a folder inside it.
+
+mod changes;
+mod sources;
+mod summary;
+
+pub use summary::Summary;
+pub use voiden_ls_convert::import::Format;
+
+use crate::{Session, real_path, request_files_in};
+use changes::Changes;
+use sources::Sources;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use voiden_ls_convert::import::{Collection, Placement, ReadError, lay_out, slug};
+use voiden_ls_project::{Files, Project};
+
+/// Lists the operations that have been imported from a description, so that a section which is removed stays so.
+const OPERATIONS_FILE: &str = ".voiden/imported-operations.txt";
+
+/// What to import. Its paths may be relative to the session's root.
+pub struct Import {
+    pub format: Format,
+    /// Files and folders.
+    pub paths: Vec<PathBuf>,
+    pub into: PathBuf,
+    /// Rows to run the collection with.
+    pub data: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ImportError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("there is no {} source with a request in {}", .0.name(), .1)]
+    NothingFound(Format, String),
+    #[error("only Postman and Bruno collections are run with data")]
+    NeedlessData,
+    #[error("`{}` is there already, and nothing is overwritten; import into another folder, or remove that", .0.display())]
+    InTheWay(PathBuf),
+    #[error("`{}` cannot be written: {}", .0.display(), .1)]
+    Unwritable(PathBuf, String),
+}
+
+impl Session {
+    pub async fn import(&self, import: &Import) -> Result<Summary, ImportError> {
+        let sources = Sources::new(self.root(), &import.paths);
+        let collections = import.format.read(sources.files(import.format)?, &sources)?;
+        if collections.is_empty() {
+            let paths = voiden_ls_format::quoted_list(import.paths.iter().map(|path| path.display().to_string()));
+            return Err(ImportError::NothingFound(import.format, paths));
+        }
+        let data = match &import.data {
+            Some(_) if !matches!(import.format, Format::Postman | Format::Bruno) => {
+                return Err(ImportError::NeedlessData);
+            }
+            Some(path) => Some(sources.data(path)?),
+            None => None,
+        };
+        let (into, is_alone) = (real_path(&self.root().join(&import.into)), collections.len() == 1);
+        let (mut changes, mut summary, mut packages) =
+            (Changes::default(), Summary::new(&import.into), BTreeMap::new());
+        for (index, mut collection) in collections.into_iter().enumerate() {
+            let is_description = import.format == Format::OpenApi;
+            let number = if is_alone || is_description { String::new() } else { format!("{:02}-", index + 1) };
+            let own_folder = into.join(number + &slug(collection.name()));
+            let ids = if is_description { collection.request_ids() } else { Vec::new() };
+            let earlier = [&into, &own_folder]
+                .into_iter()
+                .find_map(|root| Some((root, imported_before(root, collection.name(), &ids)?)));
+            let (root, earlier_files) = match &earlier {
+                Some((root, known)) => (*root, void_files_at(root, &mut collection, known)),
+                None if collection.has_no_request() || (is_alone && !self.is_project(&into)) => (&into, Vec::new()),
+                None => (&own_folder, Vec::new()),
+            };
+            if is_description {
+                changes
+                    .append_lines(&root.join(OPERATIONS_FILE), [collection.name().to_owned()].into_iter().chain(ids))?;
+            }
+            let data_name = data.as_ref().map(|data| changes.add_data(root, data)).transpose()?;
+            let placement = Placement {
+                root,
+                earlier_files: &earlier_files,
+                data: data_name.as_deref().zip(data.as_ref().map(|data| &data.columns[..])),
+            };
+            let mut project = lay_out(collection, &placement, &sources);
+            // The same source would otherwise be imported a second time, beside the first.
+            let twin = project.files.iter().rfind(|_| earlier.is_none() && is_alone).map(|(name, _)| into.join(name));
+            if let Some(twin) =
+                twin.filter(|twin| twin.exists() && project.files.iter().all(|(name, _)| into.join(name).exists()))
+            {
+                return Err(ImportError::InTheWay(twin));
+            }
+            summary.add(&Project::name_in(&into, root), &mut project);
+            packages.append(&mut project.packages);
+            summary.add_notes(changes.add_project(self, root, project, &earlier_files)?);
+        }
+        summary.set_packages(&packages, changes.add_packages(&into, &packages)?);
+        changes.write(self).await?;
+        Ok(summary)
+    }
+
+    /// Whether a folder has requests or environments, which an import's own settings would change.
+    fn is_project(&self, folder: &Path) -> bool {
+        self.settings_in(folder).iter().any(|name| name != ".git")
+            || folder.join(voiden_ls_project::INHERITED_FILE).exists()
+            || request_files_in(folder).next().is_some()
+    }
+}
+
+/// What was imported into `root` from this description: one with its title, or with most of those operations.
+fn imported_before(root: &Path, title: &str, operations: &[String]) -> Option<Vec<String>> {
+    let text = std::fs::read_to_string(root.join(OPERATIONS_FILE)).ok().filter(|_| !operations.is_empty())?;
+    let known: Vec<String> = text.lines().map(str::to_owned).collect();
+    let shared = known.iter().filter(|line| operations.contains(line)).count();
+    (known.iter().any(|line| line == title) || 2 * shared > known.len()).then_some(known)
+}
+
+/// Takes the `known` operations out of a collection, and gives the files that the others may join.
+fn void_files_at(root: &Path, collection: &mut Collection, known: &[String]) -> Vec<String> {
+    let known: std::collections::HashSet<&str> = known.iter().map(String::as_str).collect();
+    collection.remove_requests(&|id| known.contains(id));
+    request_files_in(root)
+        .filter(|file| file.parent() == Some(root))
+        .map(|file| Project::name_in(root, &file))
+        .collect()
+}
