@@ -23,7 +23,7 @@ impl Engine {
         let started = Instant::now();
         let mut run = SectionRun::start(section, context);
         if !run.has_failed() {
-            let stopped_by = self.exchange(&mut run, section).await.err().unwrap_or_default();
+            let stopped_by = self.exchange(&mut run).await.err().unwrap_or_default();
             run.outcome.problems.extend(stopped_by);
             plugins::finish(&mut run).await;
         }
@@ -31,7 +31,7 @@ impl Engine {
             // Later sections must not go on with what an earlier run captured.
             run.outcome.captures.extend(run.plan.captures.iter().map(|row| (row.key.value.clone(), None)));
         }
-        Outcome { duration: started.elapsed(), ..run.finish(section) }
+        Outcome { duration: started.elapsed(), ..run.finish() }
     }
 
     /// Builds the request as a run would, but runs no script and sends nothing.
@@ -52,16 +52,16 @@ impl Engine {
                 Err(problems) => run.outcome.problems.extend(problems),
             }
         }
-        Outcome { is_dry_run: true, ..run.finish(section) }
+        Outcome { is_dry_run: true, ..run.finish() }
     }
 
     /// The outcome of a section that is not even built. It has the section's own problems, and no others.
     pub fn unsent(section: &Section, context: Context<'_>) -> Outcome {
-        SectionRun::start(section, context).finish(section)
+        SectionRun::start(section, context).finish()
     }
 
-    async fn exchange(&self, run: &mut SectionRun<'_>, section: &Section) -> Result<(), Vec<Problem>> {
-        plugins::start(run, section).await?;
+    async fn exchange(&self, run: &mut SectionRun<'_>) -> Result<(), Vec<Problem>> {
+        plugins::start(run, run.section).await?;
         scripts::run_before(run, &self.network).await?;
         if run.outcome.skip.is_some() {
             return Ok(());

@@ -28,16 +28,16 @@ pub(crate) struct Network {
 pub(crate) struct SectionRun<'a> {
     pub(crate) context: Context<'a>,
     pub(crate) plan: Plan,
-    pub(crate) title: String,
-    pub(crate) request_uid: Option<String>,
+    pub(crate) section: &'a Section,
     pub(crate) interpolator: Interpolator<'a>,
     pub(crate) outcome: Outcome,
     pub(crate) plugins: Option<Box<dyn PluginHost>>,
 }
 
 impl<'a> SectionRun<'a> {
-    pub(crate) fn start(section: &Section, context: Context<'a>) -> Self {
+    pub(crate) fn start(section: &'a Section, context: Context<'a>) -> Self {
         let mut plan = Plan::read(section);
+        plan.apply_line_ends();
         context.arguments.fit(&mut plan);
         let mut problems = section.problems.clone();
         problems.append(&mut plan.problems);
@@ -67,8 +67,7 @@ impl<'a> SectionRun<'a> {
             problems,
             ..Outcome::default()
         };
-        let (title, request_uid) = (section.title(), section.request_uid().map(str::to_owned));
-        Self { context, plan, title, request_uid, interpolator, outcome, plugins: None }
+        Self { context, plan, section, interpolator, outcome, plugins: None }
     }
 
     pub(crate) fn has_failed(&self) -> bool {
@@ -199,8 +198,8 @@ impl<'a> SectionRun<'a> {
         outcome.is_status_expected = is_status_expected;
     }
 
-    pub(crate) fn finish(self, section: &Section) -> Outcome {
-        let Self { context: Context { sources, .. }, interpolator, mut outcome, .. } = self;
+    pub(crate) fn finish(self) -> Outcome {
+        let Self { context: Context { sources, .. }, section, interpolator, mut outcome, .. } = self;
         outcome.problems =
             outcome.problems.into_iter().map(|problem| sources.bring_home(problem, section.head)).collect();
         outcome.problems.dedup();

@@ -107,9 +107,25 @@ pub fn fence_with(kind: Kind, attrs: &Value, content: &str) -> String {
 fn envelope(kind: Kind, attrs: &Value) -> String {
     // Values under `attrs` are indented by four spaces, so no line of theirs can close the fence.
     match serde_yaml_ng::to_string(&to_yaml(&json!({ "type": kind.name(), "attrs": attrs }))) {
-        Ok(yaml) if !yaml.contains(OLD_LINE_BREAKS) => yaml,
+        Ok(yaml) if !yaml.contains(OLD_LINE_BREAKS) => with_literal_body(&yaml, attrs).unwrap_or(yaml),
         _ => format!("type: {kind}\nattrs: {}\n", on_one_line(attrs)),
     }
+}
+
+/// The library puts a text on one line of escapes if it has a tab, or a space at the end of a line. A body keeps its lines.
+fn with_literal_body(yaml: &str, attrs: &Value) -> Option<String> {
+    let (before, after) = yaml.split_once("\n  body: \"")?;
+    let body = attrs["body"].as_str().filter(|body| body.contains('\n'))?;
+    if body.contains(|c: char| (c.is_control() && c != '\n' && c != '\t') || "\u{feff}\u{fffe}\u{ffff}".contains(c)) {
+        return None;
+    }
+    let indentation = if body.starts_with(char::is_whitespace) { "2" } else { "" };
+    let chomping = if body.ends_with('\n') { "" } else { "-" };
+    let lines: String =
+        body.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") }).collect();
+    let literal = format!("{before}\n  body: |{indentation}{chomping}\n{lines}{}", after.split_once('\n')?.1);
+    let is_same = crate::yaml::parse(&literal).ok()?.get("attrs")?.get("body")?.as_str() == Some(body);
+    is_same.then_some(literal)
 }
 
 /// A child that has only attributes, as whole lines for the `content` of a block.

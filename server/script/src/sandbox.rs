@@ -26,10 +26,11 @@ macro_rules! modules {
     };
 }
 
-const MODULES: [(&str, &str); 20] = modules![
+const MODULES: [(&str, &str); 21] = modules![
     "assert",
     "bruno",
     "buffer",
+    "crypto",
     "expect",
     "http_words",
     "jetbrains",

@@ -38,6 +38,14 @@ fn from_table(text: &str) -> Result<Vec<Row>, String> {
         let written = lines.get(line as usize - 1).copied().unwrap_or_default();
         let value_of = |cell: String| match cell.parse() {
             Ok(number) if !written.contains(&format!("\"{cell}\"")) => Value::Number(number),
+            // The library takes quotes for text if a space stands before them.
+            _ if cell.len() > 1
+                && cell.starts_with('"')
+                && cell.ends_with('"')
+                && written.contains(&format!(" {cell}")) =>
+            {
+                cell[1..cell.len() - 1].into()
+            }
             _ => cell.into(),
         };
         rows.push(header.iter().cloned().zip(cells.into_iter().map(value_of)).collect());

@@ -104,11 +104,15 @@ impl EnvironmentFiles {
             self.definitions.iter().filter(|it| it.is_private == is_private && it.environment == environment)
         {
             let written = match value {
-                Value::Null => String::new(),
-                Value::String(text) => format!(" {}", quoted(text)),
-                typed => format!(" {typed}"),
+                // A name without a value would be warned of in every file.
+                Value::Null => {
+                    lines += &format!("{indent}    # {}: \"\"\n", scalar(name));
+                    continue;
+                }
+                Value::String(text) => quoted(text),
+                typed => typed.to_string(),
             };
-            lines += &format!("{indent}    {}:{written}\n", scalar(name));
+            lines += &format!("{indent}    {}: {written}\n", scalar(name));
         }
         lines
     }

@@ -10,7 +10,7 @@ use voiden_ls_model::assertions::Assertion;
 use voiden_ls_model::plan::{Body, Pair, Plan};
 
 /// The headers that a browser adds itself, besides those that start with `:` or `sec-`.
-const BROWSER_HEADERS: [&str; 19] = [
+const BROWSER_HEADERS: [&str; 20] = [
     "accept-encoding",
     "accept-language",
     "cache-control",
@@ -22,6 +22,7 @@ const BROWSER_HEADERS: [&str; 19] = [
     "if-none-match",
     "keep-alive",
     "origin",
+    "postman-token",
     "pragma",
     "priority",
     "proxy-connection",

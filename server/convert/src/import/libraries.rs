@@ -13,12 +13,13 @@ const PACKAGES: [(&str, &str, &[&str]); 7] = [
     ("xml2js", "^0.6.2", &["xml2Json("]),
 ];
 /// What `require` gives without a package.
-const BUILT_IN: [&str; 11] = [
+const BUILT_IN: [&str; 12] = [
     "assert",
     "atob",
     "btoa",
     "buffer",
     "chai",
+    "crypto",
     "events",
     "postman-collection",
     "querystring",

@@ -40,7 +40,8 @@ impl SecretKeeper {
                         && place.value().contains(|c: char| c.is_ascii_digit())
                         && !place.value().contains(['$', '(', '[']);
                 } else if place.is_literal() {
-                    places.push(place);
+                    let row = node.table_rows().find(|row| row.text(1).span == place.text.span);
+                    places.push((row.map(|row| row.text(0).value), place));
                 } else {
                     for reference in template::references(place.value()) {
                         self.used.insert(reference.name.to_owned());
@@ -48,13 +49,14 @@ impl SecretKeeper {
                 }
             }
         }
-        places.sort_by_key(|place| place.range.start);
-        for text in if places.is_empty() { Vec::new() } else { plan.texts_mut() } {
-            // A cell is read without the blanks around it.
-            let own = places.iter().filter_map(|place| Some((place, text.value.find(&place.text.value)?)));
+        places.sort_by_key(|(_, place)| place.range.start);
+        for (row_name, text) in if places.is_empty() { Vec::new() } else { plan.values_mut() } {
             let (mut moved, mut done) = (String::new(), 0);
-            for (place, offset) in own.filter(|(place, _)| place.text.value.trim() == text.value.trim()) {
-                if offset + place.range.start >= done {
+            for (_, place) in places.iter().filter(|(name, _)| name.as_deref() == row_name.map(str::trim)) {
+                // A cell is read without the blanks around it.
+                let offset =
+                    text.value.find(&place.text.value).filter(|_| place.text.value.trim() == text.value.trim());
+                if let Some(offset) = offset.filter(|offset| offset + place.range.start >= done) {
                     moved.extend([&text.value[done..offset + place.range.start], &reference(&self.name_for(place))]);
                     done = offset + place.range.end;
                 }

@@ -4,6 +4,7 @@ use super::collection::Part;
 use voiden_ls_format::app_text::EMPTY_REFERENCE;
 use voiden_ls_format::template::{self, Source};
 use voiden_ls_model::dynamic;
+use voiden_ls_model::options::LINE_ENDS;
 use voiden_ls_model::plan::{Body, Pair};
 use voiden_ls_model::request::{check_header, parse_method};
 
@@ -32,6 +33,15 @@ pub(super) fn vet(part: &mut Part) {
             gaps.push(format!("the header `{name}`, which cannot be sent"));
             row.is_disabled = true;
         }
+    }
+    // A block cannot hold a carriage return, so such a body would be one long line of escapes.
+    if let Body::Text { text, .. } = &mut plan.body
+        && plan.protocol.is_http()
+        && text.value.contains('\n')
+        && text.value.matches("\r\n").count() == text.value.matches('\n').count()
+    {
+        text.value = text.value.replace("\r\n", "\n");
+        plan.options.push(Pair::new(LINE_ENDS, "crlf"));
     }
     vet_fields(&mut plan.query, gaps);
     if let Body::Form(rows) | Body::Multipart(rows) = &mut plan.body {

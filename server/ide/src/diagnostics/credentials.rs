@@ -62,7 +62,8 @@ pub(super) fn in_scripts(document: &Document, blocks: &[Block]) -> Vec<Problem> 
             if place.value().contains(|c: char| c.is_ascii_digit()) && !place.value().contains(['$', '(', '[']) {
                 let problem = Literal::new(place, false, document).problem();
                 problems.push(
-                    problem.with_help("keep it in the private environment file, and read it with `voiden.env.get`"),
+                    problem
+                        .with_help("keep it in the private environment file, and have the script read that variable"),
                 );
             }
         }

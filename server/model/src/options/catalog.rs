@@ -3,7 +3,7 @@
 use super::imported::{DIALECT, ITERATIONS, MAX_JUMPS, NOT_IMPORTED, SCRIPT_VARIABLES};
 use super::run::{DATA, RETRY};
 use super::{
-    CONTRACT, CertificateChoice, HttpVersion, OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, Options,
+    CONTRACT, CertificateChoice, HttpVersion, LINE_ENDS, OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, Options,
     PART_DISPOSITION, PART_FILENAME, PART_TYPE, RedirectMethod, SCHEMA, SEND_EMPTY_VALUES, Strictness, flag,
     parse_duration,
 };
@@ -72,6 +72,17 @@ pub static OPTIONS: &[OptionType] = &[
         help: "`false` keeps the section's body from being sent.",
         examples: &["false", "true"],
         set: |options, value| flag(value).map(|sends| options.withholds_body = !sends),
+        ..PLAIN
+    },
+    OptionType {
+        name: LINE_ENDS,
+        help: "`crlf` ends each line of a text body as Windows does.",
+        examples: &["crlf", "lf"],
+        takes_no_variable: true,
+        set: |_, value| match value.value.to_ascii_lowercase().as_str() {
+            "crlf" | "lf" => Ok(()),
+            _ => Err("write `crlf` or `lf`".to_owned()),
+        },
         ..PLAIN
     },
     OptionType {

@@ -40,6 +40,7 @@ pub struct Options {
 pub(crate) const SEND_EMPTY_VALUES: &str = "send_empty_values";
 pub(crate) const OPERATION_NAME: &str = "operation_name";
 pub(crate) const CONTRACT: &str = "contract";
+pub const LINE_ENDS: &str = "line_ends";
 pub(crate) const SCHEMA: &str = "schema";
 /// The option that keeps default headers from being added.
 pub const OMIT_HEADERS: &str = "omit_headers";
@@ -186,6 +187,10 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 
 pub fn operation_name(rows: &[Pair]) -> Option<Text> {
     written(rows, OPERATION_NAME)
+}
+
+pub(crate) fn sends_crlf(rows: &[Pair]) -> bool {
+    written(rows, LINE_ENDS).is_some_and(|it| it.value.eq_ignore_ascii_case("crlf"))
 }
 
 pub fn strictness(rows: &[Pair]) -> Strictness {

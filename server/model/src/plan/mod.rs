@@ -149,21 +149,38 @@ impl Plan {
         self.chain.as_ref().map_or(self.post_script.as_slice(), |chain| &chain.after)
     }
 
-    /// Every text that may hold references, for a caller that rewrites them.
-    pub fn texts_mut(&mut self) -> Vec<&mut Text> {
-        let mut texts = vec![&mut self.url];
+    /// The URL, the body and the value of each row with that row's name, for a caller that rewrites them.
+    pub fn values_mut(&mut self) -> Vec<(Option<&str>, &mut Text)> {
+        let mut values = vec![(None, &mut self.url)];
         let mut tables = vec![&mut self.headers, &mut self.query, &mut self.path, &mut self.cookies];
-        tables.extend(self.auth.iter_mut().flat_map(|auth| [&mut auth.rows, &mut auth.config]));
+        tables.extend(self.auth.as_mut().map(|auth| &mut auth.rows));
         match &mut self.body {
-            Body::Text { text, .. } => texts.push(text),
+            Body::Text { text, .. } => values.push((None, text)),
             Body::Form(rows) | Body::Multipart(rows) => tables.push(rows),
             Body::None | Body::File(_) => {}
         }
-        if let Protocol::GraphQl(call) = &mut self.protocol {
-            texts.push(&mut call.query);
+        match &mut self.protocol {
+            Protocol::GraphQl(call) => values.push((None, &mut call.query)),
+            Protocol::WebSocket(socket) => {
+                for frame in &mut socket.later_frames {
+                    if let Body::Text { text, .. } = frame {
+                        values.push((None, text));
+                    }
+                }
+            }
+            Protocol::Http | Protocol::Grpc(_) | Protocol::Mcp(_) => {}
         }
-        texts.extend(tables.into_iter().flatten().flat_map(|row| [&mut row.key, &mut row.value]));
-        texts
+        values.extend(tables.into_iter().flatten().map(|row| (Some(row.key.value.as_str()), &mut row.value)));
+        values
+    }
+
+    /// Gives a text body the line ends that the option `line_ends` asks for.
+    pub fn apply_line_ends(&mut self) {
+        if let Body::Text { text, .. } = &mut self.body
+            && options::sends_crlf(&self.options)
+        {
+            text.value = text.value.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
     }
 
     /// Every text that has to be filled in, except in rows that drop out when they cannot be.

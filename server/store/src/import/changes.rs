@@ -169,7 +169,7 @@ impl Changes {
                 parents.push(parent);
             }
         }
-        for definition in new.definitions.iter().filter(|it| it.is_private == is_private) {
+        for definition in new.definitions.iter().filter(|it| it.is_private == is_private && !it.value.is_null()) {
             let (name, own) = (&definition.name, definition.environment.last().cloned().unwrap_or_default());
             let depth = parents.iter().position(|parent| *parent == own).unwrap_or(parents.len());
             let place = VariablePlace::at(path, &[&parents[..depth], &[own]].concat());
@@ -185,10 +185,7 @@ impl Changes {
                 notes.push(Note { place: Project::name_in(root, path), message, fails: false });
                 continue;
             }
-            self.edit(path, is_private, |text| match &definition.value {
-                serde_json::Value::Null => place.with_declaration(text, name),
-                value => place.with_variable(text, name, &json_text::plain(value)),
-            })?;
+            self.edit(path, is_private, |text| place.with_variable(text, name, &json_text::plain(&definition.value)))?;
         }
         Ok(notes)
     }

@@ -26,6 +26,7 @@ pub(super) fn read(request: &Value, settings: &Map<String, Value>, part: &mut Pa
     let has_body = part.plan.body.text().is_some() || !part.plan.body.rows().is_empty();
     if has_body && (is_pruned || request["body"].is_off()) {
         part.add_option("send_body", "false");
+        part.add_option(OMIT_HEADERS, "Content-Type");
     }
     for (name, value) in settings {
         add_setting(name, value, part);

@@ -1,10 +1,9 @@
 //! Answers what the scripts in a sandbox ask for: requests, pauses, cookies, libraries and the like.
 
-use super::libraries;
 use super::messages::{self, ShownRequest};
+use super::{crypto, libraries};
 use crate::run::{Network, SectionRun};
 use crate::{CookieJar, builder};
-use ring::rand::{SecureRandom, SystemRandom};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -21,8 +20,6 @@ use voiden_ls_script::ScriptError;
 /// The limits for the scripts before a request, and again for those after it.
 const MAX_REQUESTS: usize = 10_000;
 const MAX_WAIT: Duration = Duration::from_secs(600);
-/// As in a browser.
-const MAX_RANDOM_BYTES: usize = 65_536;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,6 +36,11 @@ pub(super) enum Question {
     /// The value of a dynamic variable.
     Draw(String),
     RandomBytes(usize),
+    Hash {
+        algorithm: String,
+        data: Vec<u8>,
+        key: Option<Vec<u8>>,
+    },
     Module {
         name: String,
         from: Option<PathBuf>,
@@ -88,7 +90,8 @@ impl<'a, 'run> Answerer<'a, 'run> {
                 Value::Null
             }),
             Question::Draw(name) => Ok(self.run.interpolator.draw(&name).into()),
-            Question::RandomBytes(count) => random_bytes(count),
+            Question::RandomBytes(count) => crypto::random_bytes(count).map(Value::from),
+            Question::Hash { algorithm, data, key } => crypto::hash(&algorithm, &data, key.as_deref()).map(Value::from),
             Question::Module { name, from } => libraries::load(&name, from.as_deref(), &context).await,
             Question::ParseUrl { text, base } => parts_of_url(&text, base.as_deref()),
             Question::Validate { schema, value } => {
@@ -172,15 +175,6 @@ impl<'a, 'run> Answerer<'a, 'run> {
         });
         shown.collect()
     }
-}
-
-fn random_bytes(count: usize) -> Answer {
-    if count > MAX_RANDOM_BYTES {
-        return Err(format!("at most {MAX_RANDOM_BYTES} random bytes are given at once"));
-    }
-    let mut bytes = vec![0; count];
-    SystemRandom::new().fill(&mut bytes).map_err(|_| "the system has no random bytes")?;
-    Ok(bytes.into())
 }
 
 /// The parts that JavaScript's `URL` has.

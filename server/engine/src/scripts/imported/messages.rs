@@ -4,12 +4,13 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use voiden_ls_format::{Span, Text, template};
+use voiden_ls_format::{Kind, Span, Text, template};
 use voiden_ls_model::auth::Auth;
 use voiden_ls_model::place::{Place, place_for};
 use voiden_ls_model::plan::{Body, Pair, Plan, Protocol};
 use voiden_ls_model::request::address::placeholders;
 use voiden_ls_model::{Interpolator, Request, Response, percent};
+use voiden_ls_project::Section;
 
 /// A binary body beyond this size is given to a script only as text.
 const MAX_BINARY_BYTES: usize = 16 << 20;
@@ -254,6 +255,18 @@ fn auth_from(name: &str, mut rows: Vec<Pair>, span: Span) -> Result<Auth, String
         "add_to".clone_into(&mut row.key.value);
     }
     Ok(Auth { name: Text::new(name, span), rows, ..auth })
+}
+
+/// A script sees these too, and may enable one. Each is the name of its list, its own name and its value.
+pub(super) fn disabled_rows(section: &Section) -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    for (kind, list) in
+        [(Kind::Headers, "header"), (Kind::Query, "query"), (Kind::Form, "field"), (Kind::Multipart, "field")]
+    {
+        let disabled = section.blocks_of(kind).flat_map(|block| block.node.table_rows()).filter(|row| row.disabled);
+        rows.extend(disabled.map(|row| [list.to_owned(), row.text(0).value, row.text(1).value]));
+    }
+    rows
 }
 
 pub(super) fn text_of(response: &Response) -> String {

@@ -1,6 +1,7 @@
 //! Runs scripts that were written for another client in the run's sandbox, and takes over what they did.
 
 mod answers;
+mod crypto;
 mod libraries;
 mod messages;
 mod references;
@@ -162,13 +163,14 @@ fn input(run: &mut SectionRun<'_>, dialect: Dialect, blocks: &[ScriptBlock], exc
     let location: Vec<&str> = [&*root_name].into_iter().chain(path.split('/')).collect();
     json!({
         "dialect": dialect.name(),
-        "name": run.title,
-        "id": run.request_uid,
+        "name": run.section.title(),
+        "id": run.section.request_uid(),
         "location": location,
         "environment": environment.trim_start_matches("globals.").trim_start_matches("collection."),
         "iteration": { "index": context.iteration.index, "count": context.iteration.count },
         "variables": variables,
         "request": request,
+        "disabledRows": messages::disabled_rows(run.section),
         "response": exchange.map(|it| messages::response_head(it.response)),
     })
 }

@@ -2,6 +2,7 @@
 
 use crate::run::SectionRun;
 use std::collections::HashSet;
+use voiden_ls_format::catalog::Role;
 use voiden_ls_format::template;
 use voiden_ls_model::plan::ScriptBlock;
 use voiden_ls_model::scoped;
@@ -17,7 +18,8 @@ impl Intended {
     pub(super) fn by(blocks: &[ScriptBlock], run: &SectionRun<'_>) -> Self {
         let mut texts: Vec<&str> = blocks.iter().map(ScriptBlock::source).collect();
         let is_open = texts.iter().any(|source| ["{{\"", "{{'", "{{${"].iter().any(|start| source.contains(start)));
-        texts.extend(run.plan.required_templates().map(|text| text.value.as_str()));
+        let places = run.section.nodes().filter(|node| node.role().is_some_and(Role::affects_request));
+        texts.extend(places.map(|node| run.context.sources.locate(node.span)).map(|it| it.document.slice(it.span)));
         texts.extend(run.context.environment.variables.values().map(|variable| variable.value.as_str()));
         let set_by_scripts = run.interpolator.captured.entries().filter(|(key, _)| scoped::split(key).is_some());
         texts.extend(set_by_scripts.filter_map(|(_, value)| value.as_str()));

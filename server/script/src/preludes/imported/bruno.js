@@ -5,7 +5,7 @@ import { expect } from "./expect.js";
 import { PropertyList } from "./list.js";
 import { ownRequest, ownResponse, Request, sendRequest } from "./messages.js";
 import { defineLazily, phase, unsupported } from "./phase.js";
-import { cookieJar, dynamicValue, VariableScope } from "./pm.js";
+import { AllVariables, cookieJar, dynamicValue, VariableScope } from "./pm.js";
 import { fillIn } from "./scopes.js";
 import { atPath, isObject, parsedOrText } from "./values.js";
 
@@ -59,7 +59,7 @@ const bru = {
   ...variableCalls(),
   getEnvName: () => phase.input.environment,
   getCollectionName: () => phase.input.location[0],
-  getProcessEnv: (name) => new VariableScope("environment").get(name),
+  getProcessEnv: (name) => new AllVariables("environment").get(name),
   interpolate: (template) => fillIn(template, valueOf),
   /** For imported assertions, which take a variable's text for a number or a keyword where they can. */
   valueOfText(text) {

@@ -155,6 +155,8 @@ export function ownRequest() {
     if (auth) Object.defineProperties(auth, { parameters: { value: () => auth[auth.type] }, use: { value: unsupported("request.auth.use") } });
     const request = new Request({ ...given, auth });
     Object.assign(request, { id: phase.input.id, name: phase.input.name });
+    const lists = { header: request.headers, query: request.url.query, field: request.body.urlencoded ?? request.body.formdata };
+    for (const [list, key, value] of phase.input.disabledRows) lists[list]?.add({ key, value, disabled: true });
     const before = request.plain();
     phase.request = request;
     phase.editedRequest = () => ({ before, after: request.plain() });

@@ -2,11 +2,11 @@
 
 import { assert } from "./assert.js";
 import { atob, btoa, Buffer } from "./buffer.js";
+import { nodeCrypto, randomUUID } from "./crypto.js";
 import { AssertionError, expect } from "./expect.js";
 import { PropertyList } from "./list.js";
 import { Request, Response } from "./messages.js";
 import { defineLazily, phase } from "./phase.js";
-import { randomUUID } from "./platform.js";
 import { Url } from "./url.js";
 import { querystring, url } from "./web_url.js";
 
@@ -36,6 +36,7 @@ const BUILT_IN = new Map(
     btoa,
     buffer: { Buffer },
     chai: { expect, assert, AssertionError },
+    crypto: nodeCrypto,
     events: Object.assign(EventEmitter, { EventEmitter }),
     "postman-collection": { PropertyList, Request, Response, Url },
     querystring,
@@ -74,6 +75,7 @@ const LODASH_3 = {
 
 const modulesByPath = new Map();
 const pathsByName = new Map();
+let isLoading = false;
 
 /** `from` is the path of the module that asks, or null for a script. */
 function load(name, from) {
@@ -99,16 +101,19 @@ function load(name, from) {
 
 function require(name) {
   try {
+    isLoading = true;
     return load(String(name), null);
   } catch (error) {
     return phase.refuse(`\`${name}\` cannot be loaded: ${error?.message}`);
+  } finally {
+    isLoading = false;
   }
 }
 
 function lodash3() {
-  const lodash = require("lodash").runInContext();
-  lodash.mixin(Object.fromEntries(Object.entries(LODASH_3).map(([old, name]) => [old, lodash[name]])));
-  return lodash;
+  const lodash = require("lodash");
+  const renamed = Object.entries(LODASH_3).map(([old, name]) => [old, lodash[name]]);
+  return Object.assign((value) => lodash(value), lodash, Object.fromEntries(renamed));
 }
 
 function xml2Json(text) {
@@ -119,7 +124,10 @@ function xml2Json(text) {
 
 export function installModules() {
   Object.assign(globalThis, { require, xml2Json });
-  defineLazily(globalThis, "_", lodash3);
+  // Lodash looks at this global while it loads.
+  const set = (value) => Object.defineProperty(globalThis, "_", { value, writable: true });
+  const get = () => (isLoading ? undefined : set(lodash3())._);
+  Object.defineProperty(globalThis, "_", { get, set, configurable: true });
   for (const [name, library] of Object.entries({ CryptoJS: "crypto-js", tv4: "tv4", cheerio: "cheerio" })) {
     defineLazily(globalThis, name, () => require(library));
   }

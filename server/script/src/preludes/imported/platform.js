@@ -1,20 +1,12 @@
 // What scripts expect of any JavaScript host, and QuickJS lacks.
 
 import { atob, btoa, Buffer } from "./buffer.js";
+import { crypto } from "./crypto.js";
 import { installLocales } from "./locales.js";
 import { phase, unsupported } from "./phase.js";
 import { URL, URLSearchParams } from "./web_url.js";
 
 const LOG_LEVELS = { log: "log", info: "info", debug: "debug", warn: "warn", error: "error", dir: "log", table: "log", trace: "debug" };
-
-export function randomUUID() {
-  return phase.ask({ draw: "$guid" });
-}
-
-function getRandomValues(array) {
-  new Uint8Array(array.buffer, array.byteOffset, array.byteLength).set(phase.ask({ randomBytes: array.byteLength }));
-  return array;
-}
 
 export function installPlatform() {
   const clear = (id) => phase.removeTimer(id);
@@ -33,7 +25,7 @@ export function installPlatform() {
     Buffer,
     URL,
     URLSearchParams,
-    crypto: { randomUUID, getRandomValues },
+    crypto,
     fetch: unsupported("fetch"),
     TextEncoder: class {
       encode(text) {

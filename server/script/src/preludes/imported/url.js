@@ -5,20 +5,30 @@ import { PropertyList } from "./list.js";
 const PARTS = /^(?:([^/?#]*):\/\/)?(?:([^/?#]*)@)?([^/?#]*?)(?::(\d+|\{\{[^{}]*\}\}))?(\/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?$/s;
 
 export class Url {
+  #query;
+
   constructor(given) {
     this.variables = new PropertyList();
     this.update(given);
+  }
+
+  get query() {
+    return this.#query;
+  }
+
+  set query(given) {
+    this.#query = new PropertyList(given);
   }
 
   update(given) {
     if (typeof given === "object" && given !== null && !(given instanceof Url) && given.host) {
       const { protocol, host, port, path, query, hash } = given;
       const steps = typeof path === "string" ? path.replace(/^\//, "").split("/") : path;
-      Object.assign(this, { protocol, host: [host].flat(), port, path: steps, query: new PropertyList(query), hash });
+      Object.assign(this, { protocol, host: [host].flat(), port, path: steps, query, hash });
       return;
     }
     const [, protocol, login, host, port, path, query, hash] = PARTS.exec(String(given?.raw ?? given ?? ""));
-    Object.assign(this, { protocol, login, port, hash, path: path?.slice(1).split("/"), query: new PropertyList() });
+    Object.assign(this, { protocol, login, port, hash, path: path?.slice(1).split("/"), query: [] });
     // A dot inside braces is part of a variable's name.
     this.host = host.split(/\.(?![^{]*\}\})/);
     for (const pair of query?.split("&") ?? []) {
@@ -46,8 +56,7 @@ export class Url {
   }
 
   #search() {
-    const query = this.query instanceof PropertyList ? this.query : new PropertyList(this.query);
-    return query.enabled().length > 0 ? `?${query}` : "";
+    return this.query.enabled().length > 0 ? `?${this.query}` : "";
   }
 
   getPathWithQuery(isUnresolved) {

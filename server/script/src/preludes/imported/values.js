@@ -26,7 +26,7 @@ export function describe(value) {
 /** A value as the message of an assertion shows it. */
 export function show(value) {
   if (typeof value === "function") return "the function";
-  const text = typeof value === "string" ? `'${value}'` : String(describe(value));
+  const text = typeof value === "string" ? `'${value.replaceAll("\r", "\\r").replaceAll("\n", "\\n")}'` : String(describe(value));
   return text.length > MAX_SHOWN ? `the long ${typeOf(value)}` : text;
 }
 
