@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const PURE_CRATES: [&str; 2] = ["model", "convert"];
+const PURE_CRATES: [&str; 3] = ["model", "contract", "convert"];
 /// The packages that async runtimes and network libraries are built on.
 const IMPURE_PACKAGES: [&str; 8] =
     ["async-io", "futures-executor", "hyper", "mio", "reqwest", "rustls", "socket2", "tokio"];
@@ -90,6 +90,8 @@ fn package_graph() -> Graph {
     }
     // The lock file covers every target, and this package is built only for browsers.
     graph.remove("js-sys");
+    // The GraphQL library can also execute a query, which nothing asks of it.
+    graph.get_mut("apollo-compiler").expect("it is a dependency").remove("futures");
     graph
 }
 
@@ -152,8 +154,7 @@ fn the_pure_crates_depend_on_nothing_async_or_networked() {
 
 #[test]
 fn the_pure_crates_do_no_input_or_output() {
-    // The GraphQL library of `contract` brings an executor along, which nothing calls.
-    for name in PURE_CRATES.into_iter().chain(["contract"]) {
+    for name in PURE_CRATES {
         for file in rust_files(&in_repository(&format!("server/{name}/src"))) {
             let code = code_of(&file);
             let mut modules = code.split("std::").skip(1).flat_map(first_names);

@@ -12,6 +12,7 @@ mod defaults;
 mod editor;
 mod faults;
 mod hosts;
+mod imports;
 mod locations;
 mod plugins;
 mod project;

@@ -150,6 +150,11 @@ impl Node {
         Some(text).filter(|text| !text.is_empty())
     }
 
+    /// Whether it is a table whose rows are joined with those of the section's other tables of its type.
+    pub fn is_pooled_table(&self) -> bool {
+        self.block_type.is_some_and(|it| !it.columns.is_empty()) && !self.is(Kind::Auth)
+    }
+
     pub fn uid(&self) -> Option<&str> {
         self.attrs.get("uid")?.as_str().filter(|uid| !uid.is_empty())
     }

@@ -81,7 +81,11 @@ impl Route {
         if find::<LookupError>(error).is_some() {
             Failure::new(format!("the DNS lookup for {first_hop} failed: {cause}"), "check the host name")
         } else if has_io_kind(error, io::ErrorKind::ConnectionRefused) {
-            Failure::new(format!("connection refused by {first_hop}"), "check that the server is running on that port")
+            let help = match self.proxy {
+                Some(_) => "check that the proxy is running on that port, or list the host in `no_proxy`",
+                None => "check that the server is running on that port",
+            };
+            Failure::new(format!("connection refused by {first_hop}"), help)
         } else if is_late {
             let message = format!("timed out: connecting to {self} took more than {CONNECT_TIMEOUT:?}");
             Failure::new(message, "check the address and the network")

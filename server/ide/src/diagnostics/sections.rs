@@ -3,6 +3,7 @@
 use super::credentials;
 use super::variables::{Promises, VariableCheck};
 use crate::{contract, data, embedded};
+use std::collections::HashSet;
 use voiden_ls_analysis::record::outdated_record;
 use voiden_ls_analysis::{ChunkAnalysis, Stitch, View};
 use voiden_ls_format::catalog::Role;
@@ -56,6 +57,7 @@ impl ChunkCheck {
             if view.path().ends_with(INHERITED_FILE) {
                 // The files that inherit its blocks capture what those use, and are checked for that.
                 found.retain(|problem| !matches!(problem.subject(), Some(Subject::Capture(_))));
+                found.extend(tables_not_handed_down(section));
             }
             found.extend(missing_uid(view, section));
             let uploads = plan.body.uploads().filter(|path| template::references(&path.value).next().is_none());
@@ -82,6 +84,19 @@ fn as_limitation(problem: Problem) -> Problem {
         }
         _ => problem,
     }
+}
+
+/// Of the tables of one type in an inherited file, only the first is handed down.
+fn tables_not_handed_down(section: &Section) -> Vec<Problem> {
+    let (mut problems, mut seen) = (Vec::new(), HashSet::new());
+    for node in section.nodes().filter(|node| node.is_pooled_table()) {
+        let name = &node.type_name;
+        if !seen.insert(&name.value) {
+            let message = format!("only the first `{}` of this file is handed down", name.value);
+            problems.push(Problem::warning(Code::SurplusBlock, name.span, message).with_help("move these rows there"));
+        }
+    }
+    problems
 }
 
 fn missing_uid(view: &View, section: &Section) -> Option<Problem> {

@@ -1,11 +1,10 @@
 //! Hides secrets in text, JSON and headers.
 
 use super::finder::Finder;
-use super::{HIDDEN, Secrets, headers, json_scalars, scan};
+use super::{HIDDEN, Secrets, headers, is_reference, json_scalars, scan};
 use serde_json::Value;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
-use voiden_ls_format::template;
 
 impl Secrets {
     pub fn mask(&self) -> Mask<'_> {
@@ -90,10 +89,9 @@ impl Hiding<'_> {
     }
 
     fn credential<'t>(&'t self, text: &'t str) -> &'t str {
-        let is_reference = template::references(text).any(|it| it.span.range().len() == text.len());
         match self.known_in(text).into_iter().find(|(range, _)| range.len() == text.len()) {
             Some((_, shown)) => shown,
-            None if text.is_empty() || is_reference => text,
+            None if text.is_empty() || is_reference(text) => text,
             None => HIDDEN,
         }
     }

@@ -32,6 +32,11 @@ pub const HIDDEN: &str = "***";
 /// How many secrets are learned. A further one is still hidden where it stands, but is not looked for elsewhere.
 const MAX_LEARNED: usize = 1000;
 
+/// A value that is only a reference hides nothing. What it stands for is added when it has been filled in.
+fn is_reference(value: &str) -> bool {
+    template::references(value).any(|it| it.span.range().len() == value.len())
+}
+
 /// Secret values, each with what to show in its place.
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
@@ -103,8 +108,7 @@ impl Secrets {
     }
 
     pub(crate) fn add_variable(&mut self, name: &str, value: &str) {
-        // A value that is only a reference is added when it has been filled in.
-        if template::references(value).any(|it| it.span.range().len() == value.len()) {
+        if is_reference(value) {
             return;
         }
         let shown = format!("{{{{{name}}}}}");
@@ -152,7 +156,9 @@ impl Secrets {
     }
 
     pub fn add_credential(&mut self, value: &str) {
-        self.insert(value, HIDDEN);
+        if !is_reference(value) {
+            self.insert(value, HIDDEN);
+        }
     }
 
     /// Takes a value that was read at `path`, if the path's last names say that it is secret.

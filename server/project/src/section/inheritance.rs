@@ -53,8 +53,7 @@ impl Sources {
         for path in inherited_paths(self) {
             let Ok(document) = files.document(&path) else { continue };
             for node in document.blocks().iter().filter_map(|block| block.node.as_ref()) {
-                let is_pooled = node.block_type.is_some_and(|it| !it.columns.is_empty()) && !node.is(Kind::Auth);
-                if is_pooled && !tables.iter().any(|table| node.is(table.kind())) {
+                if node.is_pooled_table() && !tables.iter().any(|table| node.is(table.kind())) {
                     let file = format!("/{}", self.project.name_of(&path));
                     tables.push(InheritedTable { file, node: Arc::clone(node), uid: unique_uid(&document, node) });
                 }

@@ -1,0 +1,69 @@
+use super::*;
+
+fn description(api: &Api, more_paths: &str) -> String {
+    format!(
+        r"openapi: 3.0.3
+info: {{ title: Shop, version: '1' }}
+servers: [{{ url: '{}' }}]
+security: [{{ key: [] }}]
+components:
+  securitySchemes:
+    key: {{ type: apiKey, in: header, name: X-Api-Key }}
+paths:
+  /orders:
+    post:
+      summary: Place an order
+      requestBody:
+        content:
+          application/json: {{ example: {{ item: tea }} }}
+      responses: {{ '200': {{ description: Placed }} }}
+  /users/{{id}}:
+    get:
+      summary: Read a user
+      security: []
+      parameters:
+        - {{ name: id, in: path, required: true, example: 7, schema: {{ type: integer }} }}
+        - {{ name: expand, in: query, schema: {{ type: string }} }}
+      responses: {{ '200': {{ description: Found }} }}
+{more_paths}",
+        api.url("/v1")
+    )
+}
+
+#[test]
+fn each_operation_is_a_linked_section_with_its_auth_and_example() {
+    let api = Api::start(|_| Reply::status(200));
+    let sandbox = Sandbox::with(&[("shop.yaml", &description(&api, ""))]);
+    assert_has(import(&sandbox, &["openapi", "shop.yaml"]), "Give these a value");
+    assert_has(sandbox.cli(&["run", "api/01-orders.void"]).stdout, "- row: [value, \"{{API_KEY}}\"]");
+    assert_passes(&sandbox, &["--env-var", "API_KEY=k3y"]);
+    assert_eq!(api.targets(), ["/v1/orders", "/v1/users/7"]);
+    let [order, user] = api.received().try_into().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&order.body).unwrap(), json!({ "item": "tea" }));
+    assert_eq!([order.header("x-api-key"), user.header("x-api-key")], [Some("k3y"), None]);
+    let users = sandbox.read("api/02-users.void");
+    for part in ["{{BASE_URL}}", "openapispecLink", "expand"] {
+        assert_has(&users, part);
+    }
+}
+
+#[test]
+fn importing_again_adds_new_operations_and_keeps_every_edit() {
+    let api = Api::start(|_| Reply::status(200));
+    let sandbox = Sandbox::with(&[("shop.yaml", &description(&api, ""))]);
+    import(&sandbox, &["openapi", "shop.yaml"]);
+    let edited = sandbox.read("api/01-orders.void").replace("tea", "coffee") + "\nMy note.\n";
+    sandbox.write("api/01-orders.void", &edited);
+    std::fs::remove_file(sandbox.root.join("api/02-users.void")).unwrap();
+
+    let operation = "get: { responses: { '200': { description: Found } } }";
+    sandbox.write(
+        "shop.yaml",
+        description(&api, &format!("  /orders/open:\n    {operation}\n  /stock:\n    {operation}")),
+    );
+    assert_has(import(&sandbox, &["openapi", "shop.yaml"]), "Imported 2 requests");
+    assert!(sandbox.read("api/01-orders.void").starts_with(&edited));
+    assert_has(import(&sandbox, &["openapi", "shop.yaml"]), "no new request");
+    assert_passes(&sandbox, &["--env-var", "API_KEY=k3y"]);
+    assert_eq!(api.targets(), ["/v1/orders", "/v1/orders/open", "/v1/stock"]);
+}
