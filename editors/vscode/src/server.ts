@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { LensRefreshes } from "./lenses";
 import { findProgram } from "./program";
 import { type Arguments, type CaughtUp, type Failure, type FileDescription, LANGUAGE, SHORT } from "./protocol";
 import type { Shown } from "./viewer-protocol";
@@ -42,8 +43,8 @@ export class Server {
   readonly #ended = new vscode.EventEmitter<void>();
   readonly onDidEnd = this.#ended.event;
   readonly #log = vscode.window.createOutputChannel("Voiden", { log: true });
+  readonly #refreshes = new LensRefreshes(isServed, () => this.#changed.fire());
   #client?: lsp.LanguageClient;
-  #refreshes?: vscode.Disposable;
   #started = Promise.resolve();
 
   constructor(
@@ -113,6 +114,10 @@ export class Server {
           await next(document);
           this.#followRefreshes(client, document);
         },
+        provideCodeLenses: (document, token, next) => {
+          this.#refreshes.noteRequest(document);
+          return next(document, token);
+        },
       },
     });
     const restarts: lsp.ErrorHandler = client.createDefaultErrorHandler();
@@ -131,8 +136,7 @@ export class Server {
   /** The server refreshes its lenses whenever an environment, a linked file or a run changes what it would say. */
   #followRefreshes(client: lsp.LanguageClient, document: vscode.TextDocument): void {
     const lenses = client.getFeature(lsp.CodeLensRequest.method).getProvider(document);
-    this.#refreshes?.dispose();
-    this.#refreshes = lenses?.onDidChangeCodeLensEmitter.event(() => this.#changed.fire());
+    if (lenses) this.#refreshes.follow(lenses.onDidChangeCodeLensEmitter);
   }
 }
 

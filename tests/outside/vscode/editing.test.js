@@ -27,9 +27,8 @@ test("open, diagnostic, run, hover and record", async (t) => {
   await code.goTo(1);
   await code.clickLens("Run section");
   await code.sees(panel, /Log in\s+200 OK/);
-  // The lens comes first, since VS Code drops a pending refresh of lenses when the editor loses the focus.
-  await code.lens(/Run section · 200 OK/).waitFor();
   await code.tab("Request");
+  await code.lens(/Run section · 200 OK/).waitFor();
   await code.sees(panel, "{{SHOP_PASSWORD}}");
   await code.hover("SHOP_USER", "env-public.yaml");
 

@@ -25,9 +25,9 @@ test("the status bar shows the environment, and picks another", async (t) => {
   await code.sees(code.status, "staging");
   await code.lens("Environment: staging").waitFor();
   await code.command("Voiden: Run Section");
-  // The lens comes first, since VS Code drops a pending refresh of lenses when the editor loses the focus.
-  await code.lens(/Run section · 200 OK/).waitFor();
+  // The lens gets the outcome although the editor loses the focus at once.
   await code.tab("Request");
+  await code.lens(/Run section · 200 OK/).waitFor();
   await code.sees(code.panel, '"user": "stage-user"');
 
   // What passed in one environment has not been tried in another.
