@@ -1,7 +1,9 @@
 // The server's commands, with what only VS Code can add to them.
 
 import * as vscode from "vscode";
+import type { Documents } from "./documents";
 import { pickEnvironment } from "./environments";
+import { importFiles } from "./import";
 import type { Arguments } from "./protocol";
 import type { Runs } from "./runs";
 import { mention, servedEditor, type Server } from "./server";
@@ -19,6 +21,7 @@ export class Commands {
   constructor(
     private readonly server: Server,
     private readonly runs: Runs,
+    private readonly documents: Documents,
   ) {}
 
   register(): vscode.Disposable {
@@ -30,6 +33,7 @@ export class Commands {
       registerCommand("voiden.editor.newFile", newFile),
       registerCommand("voiden.editor.newRequest", () => newRequest(this.server)),
       registerCommand("voiden.editor.newEnvironment", () => newEnvironment(this.server)),
+      registerCommand("voiden.editor.import", () => importFiles(this.server, this.documents)),
       registerCommand("voiden.editor.foldBlocks", () => executeCommand("editor.foldAllMarkerRegions")),
       registerCommand("voiden.editor.restart", () => this.server.restart()),
     );

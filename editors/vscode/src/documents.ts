@@ -28,7 +28,11 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
   }
 
   async showPage(file: vscode.Uri): Promise<void> {
-    const uri = this.add(path.basename(file.fsPath), await readFile(file.fsPath, "utf8"));
+    await this.showBeside(path.basename(file.fsPath), await readFile(file.fsPath, "utf8"));
+  }
+
+  async showBeside(name: string, text: string): Promise<void> {
+    const uri = this.add(name, text);
     const top = new vscode.Range(0, 0, 0, 0);
     await vscode.window.showTextDocument(uri, { viewColumn: column(), preserveFocus: true, preview: false, selection: top });
   }

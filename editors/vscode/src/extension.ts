@@ -36,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
   });
   const viewer = new Viewer(server, documents, context.extensionUri);
   const tree = new TestTree(server);
-  const commands = new Commands(server, new Runs(server, tree));
+  const commands = new Commands(server, new Runs(server, tree), documents);
 
   context.subscriptions.push(
     documents,

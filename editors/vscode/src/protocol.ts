@@ -57,6 +57,12 @@ export type RunCommand = "voiden.runSection" | "voiden.runFile";
 
 export type RunAnswer = { results: RunResult[]; cancelled?: true } | Failure;
 
+export interface Imported {
+  /** The paths of the `.void` files, in the order of a run. */
+  files: string[];
+  summary: string;
+}
+
 export interface Failure {
   error: string;
   /** The server has ended before it answered. */

@@ -1,12 +1,13 @@
 -- `:Voiden`.
 
+local import = require("voiden.import")
 local server = require("voiden.server")
 
 local M = {}
 
 ---@class voiden.Subcommand
 ---@field execute fun(argument: string)
----@field choices? fun(): string[] Absent if it takes no argument.
+---@field complete? fun(argument: string): string[] Absent if it takes no argument.
 
 ---@param command string
 ---@param on_success? fun(answer: table)
@@ -68,11 +69,22 @@ local function new_request()
   end)
 end
 
+---@param typed string
+---@param choices string[]
 ---@return string[]
-local function environment_names()
-  return vim.tbl_map(function(it)
+local function starting_with(typed, choices)
+  return vim.tbl_filter(function(choice)
+    return vim.startswith(choice, typed)
+  end, choices)
+end
+
+---@param typed string
+---@return string[]
+local function complete_environment(typed)
+  local known = vim.tbl_map(function(it)
     return it.name
   end, server.environments())
+  return starting_with(typed, known)
 end
 
 ---@type table<string, voiden.Subcommand>
@@ -93,7 +105,8 @@ local subcommands = {
       server.execute("voiden.openShort", cursor)
     end,
   },
-  env = { execute = select_environment, choices = environment_names },
+  env = { execute = select_environment, complete = complete_environment },
+  import = { execute = import.execute, complete = import.complete },
 }
 
 local names = vim.tbl_keys(subcommands)
@@ -105,7 +118,7 @@ function M.execute(input)
   local subcommand = subcommands[name]
   if not subcommand then
     vim.notify(":Voiden takes one of: " .. table.concat(names, ", "), vim.log.levels.ERROR)
-  elseif argument ~= "" and not subcommand.choices then
+  elseif argument ~= "" and not subcommand.complete then
     vim.notify((":Voiden %s takes no argument."):format(name), vim.log.levels.ERROR)
   else
     subcommand.execute(argument)
@@ -117,14 +130,11 @@ end
 function M.complete(line)
   local input = line:match("V%a*%s+(.*)$") or ""
   local name, argument = input:match("^(%S+)%s+(.*)$")
-  local choices = names
-  if name then
-    local list = vim.tbl_get(subcommands, name, "choices")
-    choices = list and list() or {}
+  if not name then
+    return starting_with(input, names)
   end
-  return vim.tbl_filter(function(choice)
-    return vim.startswith(choice, argument or input)
-  end, choices)
+  local complete = vim.tbl_get(subcommands, name, "complete")
+  return complete and complete(argument) or {}
 end
 
 return M

@@ -4,6 +4,8 @@ local M = {}
 
 M.name = "voiden_ls"
 
+local START_MILLISECONDS = 30000
+
 --- The program that the configuration names. Neither result is given if it names a function instead.
 ---@return string? path
 ---@return string? problem
@@ -29,6 +31,31 @@ end
 ---@return lsp.ExecuteCommandParams
 local function for_current_file(command, arguments)
   return { command = command, arguments = { vim.tbl_extend("error", { uri = vim.uri_from_bufnr(0) }, arguments) } }
+end
+
+--- The client of the working directory's project, which is started if need be.
+---@return vim.lsp.Client? client
+---@return string? problem
+function M.start()
+  local _, problem = M.program()
+  if problem then
+    return nil, problem
+  end
+  local config = vim.deepcopy(vim.lsp.config[M.name])
+  if type(config.root_dir) ~= "string" then
+    config.root_dir = vim.fs.root(vim.fn.getcwd(), config.root_markers or {})
+  end
+  local id = vim.lsp.start(config, { attach = false })
+  local client = id and vim.lsp.get_client_by_id(id)
+  if client then
+    vim.wait(START_MILLISECONDS, function()
+      return client.initialized or client:is_stopped()
+    end, 10)
+  end
+  if client and client.initialized then
+    return client
+  end
+  return nil, "voiden-ls did not start."
 end
 
 --- Starts a command on the current file. The server itself tells the user how it went.
