@@ -129,7 +129,21 @@ function inProgram() {
   const all = JSON.parse(output("cargo", "metadata", "--frozen", "--format-version", "1", "--filter-platform", target)).packages;
   const crates = all.filter(({ name, version, source }) => source && linked.has(`${name} v${version}`));
   const library = { name: "The Rust standard library", licence: "MIT OR Apache-2.0", source: "https://github.com/rust-lang/rust" };
-  return [{ ...library, notices: [APACHE] }, ...crates.map((crate) => describeCrate(crate, all))];
+  const system = target.endsWith("-linux-gnu") ? [glibc()] : [];
+  return [{ ...library, notices: [APACHE] }, ...system, ...crates.map((crate) => describeCrate(crate, all))];
+}
+
+/** @returns {Component} Its texts are where Debian keeps them, on which releases are built. */
+function glibc() {
+  const version = output("getconf", "GNU_LIBC_VERSION").trim();
+  const relinking = `The program is linked statically with ${version}, as Debian builds it. To link it with another version of that
+library, install that version and run scripts/package in the source of voiden-ls.`;
+  const notices = [
+    { title: "Relinking", text: relinking },
+    { title: "copyright", text: read("/usr/share/doc/libc6/copyright") },
+    { title: "LGPL-2.1", text: read("/usr/share/common-licenses/LGPL-2.1") },
+  ];
+  return { name: version, licence: "LGPL-2.1-or-later", source: "https://sources.debian.org/src/glibc/", notices };
 }
 
 /** @returns {Component[]} What is bundled into the extension's scripts. */

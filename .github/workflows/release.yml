@@ -19,7 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A program needs the C library that it was built with, or a newer one. Debian 12's is older than the runner's.
+          # The C library is linked in, and the notices name Debian's.
           - { os: ubuntu-24.04, container: "rust:1.95.0-bookworm" }
           - { os: ubuntu-24.04-arm, container: "rust:1.95.0-bookworm" }
           - { os: macos-15 }

@@ -13,6 +13,8 @@ mod hub;
 mod import;
 mod init;
 mod interrupt;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod name_services;
 mod output;
 mod paths;
 mod plugin;
@@ -122,6 +124,8 @@ impl Verdict {
 }
 
 pub fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    name_services::confine_if_static();
     let arguments = Arguments::parse();
     let verdict = match arguments.command {
         None => arguments.serve.execute(),

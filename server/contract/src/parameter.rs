@@ -84,6 +84,20 @@ impl<'a> Parameter<'a> {
             && self.shape().is_some_and(|shape| shape.types().contains(&"object") || !shape.members().is_empty())
     }
 
+    /// What stands between the items of a list. Without one, each item is a row of its own.
+    pub(crate) fn delimiter(&self) -> Option<&'static str> {
+        // Only Swagger 2 has the type in the parameter itself, and joins by default.
+        let explodes = self.node.flag("explode").unwrap_or(self.node.text("type").is_none());
+        match self.node.text("style").or(self.node.text("collectionFormat")).unwrap_or_default() {
+            "spaceDelimited" | "ssv" => Some(" "),
+            "pipeDelimited" | "pipes" => Some("|"),
+            "tsv" => Some("\t"),
+            "multi" => None,
+            _ if explodes && self.location == Location::Query => None,
+            _ => Some(","),
+        }
+    }
+
     /// What is wrong with `text`, if no way to read it fits the schema.
     pub(crate) fn violation(&self, text: &str) -> Option<Violation> {
         let (schema, shape) = (self.schema?, self.shape()?);
@@ -99,14 +113,8 @@ impl<'a> Parameter<'a> {
         }
         // A list may be spread over several rows, so only its items can be judged.
         let items = shape.item()?.sole_schema()?;
-        let delimiter = match style {
-            "spaceDelimited" | "ssv" => ' ',
-            "pipeDelimited" | "pipes" => '|',
-            "tsv" => '\t',
-            _ => ',',
-        };
         of_item(text, items)?;
-        text.split(delimiter).find_map(|item| of_item(item.trim(), items))
+        text.split(self.delimiter().unwrap_or(",")).find_map(|item| of_item(item.trim(), items))
     }
 }
 

@@ -5,6 +5,7 @@ use crate::protocols::{self, Shaping};
 use crate::{Context, auth, uploads};
 use http::Method;
 use voiden_ls_format::{Code, Problem, Text};
+use voiden_ls_model::dialect::Dialect;
 use voiden_ls_model::options::{Options, PART_DISPOSITION, PART_FILENAME, PART_TYPE, part_option};
 use voiden_ls_model::place::{Place, place_for};
 use voiden_ls_model::plan::{Body, Pair, Plan};
@@ -22,6 +23,7 @@ const DEFAULT_HEADERS: [(&str, &str); 3] = [
 struct Builder<'a, 'run> {
     interpolator: &'a mut Interpolator<'run>,
     context: &'a Context<'a>,
+    is_postman: bool,
     problems: Vec<Problem>,
 }
 
@@ -33,7 +35,8 @@ pub(crate) fn build(
     interpolator: &mut Interpolator<'_>,
     context: &Context<'_>,
 ) -> Result<Built, Vec<Problem>> {
-    let mut builder = Builder { interpolator, context, problems: Vec::new() };
+    let is_postman = plan.dialect == Some(Dialect::Postman);
+    let mut builder = Builder { interpolator, context, is_postman, problems: Vec::new() };
     let url = Text::new(builder.interpolator.fill(&plan.url, Place::Url, &mut builder.problems), plan.url.span);
     let [headers, query, path, cookies, option_rows] =
         [&plan.headers, &plan.query, &plan.path, &plan.cookies, &Vec::from_iter(plan.sending_options().cloned())]
@@ -109,6 +112,10 @@ pub(crate) fn build(
     protocols::shape(&mut request, &mut Shaping { plan, interpolator, url_scheme, texts })
         .map_err(|problem| vec![problem])?;
     if let Some(credential) = scheme.as_ref().and_then(|scheme| scheme.credential()) {
+        // In Postman, the auth takes the place of a row with its name.
+        if is_postman {
+            credential.remove_from(&mut request);
+        }
         credential.add_to(&mut request, &mut interpolator.secrets);
     }
     for (name, value) in DEFAULT_HEADERS {
@@ -140,6 +147,16 @@ impl Builder<'_, '_> {
         Text::new(self.interpolator.fill(text, Place::Plain, &mut self.problems), text.span)
     }
 
+    /// Postman escapes no value, and collections splice in JSON that way. So it is done here only to keep JSON valid.
+    fn fill_body(&mut self, text: &Text, place: Place) -> String {
+        let escaped = self.interpolator.fill(text, place, &mut self.problems);
+        if !self.is_postman || place != Place::Json || !escaped.contains("\\\"") {
+            return escaped;
+        }
+        let plain = self.interpolator.fill(text, Place::Plain, &mut Vec::new());
+        if serde_json::from_str::<serde::de::IgnoredAny>(&plain).is_ok() { plain } else { escaped }
+    }
+
     fn fill_path(&mut self, path: &Text) -> Text {
         Text::new(self.interpolator.fill_name(path, &mut self.problems), path.span)
     }
@@ -164,11 +181,7 @@ impl Builder<'_, '_> {
             Body::None => return FilledBody::default(),
             Body::Text { text, content_type } => {
                 let place = place_for(typed_content_type.unwrap_or(content_type));
-                (
-                    Payload::text(self.interpolator.fill(text, place, &mut self.problems)),
-                    content_type.clone(),
-                    Vec::new(),
-                )
+                (Payload::text(self.fill_body(text, place)), content_type.clone(), Vec::new())
             }
             Body::Form(rows) => {
                 let fields = strings(self.fill_pairs(rows));

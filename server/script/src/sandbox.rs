@@ -26,7 +26,7 @@ macro_rules! modules {
     };
 }
 
-const MODULES: [(&str, &str); 21] = modules![
+const MODULES: [(&str, &str); 22] = modules![
     "assert",
     "bruno",
     "buffer",
@@ -43,6 +43,7 @@ const MODULES: [(&str, &str); 21] = modules![
     "phase",
     "platform",
     "pm",
+    "schema",
     "scopes",
     "url",
     "values",
@@ -196,8 +197,9 @@ fn work<'js>(
     for (index, source) in sources.into_iter().enumerate() {
         let file_name = format!("script-{number}-{index}.js");
         let name = file_name.clone();
-        let compile = Function::new(ctx.clone(), move |ctx: Ctx<'js>| compile_as(&ctx, &name, "", &source))?;
-        function("run")?.call::<_, ()>((index, file_name, compile))?;
+        let compile =
+            Function::new(ctx.clone(), move |ctx: Ctx<'js>, code: String| compile_as(&ctx, &name, "", &code))?;
+        function("run")?.call::<_, ()>((index, file_name, source, compile))?;
         loop {
             if let Err(error) = ctx.drain_jobs() {
                 function("fail")?.call::<_, ()>((error.into_value(ctx)?,))?;

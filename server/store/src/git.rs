@@ -36,6 +36,11 @@ pub fn exposure_of(file: &Path) -> Option<Exposure> {
     Repository::around(file)?.exposure_of(file)
 }
 
+/// Whether a file is in a repository that ignores it.
+pub(crate) fn is_ignored(file: &Path) -> bool {
+    Repository::around(file).is_some_and(|repository| repository.exposure_of(file).is_none())
+}
+
 struct Repository {
     top: PathBuf,
     index: PathBuf,

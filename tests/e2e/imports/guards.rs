@@ -74,3 +74,24 @@ fn a_file_from_elsewhere_is_not_copied_into_the_project() {
     import(&sandbox, &["http", "a.http"]);
     assert_lacks(shared_text(&sandbox), "dear diary");
 }
+
+#[test]
+fn an_upload_or_a_comment_with_a_secret_is_not_shared() {
+    let api = Api::echo();
+    let request = format!(
+        "### Log in\n# Once it was Authorization: Bearer s3cret-12345\nPOST {}\n\n< ./login.json\n",
+        api.url("/")
+    );
+    let sandbox = Sandbox::with(&[("a.http", &request), ("login.json", r#"{"password": "s3cret-pw"}"#)]);
+    assert_has(import(&sandbox, &["http", "a.http"]), "uploads/login.json: this copy may hold a secret");
+    assert_lacks(shared_text(&sandbox), "s3cret");
+    assert_passes(&sandbox, &[]);
+    assert_has(api.last().text(), "s3cret-pw");
+}
+
+#[test]
+fn a_credential_in_a_script_is_pointed_out() {
+    let sandbox =
+        collection(&Api::echo(), json!({ "item": [item("a", "pm.environment.set('token', 'abc1234567')", "")] }));
+    assert_has(import(&sandbox, &["postman", "c.json"]), "c.json › a: a script seems to hold a credential");
+}

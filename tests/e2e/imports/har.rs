@@ -29,3 +29,22 @@ fn a_recording_is_sent_again_without_assets_and_the_browsers_own_headers() {
     assert_eq!(sent.text(), "{\"a\":1}");
     assert_lacks(shared_text(&sandbox), "s3cret");
 }
+
+#[test]
+fn forms_and_encoded_bodies_are_sent_as_they_were() {
+    let api = Api::echo();
+    let form = "--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\ns3cret-pw\r\n--b--\r\n";
+    let entries = [
+        json!({ "mimeType": "multipart/form-data; boundary=b", "text": form }),
+        json!({ "mimeType": "application/x-www-form-urlencoded", "params": [{ "name": "to", "value": "a%40b.c" }] }),
+        json!({ "mimeType": "text/plain", "text": "dGVh", "encoding": "base64" }),
+    ];
+    let entries = entries.map(|data| json!({ "request": { "method": "POST", "url": api.url("/"), "postData": data } }));
+    let sandbox = Sandbox::with(&[("a.har", &json!({ "log": { "entries": entries } }).to_string())]);
+    import(&sandbox, &["har", "a.har"]);
+    assert_passes(&sandbox, &[]);
+    let [multipart, form, text] = api.received().try_into().unwrap();
+    assert_has(multipart.text(), "name=\"password\"\r\n\r\ns3cret-pw\r\n");
+    assert_eq!([form.text(), text.text()], ["to=a%40b.c", "tea"]);
+    assert_lacks(shared_text(&sandbox), "s3cret");
+}

@@ -46,3 +46,18 @@ fn two_files_keep_their_own_values_of_one_name() {
     assert_passes(&sandbox, &[]);
     assert_eq!(api.targets(), ["/first", "/second"]);
 }
+
+#[test]
+fn a_script_signs_its_request_and_plain_text_keeps_its_last_line() {
+    let api = Api::echo();
+    let script = r#"request.variables.set("mac", crypto.hmac.sha256().withTextSecret("key").updateWithText("").digest().toHex())"#;
+    let text = format!(
+        "< {{% {script} %}}\nPOST {}\nContent-Type: text/markdown\n\ntext\n# End\n\n# A note\n###\nrun #other\n",
+        api.url("/{{mac}}")
+    );
+    let sandbox = Sandbox::with(&[("a.http", &text)]);
+    assert_has(import(&sandbox, &["http", "a.http"]), "`run #other` is left out");
+    assert_passes(&sandbox, &[]);
+    assert_eq!(api.targets(), ["/5d5d139563c95b5967b9bd9a8c9b233a9dedb45072794cd232dc1b74832607d0"]);
+    assert_eq!(api.last().text(), "text\n# End");
+}

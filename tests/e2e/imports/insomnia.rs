@@ -46,3 +46,20 @@ environments:
     );
     assert_logs_in_first(&api, "a.yaml", &export);
 }
+
+#[test]
+fn a_folders_variable_reaches_those_built_from_it_and_an_unknown_tag_stops_its_users() {
+    let api = Api::echo();
+    let get = |url: &str| json!({ "name": "Get", "method": "GET", "url": url });
+    let folder =
+        json!({ "name": "Old", "environment": { "version": "v1" }, "children": [get("{{ _.root }}/{# no #}in")] });
+    let export = json!({
+        "type": "collection.insomnia.rest/5.0",
+        "collection": [folder, get("{{ _.root }}/out"), get("{{ _.root }}/{{ _.sum }}")],
+        "environments": { "data": { "version": "v2", "root": api.url("/{{ _.version }}"), "sum": "{% hash 'md5' %}" } },
+    });
+    let sandbox = Sandbox::with(&[("a.json", &export.to_string())]);
+    assert_has(import(&sandbox, &["insomnia", "a.json"]), "the tag `hash` in `sum`");
+    assert_has(&run(&sandbox, &[])[2], "`NOT_IMPORTED_sum` has no value");
+    assert_eq!(api.targets(), ["/v1/in", "/v2/out"]);
+}

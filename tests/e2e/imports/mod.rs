@@ -25,7 +25,7 @@ fn import(sandbox: &Sandbox, arguments: &[&str]) -> String {
 /// The items of the report on all that was imported.
 #[track_caller]
 fn run(sandbox: &Sandbox, flags: &[&str]) -> Vec<Value> {
-    sandbox.cli(&[&["run", "api", "--json"], flags].concat()).json()["requests"].as_array().unwrap().clone()
+    sandbox.cli(&[&["run", "api", "--json"], flags].concat()).json()["requests"].as_array().expect("a list").clone()
 }
 
 #[track_caller]
@@ -38,7 +38,13 @@ fn assert_passes(sandbox: &Sandbox, flags: &[&str]) {
 fn verdicts(result: &Value) -> Vec<String> {
     let entries = result["reportEntries"].as_array().into_iter().flatten().filter(|it| it["type"] == "assertion");
     entries
-        .map(|it| format!("{} {}", if it["passed"] == true { "pass" } else { "fail" }, it["message"].as_str().unwrap()))
+        .map(|it| {
+            format!(
+                "{} {}",
+                if it["passed"] == true { "pass" } else { "fail" },
+                it["message"].as_str().expect("a name")
+            )
+        })
         .collect()
 }
 
@@ -46,7 +52,7 @@ fn verdicts(result: &Value) -> Vec<String> {
 fn shared_text(sandbox: &Sandbox) -> String {
     let mut walk = ignore::WalkBuilder::new(sandbox.root.join("api"));
     let entries = walk.hidden(false).require_git(false).build().map(Result::unwrap);
-    entries.filter(|it| it.path().is_file()).map(|it| std::fs::read_to_string(it.path()).unwrap()).collect()
+    entries.filter(|it| it.path().is_file()).map(|it| std::fs::read_to_string(it.path()).expect("text")).collect()
 }
 
 /// A Postman collection in `c.json`, whose `{{base}}` is the server.
@@ -64,7 +70,7 @@ fn events(before: &str, after: &str) -> Value {
 
 /// A request that is named after its path, with its two scripts.
 fn item(path: &str, before: &str, after: &str) -> Value {
-    let name = path.split('?').next().unwrap();
+    let name = path.split('?').next().unwrap_or(path);
     json!({ "name": name, "request": format!("{{{{base}}}}/{path}"), "event": events(before, after) })
 }
 

@@ -67,3 +67,46 @@ fn importing_again_adds_new_operations_and_keeps_every_edit() {
     assert_passes(&sandbox, &["--env-var", "API_KEY=k3y"]);
     assert_eq!(api.targets(), ["/v1/orders", "/v1/orders/open", "/v1/stock"]);
 }
+
+/// An operation at `path`, whose example has this password.
+fn login(path: &str, password: &str) -> String {
+    let body = format!("{{ content: {{ application/json: {{ example: {{ password: {password} }} }} }} }}");
+    format!("  {path}: {{ post: {{ requestBody: {body}, responses: {{ '200': {{ description: In }} }} }} }}\n")
+}
+
+#[test]
+fn a_new_operation_gets_its_own_secret_and_another_api_of_the_same_title_its_own_folder() {
+    let api = Api::start(|_| Reply::status(200));
+    let head =
+        |name| format!("openapi: 3.0.3\ninfo: {{ title: API }}\nservers: [{{ url: '{}' }}]\npaths:\n", api.url(name));
+    let sandbox = Sandbox::with(&[("users.yaml", &(head("/users") + &login("/in", "first-pw1")))]);
+    import(&sandbox, &["openapi", "users.yaml"]);
+    sandbox.write("users.yaml", sandbox.read("users.yaml") + &login("/up", "second-pw2"));
+    sandbox.write("bills.yaml", head("/bills") + &login("/in", "third-pw3"));
+    for name in ["users.yaml", "bills.yaml"] {
+        assert_has(import(&sandbox, &["openapi", name]), "Imported 1 request");
+    }
+    assert_passes(&sandbox, &[]);
+    assert_eq!(api.targets(), ["/users/in", "/users/up", "/bills/in"]);
+    for (request, password) in api.received().iter().zip(["first-pw1", "second-pw2", "third-pw3"]) {
+        assert_has(request.text(), password);
+    }
+}
+
+#[test]
+fn a_list_is_sent_in_its_style_to_the_operations_own_server() {
+    let api = Api::start(|_| Reply::status(200));
+    let list = |name, more| format!("{{ name: {name}, in: query, required: true, example: [3, 4], {more} }}");
+    let operation = format!(
+        "  /files: {{ get: {{ servers: [{{ url: 'http://files.test' }}], parameters: [{}, {}], responses: {{ '200': {{}} }} }} }}",
+        list("a", "explode: true"),
+        list("b", "style: pipeDelimited")
+    );
+    let sandbox = Sandbox::with(&[("shop.yaml", &description(&api, &operation))]);
+    import(&sandbox, &["openapi", "shop.yaml"]);
+    assert_passes(
+        &sandbox,
+        &["--env-var", "API_KEY=k3y", "--env-var", &format!("BASE_URL_FILES_TEST={}", api.url(""))],
+    );
+    assert_eq!(api.last().target, "/files?a=3&a=4&b=3%7C4");
+}

@@ -134,7 +134,7 @@ fn an_editor_has_it_as_a_command() {
         editor.execute("voiden.import", "", &json!({ "format": "postman", "paths": ["c.json"], "into": "api" }));
     assert_eq!(answer["requests"], 2, "{answer}");
     let file = "api/01-shop.void";
-    assert_eq!(answer["files"].as_array().unwrap().last().unwrap(), &json!(sandbox.root.join(file)));
+    assert_eq!(answer["files"], json!([sandbox.root.join(file)]));
     assert_eq!(editor.open(file), Vec::<Value>::new());
     for label in ["one", "two"] {
         let run = editor.run(file, label);

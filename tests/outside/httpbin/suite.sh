@@ -18,4 +18,4 @@ run() { python "$here/serve.py" env HOME="$scratch" VOIDEN_LS_HOME="$scratch/sta
 run .
 
 run certificates.void --env-var PASSPHRASE=wrong >"$scratch/log" || true
-[[ "$(grep -c 'does not open with this passphrase' "$scratch/log")" == 4 ]] || { cat "$scratch/log" >&2 && exit 1; }
+[[ "$(grep -c 'does not open with this passphrase' "$scratch/log")" == 5 ]] || { cat "$scratch/log" >&2 && exit 1; }

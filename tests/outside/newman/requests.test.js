@@ -101,6 +101,7 @@ test("the collection runs once for each row of data", (t) => {
 test("cookies are kept, scoped and dropped", (t) => {
   const items = [
     request(`GET ${answering("/login", { "set-cookie": "visit=first; Path=/" })}`, {
+      name: "login",
       after: testEach(`
         pm.expect(pm.cookies.get("visit")).to.equal("first")
         pm.expect(postman.getResponseCookie("visit").value).to.equal("first")`),
@@ -130,4 +131,35 @@ test("redirects", (t) => {
     post("302", { removeRefererHeaderOnRedirect: true }),
   ];
   return compare(t, folder("redirects", items), { requests: 15, passed: 7, failed: 1 });
+});
+
+test("auth and a form take the place of headers that say otherwise", (t) => {
+  const own = { header: rows({ Authorization: "Own", "X-Key": "Own" }) };
+  const items = [
+    request("GET /script", { before: `pm.request.headers.upsert({ key: "Authorization", value: "Own" });` }),
+    request("GET /key", { ...own, auth: auth("apikey", { key: "X-Key", value: "mine" }) }),
+    request("GET /query?k=1&a=b", { auth: auth("apikey", { key: "k", value: "2", in: "query" }) }),
+    request("GET /empty", { ...own, auth: auth("bearer", { token: "{{empty}}" }) }),
+    request("GET /bare", { auth: auth("oauth2", { accessToken: "t", headerPrefix: "" }) }),
+    request("GET /blanks", { auth: auth("basic", { username: " ann", password: "pw " }) }),
+    request("POST /form", { header: rows({ "Content-Type": "application/json" }), body: { mode: "urlencoded", urlencoded: rows({ a: "1" }) } }),
+  ];
+  const root = folder("headers", items, { auth: auth("bearer", { token: "inherited" }) });
+  return compare(t, root, { requests: 7, passed: 0, failed: 0 }, { environment: { empty: "" } });
+});
+
+test("what a script does to a URL or a body is sent as it meant it", (t) => {
+  const body = raw("text");
+  const url = { host: ["{{base}}"], path: ["users", ":id"], variable: rows({ id: "7" }) };
+  const items = [
+    request("GET /signs", { before: `pm.request.url.query.add({ key: "s", value: "a+b=&#" }); pm.request.headers.add("v", "X-K");` }),
+    request("GET /path", { url, before: `pm.request.url.variables.upsert({ key: "id", value: pm.request.url.variables.get("id") + 1 });` }),
+    request("POST /form", { body, before: `pm.request.body.update({ mode: "urlencoded", urlencoded: [{ key: "a", value: "1" }] });` }),
+    request("POST /get", { body, before: `pm.request.method = "GET";` }),
+    request("POST /spliced", { body: raw(`{"a":["{{list}}"]}`, "json"), before: `pm.variables.set("list", ["x", "y"].join('","'));` }),
+    request("POST /comment", { body: raw(`{"a":1 // note\n}`), header: rows({ "Content-Type": "application/json" }) }),
+    request("GET /nested/{{outer}}"),
+  ];
+  const environment = { stage: "dev", user_dev: "ann", outer: "{{user_{{stage}}}}" };
+  return compare(t, folder("changes", items), { requests: 7, passed: 0, failed: 0 }, { environment });
 });

@@ -138,3 +138,34 @@ test("libraries", (t) => {
   const items = [request(`GET ${target}`, { name: "page", header: rows({ "X-Signature": "{{signature}}" }), before, after })];
   return compare(t, folder("libraries", items), { requests: 1, passed: 9 });
 });
+
+test("schemas and the words for a response judge as Postman's do", (t) => {
+  const after = testEach(`
+    pm.response.to.have.jsonSchema(undefined)
+    pm.expect("x").to.have.jsonSchema({ format: "uuid" })
+    pm.expect("2024-01-02 03:04:05Z").to.have.jsonSchema({ format: "date-time" })
+    pm.expect("a-b").to.have.jsonSchema({ pattern: "^[\\\\w-.]+$" })
+    pm.response.to.have.jsonSchema({ properties: { note: { type: "string", nullable: true } } }, { nullable: true })
+    pm.response.to.have.jsonBody({ id: 7 })
+    pm.response.to.have.responseTime.below(60000)
+    pm.response.to.have.status("Ok")
+    pm.response.to.not.have.header("content-type", "other")`);
+  return compare(t, folder("schemas", [request(`GET ${ORDER}`, { name: "order", after })]), { requests: 1, passed: 5, failed: 4 });
+});
+
+test("older habits of scripts", (t) => {
+  const after = `var responseBody = JSON.parse(responseBody);
+    var tests = tests || {};
+    tests.kept = responseBody.id === 8;
+    pm.environment.set("list", [1]);
+    pm.environment.get("list").push(2);
+    ${testEach(`
+      /(b+)/.test("abbc"); pm.expect(RegExp.$1).to.equal("bb")
+      pm.expect(pm.execution.location.join()).to.equal("habits,My Folder,order")
+      pm.expect(_.pick({ a: 1, b: 2 }, (value) => value > 1)).to.eql({ b: 2 })
+      pm.expect(_.chain([{ a: 1 }]).pluck("a").value()).to.eql([1])
+      pm.expect(_([1, 2]).contains(2)).to.be.true
+      pm.expect(_.flatten([[[1]]], true)).to.eql([1])`)}`;
+  const items = [folder("My Folder", [request(`GET ${ORDER}`, { name: "order", after })]), request("GET /next?{{list}}")];
+  return compare(t, folder("habits", items), { requests: 2, passed: 6, failed: 1 });
+});

@@ -7,8 +7,11 @@ from_conda tmux=3.6a
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch"' EXIT
 export DIST="$scratch/dist" EXTENSIONS="$scratch/extensions"
-# A release has no symbols either, and there is a third less to compress.
-strip -o "$scratch/voiden-ls" "$VOIDEN_LS"
+# It is linked as a release is: static, and without symbols.
+cargo rustc --locked --package voiden-ls --bin voiden-ls -- -C target-feature=+crt-static -C strip=symbols
+cp target/debug/voiden-ls "$scratch/voiden-ls"
+# The other suites get the usual program back.
+cargo build --locked
 scripts/package --binary "$scratch/voiden-ls" --out "$DIST"
 tests/outside/package/try-archive "$DIST"/*.tar.gz
 

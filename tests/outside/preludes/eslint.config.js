@@ -8,6 +8,11 @@ export default [
   { files: ["**/api.js"], languageOptions: { sourceType: "script", globals: { console: "readonly" } } },
   { files: ["**/quickjs.js"], languageOptions: { globals: { console: "readonly", install: "readonly" } } },
   {
+    // `platform.js` defines these.
+    files: ["**/imported/*.js"],
+    languageOptions: { globals: { setTimeout: "readonly", setImmediate: "readonly", URLSearchParams: "readonly" } },
+  },
+  {
     files: ["**/node.js"],
     languageOptions: { sourceType: "commonjs", globals: { ...globals.node, install: "readonly" } },
   },

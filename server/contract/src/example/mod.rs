@@ -52,12 +52,15 @@ pub fn servers(holder: Node<'_>) -> Vec<String> {
     urls.iter().map(whole).collect()
 }
 
+/// The server that an operation has in place of the description's.
+pub fn own_server(operation: Operation<'_>) -> Option<String> {
+    servers(operation.node).into_iter().chain(servers(operation.item)).find(|it| it.contains("://"))
+}
+
 impl Example {
-    /// `base` goes ahead of the path, unless the operation has a server of its own.
+    /// `base` goes ahead of the path.
     pub fn of(operation: Operation<'_>, base: &str) -> Self {
-        let own_server =
-            servers(operation.node).into_iter().chain(servers(operation.item)).find(|it| it.contains("://"));
-        let plan = Plan { assertions: Vec::new(), ..sample_plan(operation, own_server.as_deref().unwrap_or(base)) };
+        let plan = Plan { assertions: Vec::new(), ..sample_plan(operation, base) };
         let mut example = Self { plan, secrets: Vec::new(), gaps: Vec::new() };
         for parameter in operation.parameters() {
             example.set_parameter(&parameter);
@@ -81,6 +84,10 @@ impl Example {
                     |member: &str| if style == "deepObject" { format!("{name}[{member}]") } else { member.to_owned() };
                 members.iter().map(|(member, value)| Pair::new(escaped(&key(member)), cell(value))).collect()
             }
+            (Some(Value::Array(items)), _) if !items.is_empty() => match parameter.delimiter() {
+                Some(delimiter) => vec![Pair::new(&name, Vec::from_iter(items.iter().map(cell)).join(delimiter))],
+                None => items.iter().map(|item| Pair::new(&name, cell(item))).collect(),
+            },
             (Some(value), _) if value != "" && !value.is_array() && !value.is_null() => {
                 vec![Pair::new(&name, cell(&value))]
             }

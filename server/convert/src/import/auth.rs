@@ -90,6 +90,11 @@ impl Values {
         found.map_or("", |(_, value)| value)
     }
 
+    /// Whether a value is there, and empty.
+    fn is_blank(&self, wanted: &str) -> bool {
+        self.0.iter().any(|(name, value)| name == wanted && value.is_empty())
+    }
+
     fn rows(&self, rows: &[Row]) -> Vec<Pair> {
         rows.iter().map(|(row, names)| Pair::new(*row, self.get(names))).filter(|row| !row.is_empty()).collect()
     }
@@ -119,6 +124,22 @@ fn read(kind: &str, values: &Values) -> Result<Option<Auth>, String> {
         "bearer" if values.get(&["token"]).is_empty() => return Ok(None),
         "apikey" if values.get(&["key", "value"]).is_empty() => return Ok(None),
         "apikey" if place == "cookie" => return Err("an API key in a cookie".to_owned()),
+        "oauth1" if values.get(&["addparamstoheader"]) == "false" => {
+            return Err("an OAuth 1 signature outside of the header, where it would go here".to_owned());
+        }
+        "awsv4" if values.get(&["addauthdatatoquery"]) == "true" => {
+            return Err("an AWS signature in the query; here it would go into the header".to_owned());
+        }
+        "oauth2" if values.get(&["accesstoken", "accesstokenurl", "authurl", "authorizationurl"]).is_empty() => {
+            return Ok(None);
+        }
+        "oauth2"
+            if values.is_blank("headerprefix")
+                && !values.get(&["accesstoken"]).is_empty()
+                && !place.starts_with("query") =>
+        {
+            ("apiKey", api_key("Authorization", values.get(&["accesstoken"]), "header"), Vec::new())
+        }
         "bearer" => token_rows(values.get(&["token"]), values.get(&["prefix"]), false),
         // Postman's runner sends the token that it finds, and never asks for one.
         "oauth2" if !values.get(&["accesstoken"]).is_empty() => token_rows(
@@ -144,13 +165,15 @@ fn read(kind: &str, values: &Values) -> Result<Option<Auth>, String> {
     }
 }
 
+fn api_key(key: &str, value: &str, place: &str) -> Vec<Pair> {
+    vec![Pair::new("key", key), Pair::new("value", value), Pair::new("add_to", place)]
+}
+
 fn token_rows(token: &str, prefix: &str, is_in_query: bool) -> (&'static str, Vec<Pair>, Vec<Pair>) {
-    let api_key =
-        |key, value, place| vec![Pair::new("key", key), Pair::new("value", value), Pair::new("add_to", place)];
     match prefix.trim() {
-        _ if is_in_query => ("apiKey", api_key("access_token", token.to_owned(), "query"), Vec::new()),
+        _ if is_in_query => ("apiKey", api_key("access_token", token, "query"), Vec::new()),
         "" | "Bearer" => ("bearer", vec![Pair::new("token", token)], Vec::new()),
-        prefix => ("apiKey", api_key("Authorization", format!("{prefix} {token}"), "header"), Vec::new()),
+        prefix => ("apiKey", api_key("Authorization", &format!("{prefix} {token}"), "header"), Vec::new()),
     }
 }
 

@@ -50,6 +50,8 @@ pub(super) struct Part {
     pub(super) place: String,
     /// For a folder, the auth and the scripts that its requests inherit.
     pub(super) plan: Plan,
+    /// The variables that hold only inside it, and count for more than the environment.
+    pub(super) variables: Vec<Variable>,
     /// What could not be carried over, and would change a request or its verdict.
     pub(super) gaps: Vec<String>,
     /// Why its auth could not be. That matters only to the requests that would use it.
@@ -217,6 +219,15 @@ impl Part {
         if !block.source().is_empty() {
             let chain = self.plan.chain.get_or_insert_default();
             if is_before { chain.before.push(block) } else { chain.after.push(block) }
+        }
+    }
+
+    /// Has its variables set by a script, ahead of the others.
+    pub(super) fn script_variables(&mut self) {
+        let line = |it: Variable| format!("bru.setRequestVar({}, {});", Value::from(it.name), it.value);
+        let source = Vec::from_iter(self.variables.drain(..).map(line)).join("\n");
+        if !source.is_empty() {
+            self.plan.chain.get_or_insert_default().before.insert(0, ScriptBlock::new(Language::JavaScript, source));
         }
     }
 

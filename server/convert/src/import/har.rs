@@ -3,6 +3,9 @@
 use super::collection::{Collection, Folder, Note, Part, Request, Variable};
 use super::source::{Loose, ReadError, SourceFile};
 use super::templates::reference;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use url::Url;
 use voiden_ls_format::template::escaped;
@@ -104,7 +107,7 @@ fn is_for_browser(entry: &Value, url: &Url) -> bool {
         (entry["response"]["content"]["mimeType"].text(), url.path().rsplit('.').next().unwrap_or_default());
     let is_by_code = ["xhr", "fetch"].contains(&kind.as_str());
     ASSET_KINDS.contains(&kind.as_str())
-        || ASSET_ENDINGS.contains(&ending.to_ascii_lowercase().as_str())
+        || (!is_by_code && ASSET_ENDINGS.contains(&ending.to_ascii_lowercase().as_str()))
         || (!is_by_code && ASSET_TYPES.iter().any(|it| media_type.contains(it)))
 }
 
@@ -122,21 +125,7 @@ fn request(entry: &Value, url: &str, place: String) -> Part {
     };
     part.plan.headers = request["headers"].items().iter().map(row).filter(is_own).collect();
 
-    let (sent, text) = (&request["postData"], request["postData"]["text"].text());
-    let (media_type, fields) = (sent["mimeType"].text(), sent["params"].items());
-    if media_type.starts_with("multipart/")
-        && (text.contains("filename=") || fields.iter().any(|it| it["fileName"].is_string()))
-    {
-        part.gaps.push("the files of its form, which a HAR file does not hold".to_owned());
-    }
-    if !text.is_empty() {
-        part.set_text_body(&escaped(&text), if media_type.is_empty() { "text/plain" } else { &media_type });
-    } else if !fields.is_empty() {
-        let rows = fields.iter().map(row).collect();
-        part.plan.body = if media_type.starts_with("multipart/") { Body::Multipart(rows) } else { Body::Form(rows) };
-    } else if request["bodySize"].as_i64().is_some_and(|size| size > 0) {
-        part.gaps.push("its body, which was not recorded".to_owned());
-    }
+    set_body(request, &mut part);
 
     // A 304 answered a header that is left out, and a redirect's target is an entry of its own.
     let status = entry["response"]["status"].as_u64().filter(|status| *status >= 200 && *status != 304);
@@ -145,4 +134,49 @@ fn request(entry: &Value, url: &str, place: String) -> Part {
     }
     part.plan.assertions.extend(status.and_then(|status| Assertion::new("status", "equals", &status.to_string()).ok()));
     part
+}
+
+fn set_body(request: &Value, part: &mut Part) {
+    let (sent, mut text) = (&request["postData"], request["postData"]["text"].text());
+    let (media_type, fields) = (sent["mimeType"].text(), sent["params"].items());
+    if sent["encoding"] == "base64" {
+        match STANDARD.decode(&text).ok().and_then(|bytes| String::from_utf8(bytes).ok()) {
+            Some(decoded) => text = decoded,
+            None => return part.gaps.push("its body, which is not text".to_owned()),
+        }
+    }
+    let is_multipart = media_type.starts_with("multipart/");
+    let has_file = is_multipart && (text.contains("filename=") || fields.iter().any(|it| it["fileName"].is_string()));
+    if has_file {
+        part.gaps.push("the files of its form, which a HAR file does not hold".to_owned());
+    }
+    let rows = |read: fn(String) -> String| {
+        let cell = move |value: &Value| escaped(&read(value.text()));
+        fields.iter().map(move |field| Pair::new(cell(&field["name"]), cell(&field["value"]))).collect()
+    };
+    // As rows, the fields of a form are searched for secrets.
+    let in_text = if is_multipart { form_fields(&text, &media_type) } else { None };
+    if let Some(rows) = in_text.or_else(|| (is_multipart && !fields.is_empty()).then(|| rows(|text| text))) {
+        part.plan.headers.retain(|row| !row.is_named("content-type"));
+        part.plan.body = Body::Multipart(rows);
+    } else if !text.is_empty() {
+        part.set_text_body(&escaped(&text), if media_type.is_empty() { "text/plain" } else { &media_type });
+    } else if !fields.is_empty() {
+        // Chrome writes them as they were sent.
+        part.plan.body = Body::Form(rows(|text| percent_decode_str(&text).decode_utf8_lossy().into_owned()));
+    } else if request["bodySize"].as_i64().is_some_and(|size| size > 0) {
+        part.gaps.push("its body, which was not recorded".to_owned());
+    }
+}
+
+/// The parts of a multipart body, if each has no more than a name and a value.
+fn form_fields(text: &str, media_type: &str) -> Option<Vec<Pair>> {
+    let boundary = format!("--{}", media_type.strip_prefix("multipart/form-data")?.split_once("boundary=")?.1);
+    let field = |part: &str| {
+        let rest = part.strip_prefix("\r\nContent-Disposition: form-data; name=\"")?.strip_suffix("\r\n")?;
+        let (name, value) = rest.split_once("\"\r\n\r\n").filter(|(name, _)| !name.contains('"'))?;
+        Some(Pair::new(escaped(name), escaped(value)))
+    };
+    let inner = text.strip_prefix(&boundary)?.trim_end().strip_suffix("--")?.strip_suffix(&boundary)?;
+    inner.split(&boundary).map(field).collect()
 }

@@ -13,14 +13,16 @@ const PACKAGES: [(&str, &str, &[&str]); 7] = [
     ("xml2js", "^0.6.2", &["xml2Json("]),
 ];
 /// What `require` gives without a package.
-const BUILT_IN: [&str; 12] = [
+const BUILT_IN: [&str; 14] = [
     "assert",
     "atob",
+    "axios",
     "btoa",
     "buffer",
     "chai",
     "crypto",
     "events",
+    "nanoid",
     "postman-collection",
     "querystring",
     "timers",
@@ -38,6 +40,23 @@ fn required(source: &str) -> impl Iterator<Item = &str> {
     names.map(|name| name.trim_start_matches("node:").trim_start_matches("npm:"))
 }
 
+/// The paths, from the collection's root, of the files that a script in `folder` loads. None leads out of that root.
+pub(super) fn own_modules(source: &str, folder: &str) -> Vec<String> {
+    let path_of = |name: &str| {
+        let mut steps = Vec::new();
+        for step in folder.split('/').chain(name.split(['/', '\\'])) {
+            match step {
+                "" | "." => {}
+                ".." => _ = steps.pop()?,
+                _ if step.contains(':') => return None,
+                _ => steps.push(step),
+            }
+        }
+        Some(steps.join("/"))
+    };
+    required(source).filter(|name| name.starts_with('.')).filter_map(path_of).collect()
+}
+
 fn is_of(name: &str, package: &str) -> bool {
     name.split(['/', '@']).next() == Some(package)
 }
@@ -52,6 +71,7 @@ pub(super) fn packages(source: &str) -> impl Iterator<Item = (&'static str, &'st
 
 /// What it loads besides. No package is added for that, since a source must not choose what gets installed.
 pub(super) fn unknown(source: &str) -> impl Iterator<Item = &str> {
-    required(source)
-        .filter(|name| !BUILT_IN.contains(name) && !PACKAGES.iter().any(|(package, ..)| is_of(name, package)))
+    required(source).filter(|name| {
+        !name.starts_with('.') && !BUILT_IN.contains(name) && !PACKAGES.iter().any(|(package, ..)| is_of(name, package))
+    })
 }

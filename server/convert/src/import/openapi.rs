@@ -3,7 +3,7 @@
 use super::collection::{Collection, Folder, Item, Note, Part, Request, Variable};
 use super::layout::slug;
 use super::source::{Disk, ReadError, SourceFile};
-use super::templates::reference;
+use super::templates::{identifier, reference};
 use std::sync::Arc;
 use url::Url;
 use voiden_ls_contract::example::{self, Example};
@@ -88,6 +88,10 @@ fn collection(description: &Description, file: &SourceFile) -> Collection {
         collection.notes.push(Note::remark(file.place(), "its webhooks are left out, since the API sends those"));
     }
     for operation in description.operations() {
+        let base = match example::own_server(operation).filter(|own| servers.first() != Some(own)) {
+            Some(server) => server_variable(&server, file, &mut collection),
+            None => base.clone(),
+        };
         let Example { plan, secrets, gaps } = Example::of(operation, &base);
         for name in secrets {
             if collection.variables.iter().all(|known| known.name != name) {
@@ -118,6 +122,17 @@ fn collection(description: &Description, file: &SourceFile) -> Collection {
         );
     }
     collection
+}
+
+/// The reference for a server that only some operations have.
+fn server_variable(server: &str, file: &SourceFile, collection: &mut Collection) -> String {
+    let address = server.split_once("://").map_or(server, |(_, address)| address);
+    let name = format!("{BASE_URL}_{}", identifier(address).to_uppercase());
+    if collection.variables.iter().all(|known| known.name != name) {
+        collection.variables.push(Variable::new(&name, server));
+        collection.notes.push(Note::remark(file.place(), format!("some operations go to another server, `{name}`")));
+    }
+    reference(&name)
 }
 
 /// Its first tag, or else the first step of its path that is neither a parameter nor a version.

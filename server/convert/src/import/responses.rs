@@ -1,6 +1,6 @@
 //! References to earlier responses. Each becomes a capture of that request, and a `{{process.NAME}}`.
 
-use super::collection::Folder;
+use super::collection::{Folder, Request};
 use super::templates::{identifier, reference};
 use voiden_ls_model::plan::Pair;
 use voiden_ls_model::query::Query;
@@ -48,9 +48,18 @@ impl Wanted {
     }
 
     pub(super) fn add_captures(&self, folder: &mut Folder) {
-        for request in folder.requests_mut() {
-            let own = self.0.iter().filter(|it| request.id.as_ref() == Some(&it.id));
-            request.part.plan.captures.extend(own.map(|it| Pair::new(&it.name, reference(&it.query))));
+        let mut still_to_come: Vec<&Capture> = self.0.iter().collect();
+        for Request { part, id, .. } in folder.requests_mut() {
+            let is_used = |capture: &&&Capture| {
+                let written = reference(&format!("process.{}", capture.name));
+                part.plan.required_templates().any(|text| text.value.contains(&written))
+            };
+            if let Some(capture) = still_to_come.iter().find(is_used) {
+                let name = &capture.name;
+                part.remarks.push(format!("it uses `process.{name}` from a later request; move that one above it"));
+            }
+            let own = still_to_come.extract_if(.., |it| id.as_ref() == Some(&it.id));
+            part.plan.captures.extend(own.map(|it| Pair::new(&it.name, reference(&it.query))));
         }
     }
 }

@@ -34,6 +34,7 @@ pub struct Upload {
 }
 
 /// A file to import.
+#[derive(Clone)]
 pub struct SourceFile {
     /// The path as the user would write it.
     pub path: PathBuf,

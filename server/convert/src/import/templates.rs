@@ -37,6 +37,19 @@ pub(super) fn plain(text: &str) -> String {
     translated(text, |name| name.strip_prefix("process.env.").map(reference))
 }
 
+/// Percent-encodes the characters that are `special`, outside of references.
+pub(super) fn encoded(text: &str, special: impl Fn(char) -> bool) -> String {
+    let (references, mut result) = (Vec::from_iter(template::references(text)), String::new());
+    for (at, character) in text.char_indices() {
+        if special(character) && !references.iter().any(|it| it.span.range().contains(&at)) {
+            result.extend(character.to_string().bytes().map(percent_encoding::percent_encode_byte));
+        } else {
+            result.push(character);
+        }
+    }
+    result
+}
+
 /// A name that a captured variable or a secret can have.
 pub(super) fn identifier(text: &str) -> String {
     Vec::from_iter(text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())).join("_")

@@ -15,6 +15,7 @@ const NO_URL: &str = "{{URL}}";
 
 pub(super) fn vet(part: &mut Part) {
     let Part { plan, gaps, remarks, .. } = part;
+    plan.method = plan.method.trimmed();
     if plan.protocol.is_http() && (plan.method.value.contains("{{") || parse_method(&plan.method).is_err()) {
         gaps.push(format!("the method `{}`", plan.method.value));
         "GET".clone_into(&mut plan.method.value);
@@ -32,6 +33,19 @@ pub(super) fn vet(part: &mut Part) {
         } else if !has_variable && check_header(&row.key.trimmed(), &row.value.trimmed()).is_err() {
             gaps.push(format!("the header `{name}`, which cannot be sent"));
             row.is_disabled = true;
+        }
+    }
+    // Such a header would have a form taken for a body that is not used.
+    let is_form = matches!(plan.body, Body::Form(_) | Body::Multipart(_));
+    for row in plan.headers.iter_mut().filter(|row| is_form && !row.is_disabled && row.is_named("content-type")) {
+        if !["urlencoded", "multipart/"].iter().any(|kind| row.value.value.to_ascii_lowercase().contains(kind)) {
+            remarks.push("the header `Content-Type` is disabled, since the body is a form".to_owned());
+            row.is_disabled = true;
+        }
+    }
+    for row in plan.auth.iter_mut().flat_map(|auth| &mut auth.rows) {
+        if row.is_named("username") || row.is_named("password") {
+            keep_blanks(&mut row.value.value);
         }
     }
     // A block cannot hold a carriage return, so such a body would be one long line of escapes.
@@ -64,14 +78,17 @@ fn vet_fields(rows: &mut Vec<Pair>, gaps: &mut Vec<String>) {
     rows.retain(|row| !row.key.is_empty() || !row.is_empty());
     for row in rows {
         row.is_disabled |= row.key.is_empty();
-        // A cell loses the blanks around its text.
-        for text in [&mut row.key.value, &mut row.value.value] {
-            if text.starts_with(char::is_whitespace) {
-                text.insert_str(0, EMPTY_REFERENCE);
-            }
-            if text.ends_with(char::is_whitespace) {
-                text.push_str(EMPTY_REFERENCE);
-            }
-        }
+        keep_blanks(&mut row.key.value);
+        keep_blanks(&mut row.value.value);
+    }
+}
+
+/// A cell loses the blanks around its text.
+fn keep_blanks(text: &mut String) {
+    if text.starts_with(char::is_whitespace) {
+        text.insert_str(0, EMPTY_REFERENCE);
+    }
+    if text.ends_with(char::is_whitespace) {
+        text.push_str(EMPTY_REFERENCE);
     }
 }

@@ -1,10 +1,10 @@
 //! Certificates and keys, out of the files that people keep them in.
 
-use super::Failure;
-use p12_keystore::{KeyStore, Pkcs12ImportPolicy};
+use super::{Failure, pkcs12};
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::sign::CertifiedKey;
+use rustls::sign::{CertifiedKey, SigningKey};
+use std::sync::Arc;
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct CredentialFile {
@@ -27,18 +27,16 @@ pub(super) enum IdentityFiles {
 }
 
 type Chain = Vec<CertificateDer<'static>>;
+type Key = Arc<dyn SigningKey>;
 
 impl Identity {
     pub(super) fn open(&self, provider: &CryptoProvider) -> Result<CertifiedKey, Failure> {
         let ((chain, key), key_file) = match &self.files {
             IdentityFiles::Pair { certificate, key } => {
-                ((certificate.certificates()?, key.key(&self.passphrase)?), key)
+                ((certificate.certificates()?, key.usable(key.key(&self.passphrase)?, provider)?), key)
             }
-            IdentityFiles::Pkcs12(file) => (file.archive(&self.passphrase)?, file),
+            IdentityFiles::Pkcs12(file) => (file.archive(&self.passphrase, provider)?, file),
         };
-        let key = provider.key_provider.load_private_key(key).map_err(|_| {
-            key_file.error("holds a key that cannot be used", "use RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519")
-        })?;
         // rustls' own check refuses version 1 certificates, which `openssl x509 -req` makes and servers accept.
         let leaf = chain.first().and_then(|leaf| x509_parser::parse_x509_certificate(leaf).ok());
         if leaf.map(|(_, leaf)| leaf.tbs_certificate.subject_pki.raw) != key.public_key().as_deref() {
@@ -98,21 +96,31 @@ impl CredentialFile {
         der.try_into().map_err(|_| self.error("holds no private key", "it should have a `BEGIN PRIVATE KEY` line"))
     }
 
-    fn archive(&self, passphrase: &str) -> Result<(Chain, PrivateKeyDer<'static>), Failure> {
-        use p12_keystore::error::Error;
-        let store =
-            KeyStore::from_pkcs12(&self.bytes, passphrase, Pkcs12ImportPolicy::Strict).map_err(
-                |error| match error {
-                    Error::MacError(_) | Error::UnpadError => self.locked(passphrase),
-                    other => {
-                        self.error(&format!("cannot be read as PKCS#12: {other}"), "name PEM files as `cert` and `key`")
-                    }
-                },
-            )?;
-        let (_, entry) = store
-            .private_key_chain()
-            .ok_or_else(|| self.error("holds no key with its certificate", "export it again, with the private key"))?;
-        let chain = entry.certs().iter().map(|certificate| certificate.as_der().to_vec().into()).collect();
-        Ok((chain, PrivateKeyDer::Pkcs8(entry.key().as_der().to_vec().into())))
+    /// The file's first key, with its certificate and then the issuers of that.
+    fn archive(&self, passphrase: &str, provider: &CryptoProvider) -> Result<(Chain, Key), Failure> {
+        let contents = pkcs12::read(&self.bytes, passphrase).map_err(|error| match error {
+            pkcs12::Error::WrongPassphrase => self.locked(passphrase),
+            pkcs12::Error::Unreadable(cause) => {
+                self.error(&format!("cannot be read as PKCS#12: {cause}"), "name PEM files as `cert` and `key`")
+            }
+        })?;
+        let incomplete = || self.error("holds no key with its certificate", "export it again, with the private key");
+        let key = contents.keys.into_iter().next().ok_or_else(incomplete)?;
+        let key = self.usable(PrivateKeyDer::Pkcs8(key.into()), provider)?;
+        let parsed = |der| Some((der, x509_parser::parse_x509_certificate(der).ok()?.1));
+        let mut others: Vec<_> = contents.certificates.iter().map(Vec::as_slice).filter_map(parsed).collect();
+        let mut next = others.iter().position(|(_, it)| Some(it.subject_pki.raw) == key.public_key().as_deref());
+        let mut chain = Chain::new();
+        while let Some((der, certificate)) = next.map(|index| others.remove(index)) {
+            chain.push(der.to_vec().into());
+            next = others.iter().position(|(_, other)| other.subject() == certificate.issuer());
+        }
+        if chain.is_empty() { Err(incomplete()) } else { Ok((chain, key)) }
+    }
+
+    fn usable(&self, key: PrivateKeyDer<'static>, provider: &CryptoProvider) -> Result<Key, Failure> {
+        provider.key_provider.load_private_key(key).map_err(|_| {
+            self.error("holds a key that cannot be used", "use RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519")
+        })
     }
 }

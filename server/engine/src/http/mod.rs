@@ -14,6 +14,7 @@ mod identity;
 mod localhost;
 mod outgoing;
 mod peer_certificate;
+mod pkcs12;
 mod pool;
 mod proxy;
 mod proxy_stream;

@@ -78,6 +78,18 @@ impl Scheme for Credential {
 }
 
 impl Credential {
+    /// Takes out what the request has under the same name.
+    pub(crate) fn remove_from(&self, request: &mut Request) {
+        match self {
+            Self::Header(name, _) => request.remove_header(name),
+            Self::Query(name, _) => {
+                let is_other = |pair: &&str| url::form_urlencoded::parse(pair.as_bytes()).all(|(key, _)| key != *name);
+                let others = request.url.query().map(|it| Vec::from_iter(it.split('&').filter(is_other)).join("&"));
+                request.url.set_query(others.as_deref());
+            }
+        }
+    }
+
     pub(crate) fn authorization(scheme: &str, value: &str) -> Self {
         Self::Header(AUTHORIZATION.to_owned(), format!("{scheme} {value}"))
     }

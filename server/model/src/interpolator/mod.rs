@@ -132,8 +132,13 @@ impl<'a> Interpolator<'a> {
         if let Some(argument) = self.arguments.text(reference.name) {
             return Ok(argument);
         }
-        self.nested_references = 0;
-        let value = self.resolve(reference, text.span);
+        if self.trail.is_empty() {
+            self.nested_references = 0;
+        }
+        // In other clients, each use of a variable that holds `{{$guid}}` gets a value of its own.
+        let is_own_use = self.takes_nested_names && matches!(reference.source(), Source::Environment(_));
+        let shift = if is_own_use { reference.span.start } else { 0 };
+        let value = self.resolve(reference, Span::new(text.span.start + shift, text.span.end + shift));
         value.map_err(|problem| Problem { span: self.sources.reference_span(text, reference.name), ..problem })
     }
 
@@ -315,6 +320,9 @@ impl<'a> Interpolator<'a> {
     }
 
     fn expand(&mut self, template: &str, field: Span) -> Result<String, Problem> {
+        let flattened =
+            if self.takes_nested_names { self.with_inner_names_filled(&Text::new(template, field)) } else { None };
+        let template = flattened.as_ref().map_or(template, |text| &text.value);
         let mut expanded = String::new();
         let mut done = 0;
         for reference in template::references(template) {

@@ -1,6 +1,6 @@
 //! Every option, described once.
 
-use super::imported::{DIALECT, ITERATIONS, MAX_JUMPS, NOT_IMPORTED, SCRIPT_VARIABLES};
+use super::imported::{DIALECT, ITERATIONS, MAX_JUMPS, NOT_IMPORTED, SCRIPT_FLOW, SCRIPT_LOCATION, SCRIPT_VARIABLES};
 use super::run::{DATA, RETRY};
 use super::{
     CONTRACT, CertificateChoice, HttpVersion, LINE_ENDS, OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, Options,
@@ -300,6 +300,27 @@ pub static OPTIONS: &[OptionType] = &[
         set: |_, value| match Dialect::named(&value.value) {
             Some(_) => Ok(()),
             None => Err(format!("write one of {}", quoted_list(Dialect::ALL.map(Dialect::name)))),
+        },
+        ..PLAIN
+    },
+    OptionType {
+        name: SCRIPT_FLOW,
+        help: "After a response, `sequential` runs the collection's scripts first, and `sandwich` the request's.",
+        examples: &["sequential", "sandwich"],
+        takes_no_variable: true,
+        set: |_, value| match value.value.to_ascii_lowercase().as_str() {
+            "sequential" | "sandwich" => Ok(()),
+            _ => Err("write `sequential` or `sandwich`".to_owned()),
+        },
+        ..PLAIN
+    },
+    OptionType {
+        name: SCRIPT_LOCATION,
+        help: "The names of the collection and the folders for `pm.execution.location`, as a JSON list.",
+        takes_no_variable: true,
+        set: |_, value| match serde_json::from_str::<Vec<String>>(&value.value) {
+            Ok(_) => Ok(()),
+            Err(_) => Err("write a JSON list of names".to_owned()),
         },
         ..PLAIN
     },

@@ -10,6 +10,8 @@ use voiden_ls_project::Section;
 pub const DIALECT: &str = "dialect";
 pub const ITERATIONS: &str = "iterations";
 pub const NOT_IMPORTED: &str = "not_imported";
+pub const SCRIPT_FLOW: &str = "script_flow";
+pub const SCRIPT_LOCATION: &str = "script_location";
 pub const SCRIPT_VARIABLES: &str = "script_variables";
 pub(super) const MAX_JUMPS: &str = "max_jumps";
 const DEFAULT_MAX_JUMPS: usize = 1000;
@@ -41,6 +43,19 @@ impl Collection {
 
 pub(crate) fn dialect(rows: &[Pair]) -> Option<Dialect> {
     Dialect::named(&written(rows, DIALECT)?.value)
+}
+
+/// Whether the scripts after a response go from the request outwards, as Bruno's do by default.
+pub(crate) fn has_sandwich_flow(rows: &[Pair]) -> bool {
+    match written(rows, SCRIPT_FLOW) {
+        Some(flow) => flow.value.eq_ignore_ascii_case("sandwich"),
+        None => dialect(rows) == Some(Dialect::Bruno),
+    }
+}
+
+/// The names that the section's collection and folders had in their own client, if they are written down.
+pub fn script_location(rows: &[Pair]) -> Option<Vec<String>> {
+    serde_json::from_str(&template::unescaped(&written(rows, SCRIPT_LOCATION)?.value)).ok()
 }
 
 /// The names that get their values only while scripts run.

@@ -5,8 +5,11 @@ mod imported;
 mod run;
 
 pub use catalog::{OPTIONS, OptionType};
-pub use imported::{Collection, DIALECT, ITERATIONS, NOT_IMPORTED, SCRIPT_VARIABLES, script_variables};
-pub(crate) use imported::{dialect, not_imported};
+pub use imported::{
+    Collection, DIALECT, ITERATIONS, NOT_IMPORTED, SCRIPT_FLOW, SCRIPT_LOCATION, SCRIPT_VARIABLES, script_location,
+    script_variables,
+};
+pub(crate) use imported::{dialect, has_sandwich_flow, not_imported};
 pub use run::{DATA, RunOptions};
 
 use crate::rows::{Pair, has_references};
@@ -38,7 +41,7 @@ pub struct Options {
 
 /// The option that decides which rows a plan has, and so is read before any variable is filled in.
 pub(crate) const SEND_EMPTY_VALUES: &str = "send_empty_values";
-pub(crate) const OPERATION_NAME: &str = "operation_name";
+pub const OPERATION_NAME: &str = "operation_name";
 pub(crate) const CONTRACT: &str = "contract";
 pub const LINE_ENDS: &str = "line_ends";
 pub(crate) const SCHEMA: &str = "schema";

@@ -84,7 +84,9 @@ impl Plan {
         }
         plan.assertions = Assertion::read_all(section, &mut problems);
         plan.dialect = options::dialect(&plan.options);
-        plan.chain = plan.dialect.map(|dialect| Chain::read(section, dialect, &mut problems));
+        plan.chain = plan
+            .dialect
+            .map(|dialect| Chain::read(section, dialect, options::has_sandwich_flow(&plan.options), &mut problems));
         (plan.pre_script, plan.post_script) = match &plan.chain {
             Some(chain) => (chain.before.last().cloned(), chain.after.last().cloned()),
             None => {

@@ -24,7 +24,7 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub(super) fn read(section: &Section, dialect: Dialect, problems: &mut Vec<Problem>) -> Self {
+    pub(super) fn read(section: &Section, dialect: Dialect, is_sandwich: bool, problems: &mut Vec<Problem>) -> Self {
         let is_inherited =
             |node: &Arc<Node>| section.inherited_scripts.iter().flatten().any(|it| Arc::ptr_eq(it, node));
         let own: Vec<_> =
@@ -35,8 +35,7 @@ impl Chain {
             nodes.filter_map(|node| ScriptBlock::read(node, Some(dialect), problems)).collect()
         };
         let before = scripts(&levels, Kind::PreScript);
-        // After the response, Bruno goes from the request outwards.
-        if dialect == Dialect::Bruno {
+        if is_sandwich {
             levels.reverse();
         }
         Self { before, after: scripts(&levels, Kind::PostScript) }

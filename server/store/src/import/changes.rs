@@ -2,8 +2,9 @@
 
 use super::ImportError;
 use super::sources::Data;
+use crate::documents::disk::read_bytes;
 use crate::edit::Appending;
-use crate::{Event, Session};
+use crate::{Event, Session, git};
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -11,9 +12,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use voiden_ls_convert::import::{EnvironmentFiles, NewProject, Note};
 use voiden_ls_format::lines;
-use voiden_ls_model::json_text;
 use voiden_ls_model::scoped::{COLLECTION, GLOBALS};
-use voiden_ls_project::env_file::VariablePlace;
+use voiden_ls_model::{find_secrets, json_text};
+use voiden_ls_project::env_file::{self, VariablePlace};
 use voiden_ls_project::{Files, Project};
 
 const PUBLIC_FILE: &str = ".voiden/env-public.yaml";
@@ -40,6 +41,22 @@ pub(super) struct Changes(IndexMap<PathBuf, Change>);
 
 fn unwritable(path: &Path, error: impl std::fmt::Display) -> ImportError {
     ImportError::Unwritable(path.to_owned(), error.to_string())
+}
+
+fn escaped_pattern(name: &str) -> String {
+    name.chars().flat_map(|c| "\\*?[".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// Whether its owner keeps a file out of Git, or it is an upload that spells out a secret.
+fn is_private(file: &Path, name: &str) -> bool {
+    let has_secret = |bytes: Vec<u8>| str::from_utf8(&bytes).is_ok_and(|text| !find_secrets(text).is_empty());
+    git::is_ignored(file) || (name.starts_with("uploads/") && read_bytes(file).is_ok_and(has_secret))
+}
+
+/// The variables that a project's environments have.
+pub(super) fn defined_names(root: &Path) -> Vec<String> {
+    let names_in = |path: PathBuf| env_file::defined_names(&path, &fs::read_to_string(&path).unwrap_or_default());
+    [PUBLIC_FILE, PRIVATE_FILE].into_iter().flat_map(|name| names_in(root.join(name))).map(|name| name.value).collect()
 }
 
 impl Changes {
@@ -95,7 +112,7 @@ impl Changes {
     }
 
     fn ignore(&mut self, root: &Path, name: &str) -> Result<(), ImportError> {
-        self.append_lines(&root.join(".gitignore"), [format!("/{name}")])
+        self.append_lines(&root.join(".gitignore"), [format!("/{}", escaped_pattern(name))])
     }
 
     /// Gives the path that the data has in the project. A copy that holds secrets is kept out of Git.
@@ -147,6 +164,11 @@ impl Changes {
             }
         }
         for (name, from) in project.copies {
+            if is_private(&from, &name) {
+                self.ignore(root, &name)?;
+                let message = "this copy may hold a secret, so Git ignores it".to_owned();
+                notes.push(Note { place: name.clone(), message, fails: false });
+            }
             self.add_new(root, &name, Change::Copy(from))?;
         }
         Ok(notes)
@@ -163,6 +185,7 @@ impl Changes {
     ) -> Result<Vec<Note>, ImportError> {
         let read = |name| fs::read_to_string(root.join(name)).unwrap_or_default();
         let (texts, mut notes, mut parents) = ([read(PUBLIC_FILE), read(PRIVATE_FILE)], Vec::new(), Vec::new());
+        let known_names = defined_names(root);
         for parent in [GLOBALS, COLLECTION].map(str::to_owned) {
             if VariablePlace::at(path, &[&parents[..], std::slice::from_ref(&parent)].concat()).is_parent_in(&texts[0])
             {
@@ -174,10 +197,7 @@ impl Changes {
             let depth = parents.iter().position(|parent| *parent == own).unwrap_or(parents.len());
             let place = VariablePlace::at(path, &[&parents[..depth], &[own]].concat());
             // The environments of a description may have been renamed, and their values changed, on purpose.
-            let is_known = |text: &String| {
-                voiden_ls_project::env_file::defined_names(path, text).iter().any(|it| it.value == *name)
-            };
-            if is_repeat && texts.iter().any(is_known) {
+            if is_repeat && known_names.contains(name) {
                 continue;
             }
             if texts.iter().any(|text| place.has_in(text, name)) {

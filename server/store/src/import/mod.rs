@@ -4,6 +4,7 @@
 //! itself, if that is no project yet. Any other gets a folder inside it.
 
 mod changes;
+mod operations;
 mod sources;
 mod summary;
 
@@ -15,11 +16,8 @@ use changes::Changes;
 use sources::Sources;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use voiden_ls_convert::import::{Collection, Placement, ReadError, lay_out, slug};
+use voiden_ls_convert::import::{Placement, ReadError, lay_out, slug};
 use voiden_ls_project::{Files, Project};
-
-/// Lists the operations that have been imported from a description, so that a section which is removed stays so.
-const OPERATIONS_FILE: &str = ".voiden/imported-operations.txt";
 
 /// What to import. Its paths may be relative to the session's root.
 pub struct Import {
@@ -63,32 +61,36 @@ impl Session {
         let (into, is_alone) = (real_path(&self.root().join(&import.into)), collections.len() == 1);
         let (mut changes, mut summary, mut packages) =
             (Changes::default(), Summary::new(&import.into), BTreeMap::new());
+        let mut roots = Vec::new();
         for (index, mut collection) in collections.into_iter().enumerate() {
-            let is_description = import.format == Format::OpenApi;
-            let number = if is_alone || is_description { String::new() } else { format!("{:02}-", index + 1) };
-            let own_folder = into.join(number + &slug(collection.name()));
-            let ids = if is_description { collection.request_ids() } else { Vec::new() };
-            let earlier = [&into, &own_folder]
-                .into_iter()
-                .find_map(|root| Some((root, imported_before(root, collection.name(), &ids)?)));
-            let (root, earlier_files) = match &earlier {
-                Some((root, known)) => (*root, void_files_at(root, &mut collection, known)),
-                None if collection.has_no_request() || (is_alone && !self.is_project(&into)) => (&into, Vec::new()),
-                None => (&own_folder, Vec::new()),
+            let is_first = collection.has_no_request() || (is_alone && !self.is_project(&into));
+            let name = slug(collection.name());
+            let (root, earlier_files) = match import.format {
+                Format::OpenApi => {
+                    let place = operations::place(&mut collection, &into, is_first, &roots);
+                    changes.append_lines(&place.root.join(operations::FILE), place.lines)?;
+                    (place.root, place.earlier_files)
+                }
+                _ if is_first => (into.clone(), None),
+                _ if is_alone => (into.join(name), None),
+                _ => (into.join(format!("{:02}-{name}", index + 1)), None),
             };
-            if is_description {
-                changes
-                    .append_lines(&root.join(OPERATIONS_FILE), [collection.name().to_owned()].into_iter().chain(ids))?;
-            }
+            roots.push(root.clone());
+            let (root, is_repeat, earlier_files) = (&root, earlier_files.is_some(), earlier_files.unwrap_or_default());
             let data_name = data.as_ref().map(|data| changes.add_data(root, data)).transpose()?;
             let placement = Placement {
                 root,
                 earlier_files: &earlier_files,
+                taken_names: &changes::defined_names(root),
                 data: data_name.as_deref().zip(data.as_ref().map(|data| &data.columns[..])),
             };
             let mut project = lay_out(collection, &placement, &sources);
             // The same source would otherwise be imported a second time, beside the first.
-            let twin = project.files.iter().rfind(|_| earlier.is_none() && is_alone).map(|(name, _)| into.join(name));
+            let twin = project
+                .files
+                .iter()
+                .rfind(|_| !is_repeat && is_alone && import.format != Format::OpenApi)
+                .map(|(name, _)| into.join(name));
             if let Some(twin) =
                 twin.filter(|twin| twin.exists() && project.files.iter().all(|(name, _)| into.join(name).exists()))
             {
@@ -109,22 +111,4 @@ impl Session {
             || folder.join(voiden_ls_project::INHERITED_FILE).exists()
             || request_files_in(folder).next().is_some()
     }
-}
-
-/// What was imported into `root` from this description: one with its title, or with most of those operations.
-fn imported_before(root: &Path, title: &str, operations: &[String]) -> Option<Vec<String>> {
-    let text = std::fs::read_to_string(root.join(OPERATIONS_FILE)).ok().filter(|_| !operations.is_empty())?;
-    let known: Vec<String> = text.lines().map(str::to_owned).collect();
-    let shared = known.iter().filter(|line| operations.contains(line)).count();
-    (known.iter().any(|line| line == title) || 2 * shared > known.len()).then_some(known)
-}
-
-/// Takes the `known` operations out of a collection, and gives the files that the others may join.
-fn void_files_at(root: &Path, collection: &mut Collection, known: &[String]) -> Vec<String> {
-    let known: std::collections::HashSet<&str> = known.iter().map(String::as_str).collect();
-    collection.remove_requests(&|id| known.contains(id));
-    request_files_in(root)
-        .filter(|file| file.parent() == Some(root))
-        .map(|file| Project::name_in(root, &file))
-        .collect()
 }

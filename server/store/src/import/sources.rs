@@ -102,7 +102,7 @@ impl Disk for Sources<'_> {
         if is_malformed || text.contains('\0') {
             return Err("is not UTF-8 text; save it as UTF-8".to_owned());
         }
-        Ok(text.into_owned())
+        Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
     }
 
     /// Clients start a path at the source, at its collection or at their working directory.

@@ -5,13 +5,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use voiden_ls_convert::import::{NewProject, Note};
 use voiden_ls_format::quoted_list;
+use voiden_ls_project::INHERITED_FILE;
 
 #[derive(Default)]
 pub struct Summary {
     /// The folder, as the caller has named it.
     into: PathBuf,
     pub request_count: usize,
-    /// The `.void` files, from that folder and in the order of a run.
+    /// The `.void` files that a run takes, from that folder and in the order of a run.
     pub files: Vec<String>,
     pub notes: Vec<Note>,
     scripted_files: Vec<String>,
@@ -31,7 +32,9 @@ impl Summary {
     pub(super) fn add(&mut self, folder: &str, project: &mut NewProject) {
         let in_folder = |name: &str| if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") };
         self.request_count += project.request_count;
-        self.files.extend(project.files.iter().map(|(name, _)| in_folder(name)));
+        self.files.extend(
+            project.files.iter().filter(|(name, _)| !name.ends_with(INHERITED_FILE)).map(|(name, _)| in_folder(name)),
+        );
         self.scripted_files.extend(project.scripted_files.iter().map(|name| in_folder(name)));
         self.private_files.extend(project.environments.has_private().then(|| in_folder(".voiden/env-private.yaml")));
         self.undefined.extend(project.undefined.drain(..));

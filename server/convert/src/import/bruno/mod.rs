@@ -2,16 +2,19 @@
 
 mod assertions;
 mod bru;
+mod process_env;
 mod request;
 mod shape;
 
 use super::collection::{Collection, Folder, Item, Note, Part, Request, Variable};
 use super::source::{Disk, Loose, ReadError, SourceFile};
 use super::templates;
+use process_env::PREFIX;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
 use voiden_ls_model::dialect::Dialect;
+use voiden_ls_model::options::SCRIPT_FLOW;
 use voiden_ls_model::plan::Pair;
 use voiden_ls_project::dotenv;
 
@@ -28,6 +31,7 @@ struct Directory<'a> {
 }
 
 pub(super) fn read(files: &[SourceFile], disk: &dyn Disk) -> Result<Vec<Collection>, ReadError> {
+    let (files, renamed) = &process_env::kept_apart(files, parsed);
     let marked: Vec<&Path> =
         files.iter().filter(|it| ROOT_FILES.contains(&it.name().as_str())).filter_map(|it| it.path.parent()).collect();
     let mut roots: Vec<(&Path, Directory<'_>)> = Vec::new();
@@ -55,7 +59,7 @@ pub(super) fn read(files: &[SourceFile], disk: &dyn Disk) -> Result<Vec<Collecti
             .files
             .push(file);
     }
-    roots.into_iter().map(|(root, directory)| collection(root, directory, disk)).collect()
+    roots.into_iter().map(|(root, directory)| collection(root, directory, renamed, disk)).collect()
 }
 
 fn parsed(file: &SourceFile) -> Result<Value, ReadError> {
@@ -66,7 +70,13 @@ fn parsed(file: &SourceFile) -> Result<Value, ReadError> {
     }
 }
 
-fn collection(root: &Path, mut directory: Directory<'_>, disk: &dyn Disk) -> Result<Collection, ReadError> {
+/// `renamed` are the names of the process's variables that have got a prefix.
+fn collection(
+    root: &Path,
+    mut directory: Directory<'_>,
+    renamed: &[String],
+    disk: &dyn Disk,
+) -> Result<Collection, ReadError> {
     let mut collection = Collection { dialect: Some(Dialect::Bruno), ..Collection::default() };
     let (settings, files): (Vec<_>, Vec<_>) = directory.files.iter().partition(|file| file.name() == "bruno.json");
     directory.files = files;
@@ -75,8 +85,10 @@ fn collection(root: &Path, mut directory: Directory<'_>, disk: &dyn Disk) -> Res
     }
     let (own, items) = read_directory(&directory, &root.display().to_string(), &[], true)?;
     let mut name = own["info"]["name"].text();
+    let mut is_sequential = own["extensions"]["bruno"]["scripts"]["flow"] == "sequential";
     for file in settings {
         let config = file.json()?;
+        is_sequential = config["scripts"]["flow"] == "sequential";
         name = config["name"].text();
         if !config["clientCertificates"]["certs"].items().is_empty() {
             collection.notes.push(Note::remark(
@@ -92,12 +104,22 @@ fn collection(root: &Path, mut directory: Directory<'_>, disk: &dyn Disk) -> Res
     // Bruno reads `{{process.env.NAME}}` from this file, which people keep out of Git.
     let text = disk.text(&root.join(".env")).unwrap_or_default();
     let entries = dotenv::lines(&text).into_iter().filter_map(|(_, entry)| entry.ok());
-    collection.globals =
-        entries.map(|entry| Variable { is_secret: true, ..Variable::new(entry.name, entry.value) }).collect();
+    for entry in entries {
+        let prefix = if renamed.iter().any(|name| *name == entry.name) { PREFIX } else { "" };
+        let variable = Variable::new(format!("{prefix}{}", entry.name), entry.value);
+        collection.globals.push(Variable { is_secret: true, ..variable });
+    }
+    for own in renamed {
+        let message = format!("`process.env.{own}` is now `{PREFIX}{own}`, since another variable has its name");
+        collection.notes.push(Note::remark(&name, message));
+    }
 
     let mut part = Part { place: root.display().to_string(), ..Part::new(&name, "") };
     request::read_shared(&own, &own["request"], &mut part);
     part.add_option("cookie_jar", "true");
+    if is_sequential {
+        part.add_option(SCRIPT_FLOW, "sequential");
+    }
     collection.root = Folder { part, items };
     Ok(collection)
 }
@@ -116,7 +138,7 @@ fn variables(list: &Value, place: &str, notes: &mut Vec<Note>) -> Vec<Variable> 
         } else if entry["secret"] == true && value.is_null() {
             // Bruno keeps a secret's value outside of the collection.
             variables.push(Variable { is_secret: true, ..Variable::new(name, ()) });
-        } else if value.text().replace(' ', "") != format!("{{{{process.env.{name}}}}}") {
+        } else if !process_env::only_passes_on(&name, &value) {
             variables.push(Variable {
                 is_secret: entry["secret"] == true,
                 ..Variable::of_value(name, &value, templates::plain)
@@ -138,35 +160,49 @@ fn read_directory(
     let own_file = own.iter().find(|file| (file.stem() == "folder") != is_root);
     let entry = own_file.map(|file| parsed(file)).transpose()?.unwrap_or_default();
     let headers = request::headers(&entry["request"], outer_headers);
-    let mut items = Vec::new();
+    let mut folders = Vec::new();
     for (name, inner) in &directory.folders {
         let place = format!("{place}/{name}");
         let (entry, inner_items) = read_directory(inner, &place, &headers, false)?;
         if !inner_items.is_empty() {
-            items.push((
-                false,
-                position(&entry),
-                folder(&entry, entry["info"]["name"].as_str().unwrap_or(name), place, inner_items),
-            ));
+            let title = entry["info"]["name"].as_str().unwrap_or(name);
+            folders.push((position(&entry), folder(&entry, title, place, inner_items)));
         }
     }
+    // A folder's `seq` is its place among all folders, and those without one fill the rest by name.
+    folders.sort_by_key(|(position, _)| *position);
+    let numbered = folders.partition_point(|(position, _)| *position != usize::MAX);
+    let mut items: Vec<Item> = folders.split_off(numbered).into_iter().map(|(_, item)| item).collect();
+    let mut first_free = 0;
+    for (position, item) in folders {
+        let index = position.saturating_sub(1).max(first_free).min(items.len());
+        items.insert(index, item);
+        first_free = index + 1;
+    }
+    let mut requests = Vec::new();
     for file in others {
         // A collection's folder may hold other YAML files too.
         if file.name().ends_with(".bru") || file.text.lines().any(|line| line.starts_with("info:")) {
             let entry = parsed(file)?;
-            items.extend(request_item(&entry, file, file.place(), &headers).map(|item| (true, position(&entry), item)));
+            match request_item(&entry, file, file.place(), &headers) {
+                Some(item) => requests.push((position(&entry), item)),
+                None if file.name().ends_with(".bru") => {
+                    return Err(file.error("has no request, such as a `get` block"));
+                }
+                None => {}
+            }
         }
     }
-    items.sort_by_key(|(is_request, position, _)| (*is_request, *position));
-    let mut items: Vec<Item> = items.into_iter().map(|(.., item)| item).collect();
+    requests.sort_by_key(|(position, _)| *position);
+    items.extend(requests.into_iter().map(|(_, item)| item));
     if let Some(file) = own_file {
         items.extend(bundled(&entry, file, &file.place(), &headers));
     }
     Ok((entry, items))
 }
 
-fn position(entry: &Value) -> u64 {
-    entry["info"]["seq"].text().parse().unwrap_or(u64::MAX)
+fn position(entry: &Value) -> usize {
+    entry["info"]["seq"].text().parse().unwrap_or(usize::MAX)
 }
 
 /// The items of a collection that is all in one file.

@@ -1,7 +1,7 @@
 //! A request, and what it has in common with a folder.
 
 use super::assertions;
-use crate::import::collection::{Part, description_of, row_of};
+use crate::import::collection::{Part, Variable, description_of, row_of};
 use crate::import::source::Loose;
 use crate::import::{auth, templates};
 use serde_json::Value;
@@ -27,16 +27,14 @@ pub(super) fn typed_value(entry: &Value) -> Value {
     serde_json::from_str(&value.text()).ok().filter(|_| is_typed).unwrap_or_else(|| value.clone())
 }
 
-/// The variables of a request or a folder count for more than the environment, so a script sets them.
 pub(super) fn set_variables(runtime: &Value, part: &mut Part) {
-    let line = |entry: &Value| {
+    for entry in runtime["variables"].items().iter().filter(|it| !it.is_off()) {
         let value = match typed_value(entry) {
             Value::String(text) => templates::plain(&text).into(),
             other => other,
         };
-        format!("bru.setRequestVar({}, {value});\n", Value::from(entry["name"].text().trim_start_matches('@')))
-    };
-    part.add_script(true, &runtime["variables"].items().iter().filter(|it| !it.is_off()).map(line).collect::<String>());
+        part.variables.push(Variable::new(entry["name"].text().trim_start_matches('@'), value));
+    }
 }
 
 /// Reads the description, the auth and the scripts. `runtime` is the member of `entry` that has the scripts.
@@ -52,7 +50,7 @@ pub(super) fn read_shared(entry: &Value, runtime: &Value, part: &mut Part) {
     };
     let setting = |action: &Value| {
         format!(
-            "bru.setVar({}, {});\n",
+            "try {{ bru.setVar({}, {}); }} catch (error) {{ console.warn(error.message); }}\n",
             Value::from(action["variable"]["name"].text().trim_start_matches('@')),
             action["selector"]["expression"].text()
         )
@@ -96,6 +94,9 @@ pub(super) fn read(entry: &Value, kind: &str, outer_headers: &[Pair], part: &mut
     }
     set_auth(&request["auth"], "none", part);
     let settings = &entry["settings"];
+    if settings["encodeUrl"].text() == "true" && part.plan.protocol.is_http() {
+        move_query_to_rows(part);
+    }
     if settings["followRedirects"].text() == "false" || settings["maxRedirects"].text() == "0" {
         part.add_option("follow_redirects", "false");
     } else if settings["maxRedirects"].text().parse::<usize>().is_ok_and(|count| count != 5) {
@@ -113,6 +114,24 @@ pub(super) fn read(entry: &Value, kind: &str, outer_headers: &[Pair], part: &mut
     set_variables(&entry["runtime"], part);
     read_shared(entry, &entry["runtime"], part);
     part.description += &parameters;
+}
+
+/// Rows are encoded whole. One without a value would not be sent, so then the query is encoded where it stands.
+fn move_query_to_rows(part: &mut Part) {
+    let url = part.plan.url.value.clone();
+    let Some((address, query)) = url.split_once('?') else { return };
+    let pairs: Vec<_> = query.split('&').filter(|it| !it.is_empty()).map(|it| it.split_once('=').ok_or(it)).collect();
+    if pairs.iter().all(|pair| pair.is_ok_and(|(name, value)| !name.is_empty() && !value.is_empty())) {
+        part.plan.query.splice(0..0, pairs.into_iter().flatten().map(|(name, value)| Pair::new(name, value)));
+        address.clone_into(&mut part.plan.url.value);
+        return;
+    }
+    let encoded = |text: &str| templates::encoded(text, |c| !c.is_ascii_alphanumeric() && !"-_.!~*'()".contains(c));
+    let parameters = pairs.into_iter().map(|pair| match pair {
+        Ok((name, value)) => format!("{}={}", encoded(name), encoded(value)),
+        Err(name) => encoded(name),
+    });
+    part.plan.url.value = format!("{address}?{}", Vec::from_iter(parameters).join("&"));
 }
 
 fn set_messages(messages: &Value, part: &mut Part) {

@@ -18,6 +18,8 @@ pub(super) struct Block<'a> {
     pub(super) scripts: Vec<(bool, Script<'a>)>,
     /// The lines that save a response, or name a saved one.
     pub(super) outputs: Vec<&'a str>,
+    /// JetBrains' `import` and `run` lines, each with its number.
+    pub(super) commands: Vec<(usize, &'a str)>,
     /// What could not be read.
     pub(super) faults: Vec<String>,
 }
@@ -91,6 +93,8 @@ impl<'a> Block<'a> {
             } else if self.add_aside(index, line) {
             } else if let Some(rest) = trimmed.strip_prefix('<').filter(|_| stage == Stage::Above) {
                 self.add_script(true, rest, lines);
+            } else if stage == Stage::Above && (line.starts_with("import ") || line.starts_with("run ")) {
+                self.commands.push((index + 1, trimmed));
             } else if stage == Stage::Below {
                 self.faults.push(format!("line {}, which follows the request", index + 1));
             } else {
@@ -123,14 +127,17 @@ impl<'a> Block<'a> {
     /// Comments and variables may follow a body. Inside one, a comment counts only where it cannot be meant as text.
     fn set_body(&mut self, mut lines: Vec<(usize, &'a str)>) {
         let is_text = |line: &str| !line.trim().is_empty() && comment_of(line).is_none() && variable_of(line).is_none();
-        for (index, line) in
-            lines.split_off(lines.iter().rposition(|(_, line)| is_text(line)).map_or(0, |last| last + 1))
-        {
-            self.add_aside(index, line);
-        }
         let head = self.head.join("\n").to_ascii_lowercase();
         let content_type = head.split_once("content-type:").and_then(|(_, rest)| rest.lines().next()).unwrap_or("json");
         let has_comments = content_type.contains("json") || content_type.contains("urlencoded");
+        let mut end = lines.iter().rposition(|(_, line)| is_text(line)).map_or(0, |last| last + 1);
+        // Plain text goes on to the next blank line.
+        if end > 0 && content_type.contains("text/") && !content_type.contains("xml") {
+            end += lines[end..].iter().take_while(|(_, line)| !line.trim().is_empty()).count();
+        }
+        for (index, line) in lines.split_off(end) {
+            self.add_aside(index, line);
+        }
         for (index, line) in lines.into_iter().skip_while(|(_, line)| line.trim().is_empty()) {
             if has_comments && comment_of(line).is_some() {
                 self.add_aside(index, line);

@@ -9,6 +9,7 @@ mod references;
 use super::collection::{Collection, Folder, Note, Part, Request, Variable};
 use super::responses::Wanted;
 use super::source::{Disk, ReadError, SourceFile};
+use super::templates;
 use crate::{curl, short};
 use blocks::{Block, Script};
 use references::References;
@@ -60,6 +61,10 @@ fn folder_of(
         for (line, name, value) in &block.variables {
             define(name, value, &format!("{}:{line}", file.place()), &mut references, collection);
         }
+        for (line, command) in &block.commands {
+            let message = format!("`{command}` is left out; each imported request runs once, in its own file");
+            collection.notes.push(Note::remark(format!("{}:{line}", file.place()), message));
+        }
         if block.head.is_empty() {
             let title = Some(block.title).filter(|title| !title.is_empty());
             comments.extend(title.into_iter().chain(block.comments.iter().copied()));
@@ -68,7 +73,8 @@ fn folder_of(
         let mut part = part_of(block, file, disk, &mut references);
         part.description = comments.drain(..).chain([part.description.as_str()]).collect::<Vec<_>>().join("\n");
         if part.plan.url.is_empty() {
-            unread.get_or_insert_with(|| file.error_at(block.line, format!("is no request: {}", part.gaps.join("; "))));
+            let cause = part.gaps.first().map_or("it has no URL", String::as_str);
+            unread.get_or_insert_with(|| file.error_at(block.line, format!("is no request: {cause}")));
         }
         let id = block.name().map(|name| references.id_of(name));
         folder.add_request(Request { part, id, source: file.path.clone(), description_file: None });
@@ -117,7 +123,8 @@ fn part_of(block: &Block<'_>, file: &SourceFile, disk: &dyn Disk, references: &m
     };
     let beside = |path: &str, part: &mut Part| {
         let text = disk.text_beside(path, &file.path);
-        part.gaps.extend(text.is_none().then(|| format!("the file `{path}`, which is not found beside the source")));
+        part.gaps
+            .extend(text.is_none().then(|| format!("the file `{path}`, which is hidden, or not beside the source")));
         text.unwrap_or_default()
     };
     let mut body = block.body.join("\n");
@@ -127,10 +134,14 @@ fn part_of(block: &Block<'_>, file: &SourceFile, disk: &dyn Disk, references: &m
     }
     read_request(block, &body, references, &mut part);
     for (is_before, script) in &block.scripts {
-        let source = match script {
+        let mut source = match script {
             Script::Inline(source) => source.clone(),
             Script::File(path) => beside(path, &mut part),
         };
+        if source.lines().any(|line| line.trim_start().starts_with("import ")) {
+            part.gaps.push("a script's `import`, which is commented out; write `require` instead".to_owned());
+            source = source.replace("import ", "// import ");
+        }
         part.add_script(*is_before, &source);
     }
     for (name, value) in &block.settings {
@@ -181,20 +192,13 @@ fn read_request(block: &Block<'_>, body: &str, references: &mut References<'_>, 
     let content_type = part.plan.header("content-type").map(|row| row.value.value.to_ascii_lowercase());
     match (&mut part.plan.body, content_type) {
         (Body::Text { text, .. }, Some(form)) if form.contains("urlencoded") => {
-            text.value = with_encoded_spaces(&text.value);
+            text.value = templates::encoded(&text.value, |c| c == ' ');
         }
         (Body::Text { .. } | Body::File(_), None) if part.plan.protocol.is_http() => {
             part.add_option(OMIT_HEADERS, "Content-Type");
         }
         _ => {}
     }
-}
-
-fn with_encoded_spaces(form: &str) -> String {
-    let is_in_reference = |at| template::references(form).any(|it| it.span.contains(at));
-    form.char_indices()
-        .map(|(at, c)| if c == ' ' && !is_in_reference(at) { "%20".to_owned() } else { c.to_string() })
-        .collect()
 }
 
 /// Takes a comment such as `# @no-redirect`.

@@ -1,10 +1,11 @@
 //! Insomnia's exports. Format 4 is a flat list of resources, and format 5 a tree with other names for some members.
 
+mod environments;
 mod tags;
 
-use super::auth;
-use super::collection::{Collection, Folder, Note, Part, Request, Variable, row_of};
-use super::source::{Loose, ReadError, SourceFile, flattened};
+use super::collection::{Collection, Folder, Note, Part, Request, row_of};
+use super::source::{Loose, ReadError, SourceFile};
+use super::{auth, templates};
 use serde_json::Value;
 use std::collections::HashMap;
 use tags::Translator;
@@ -27,7 +28,7 @@ pub(super) fn read(files: &[SourceFile]) -> Result<Vec<Collection>, ReadError> {
         if let Some(resources) = export["resources"].as_array() {
             collections.extend(workspaces(resources).iter().map(|workspace| collection(workspace, file)));
         } else if kind.starts_with("environment.insomnia.rest/5") {
-            add_environments(&export["environments"], &mut Translator::default(), &mut globals);
+            environments::add(&export["environments"], file, &mut Translator::default(), &mut globals);
         } else if kind.contains(".insomnia.rest/5") {
             collections.push(collection(&export, file));
         } else {
@@ -35,6 +36,9 @@ pub(super) fn read(files: &[SourceFile]) -> Result<Vec<Collection>, ReadError> {
         }
     }
     collections.retain(|collection| !collection.has_no_request());
+    if let Some(first) = collections.first_mut() {
+        first.notes.append(&mut globals.notes);
+    }
     for collection in &mut collections {
         collection.globals.splice(0..0, globals.variables.clone());
         if collection.environments.is_empty() {
@@ -93,10 +97,7 @@ fn workspaces(resources: &[Value]) -> Vec<Value> {
 fn collection(export: &Value, file: &SourceFile) -> Collection {
     let (mut collection, mut translator) = (Collection::default(), Translator::default());
     add_titles(&export["collection"], &mut translator.titles);
-    add_environments(&export["environments"], &mut translator, &mut collection);
-    collection
-        .notes
-        .extend(translator.gaps.drain(..).map(|gap| Note::remark(file.place(), format!("an environment holds {gap}"))));
+    environments::add(&export["environments"], file, &mut translator, &mut collection);
     for (member, what) in
         [(&export["testSuites"], "its test suites are"), (&export["cookieJar"]["cookies"], "its stored cookies are")]
     {
@@ -127,19 +128,6 @@ fn description(entry: &Value) -> String {
     entry.first_of(&["/meta/description", "/description"]).text()
 }
 
-fn add_environments(base: &Value, translator: &mut Translator, collection: &mut Collection) {
-    let mut variables = |environment: &Value| -> Vec<Variable> {
-        let is_secret = *environment.first_of(&["/meta/isPrivate", "/isPrivate"]) == true;
-        let variable = |(name, value): (String, Value)| Variable {
-            is_secret,
-            ..Variable::of_value(name, &value, |text| translator.text(text))
-        };
-        flattened(&environment["data"]).into_iter().map(variable).collect()
-    };
-    collection.variables.extend(variables(base));
-    collection.environments.extend(base["subEnvironments"].items().iter().map(|it| (it["name"].text(), variables(it))));
-}
-
 struct Reader<'a> {
     file: &'a SourceFile,
     translator: Translator,
@@ -157,10 +145,7 @@ impl Reader<'_> {
             let mut part =
                 Part { description: description(entry), ..Part::new(&entry["name"].text(), &folder.part.place) };
             let outer_names = self.translator.names.clone();
-            for (name, value) in flattened(&entry["environment"]) {
-                let variable = Variable::of_value(&name, &value, |text| self.translator.text(text));
-                self.translator.names.insert(name, self.collection.define_locally(variable, &part.place));
-            }
+            environments::enter(&entry["environment"], &part.place, &mut self.translator, self.collection);
             let mut own_headers = self.rows(&entry["headers"]);
             let kept = headers.iter().filter(|outer| !own_headers.iter().any(|own| own.is_named(&outer.key.value)));
             own_headers.splice(0..0, kept.cloned().collect::<Vec<_>>());
@@ -212,7 +197,8 @@ impl Reader<'_> {
             query: self.rows(&entry["parameters"]),
             ..Plan::new(entry["method"].as_str().unwrap_or("GET").to_uppercase(), url)
         };
-        for row in self.rows(&entry["pathParameters"]) {
+        for mut row in self.rows(&entry["pathParameters"]) {
+            row.value.value = templates::encoded(&row.value.value, |c| "/?#%".contains(c));
             part.set_path_parameter(row);
         }
         if id.starts_with("greq_") {
@@ -227,8 +213,14 @@ impl Reader<'_> {
         if *entry.first_of(&["/settings/followRedirects", "/settingFollowRedirects"]) == "off" {
             part.add_option("follow_redirects", "false");
         }
-        if *entry.first_of(&["/settings/cookies/send", "/settingSendCookies"]) == false {
-            part.add_option("cookie_jar", "false");
+        let is_off = |pointers| *entry.first_of(pointers) == false;
+        match (
+            is_off(&["/settings/cookies/send", "/settingSendCookies"]),
+            is_off(&["/settings/cookies/store", "/settingStoreCookies"]),
+        ) {
+            (false, false) => {}
+            (true, true) => part.add_option("cookie_jar", "false"),
+            _ => part.gaps.push("only sending or only storing cookies; `cookie_jar` does both or neither".to_owned()),
         }
     }
 

@@ -13,6 +13,8 @@ pub(super) struct Translator {
     pub(super) titles: HashMap<String, String>,
     /// What the variables of the folders around it are called in the project.
     pub(super) names: HashMap<String, String>,
+    /// How many folders have got copies of variables.
+    pub(super) folders: usize,
     pub(super) wanted: Wanted,
     /// What could not be carried over, since this was last emptied.
     pub(super) gaps: Vec<String>,
@@ -20,7 +22,7 @@ pub(super) struct Translator {
 
 impl Translator {
     pub(super) fn text(&mut self, text: &str) -> String {
-        let plain = translated(text, |written| {
+        let plain = translated(&without_comments(text), |written| {
             let name = written
                 .strip_prefix("_.")
                 .or_else(|| written.strip_prefix("_['")?.strip_suffix("']"))
@@ -77,6 +79,17 @@ impl Translator {
         };
         self.wanted.reference(id, title, &query)
     }
+}
+
+fn without_comments(mut text: &str) -> String {
+    let mut kept = String::new();
+    while let Some((before, (_, after))) =
+        text.split_once("{#").and_then(|(it, rest)| Some((it, rest.split_once("#}")?)))
+    {
+        kept += before;
+        text = after;
+    }
+    kept + text
 }
 
 /// The values between the commas. Insomnia writes one with special characters as `b64::...::46b`.

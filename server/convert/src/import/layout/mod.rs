@@ -33,6 +33,8 @@ pub struct Placement<'a> {
     pub root: &'a Path,
     /// The `.void` files at that root which an earlier import of the same source has made. New requests join them.
     pub earlier_files: &'a [String],
+    /// The variables that its environments have already.
+    pub taken_names: &'a [String],
     /// The file of iteration data, by its path from the root, and the names of its columns.
     pub data: Option<(&'a str, &'a [String])>,
 }
@@ -42,7 +44,7 @@ pub struct Placement<'a> {
 pub struct NewProject {
     /// The `.void` files with their texts. For one of the earlier files, the text is to be added.
     pub files: Vec<(String, String)>,
-    /// The uploads to copy, each with its real path.
+    /// The uploads and modules to copy, each with its real path.
     pub copies: Vec<(String, PathBuf)>,
     pub environments: EnvironmentFiles,
     /// The packages that scripts load, with their versions.
@@ -62,16 +64,22 @@ pub fn lay_out(mut collection: Collection, placement: &Placement<'_>, disk: &dyn
         uploads.settle(request);
         project.request_count += 1;
     }
-    project.copies = uploads.copies;
+    let mut keeper = SecretKeeper::new(placement.taken_names);
+    keeper.take_from_parts(&mut collection.root.parts_mut());
+    let source = collection.root.requests_mut().first().map(|request| request.source.clone()).unwrap_or_default();
     for part in collection.root.parts_mut() {
-        project.packages.extend(part.scripts().flat_map(libraries::packages));
-        let unknown: BTreeSet<&str> = part.scripts().flat_map(libraries::unknown).collect();
+        part.script_variables();
+        let modules = uploads.copy_modules(part.scripts(), &source);
+        let sources = || part.scripts().chain(modules.iter().map(String::as_str));
+        project.packages.extend(sources().flat_map(libraries::packages));
+        let unknown: BTreeSet<&str> = sources().flat_map(libraries::unknown).collect();
         let remark = |name| {
             format!("a script loads `{name}`, and fails unless you add that, and it runs without Node's own modules")
         };
         let remarks: Vec<String> = unknown.into_iter().map(remark).collect();
         part.remarks.extend(remarks);
     }
+    project.copies = uploads.copies;
     let (scripted, undefined) = names_without_value(&mut collection, placement);
     project.undefined = undefined;
     let root = &mut collection.root.part;
@@ -81,14 +89,21 @@ pub fn lay_out(mut collection: Collection, placement: &Placement<'_>, disk: &dyn
         root.add_option(SCRIPT_VARIABLES, scripted.join(", "));
     }
 
-    let sections = SectionWriter::new(placement.root, std::mem::take(&mut collection.notes));
+    let sections = SectionWriter::new(placement.root, keeper, std::mem::take(&mut collection.notes));
     let mut layout = Layout { project: &mut project, sections, earlier_files: placement.earlier_files };
-    layout.add_folder(std::mem::take(&mut collection.root), "", Inherited::default());
+    layout.add_folder(std::mem::take(&mut collection.root), "", Inherited::at_root(collection.dialect));
     let (mut keeper, notes): (SecretKeeper, _) = layout.sections.finish();
     collection.variables.append(&mut keeper.moved);
     keeper.follow(all_variables(&collection));
     (project.environments, project.notes) = (EnvironmentFiles::of(&mut collection, &keeper), notes);
     project
+}
+
+impl Collection {
+    /// The path of its description, as a project at `root` links to it.
+    pub fn description_from(&mut self, root: &Path) -> Option<String> {
+        Some(names::relative(root, self.root.requests_mut().first()?.description_file.as_ref()?))
+    }
 }
 
 fn all_variables(collection: &Collection) -> impl Iterator<Item = &Variable> {

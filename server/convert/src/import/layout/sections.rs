@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use voiden_ls_format::inherited::InheritedTable;
 use voiden_ls_format::{Document, Kind, compose, template};
+use voiden_ls_model::dialect::Dialect;
 use voiden_ls_model::options::NOT_IMPORTED;
 use voiden_ls_model::{Plan, write};
 use voiden_ls_project::INHERITED_FILE;
@@ -16,6 +17,8 @@ use voiden_ls_project::INHERITED_FILE;
 pub(super) struct Inherited {
     /// The options of the whole collection, which a request with options of its own has to link to.
     options: Option<InheritedTable>,
+    /// Whether a bearer token replaces a header only when the request is sent, and only if it has a value by then.
+    is_postman: bool,
     has_auth: bool,
     /// Whether that auth sets the header `Authorization`.
     authorizes: bool,
@@ -24,11 +27,19 @@ pub(super) struct Inherited {
 }
 
 impl Inherited {
+    pub(super) fn at_root(dialect: Option<Dialect>) -> Self {
+        Self { is_postman: dialect == Some(Dialect::Postman), ..Self::default() }
+    }
+
     fn take_in(&mut self, part: &mut Part) {
         let plan = &mut part.plan;
         if plan.auth.is_some() || plan.is_auth_off {
             plan.is_auth_off &= self.has_auth;
-            let authorizes = plan.auth.as_ref().is_some_and(|auth| auth.auth_type.name != "apiKey");
+            let authorizes = plan.auth.as_ref().is_some_and(|auth| match auth.auth_type.name {
+                "apiKey" => false,
+                "bearer" => !self.is_postman,
+                _ => true,
+            });
             (self.has_auth, self.authorizes, self.auth_gap) = (plan.auth.is_some(), authorizes, part.auth_gap.take());
         }
         for gap in part.gaps.drain(..) {
@@ -46,8 +57,8 @@ pub(super) struct SectionWriter<'a> {
 }
 
 impl<'a> SectionWriter<'a> {
-    pub(super) fn new(root: &'a Path, notes: Vec<Note>) -> Self {
-        Self { root, keeper: SecretKeeper::default(), notes }
+    pub(super) fn new(root: &'a Path, keeper: SecretKeeper, notes: Vec<Note>) -> Self {
+        Self { root, keeper, notes }
     }
 
     pub(super) fn finish(self) -> (SecretKeeper, Vec<Note>) {

@@ -1,7 +1,8 @@
-//! Finds the files that requests send, and gives each the path that it has in the project.
+//! Finds the files that requests send and that scripts load, and gives each the path that it has in the project.
 
 use super::names::relative;
 use crate::import::collection::Request;
+use crate::import::libraries;
 use crate::import::source::{Disk, Upload};
 use std::path::{Path, PathBuf};
 use voiden_ls_model::plan::Body;
@@ -46,6 +47,25 @@ impl<'a> Uploads<'a> {
             }
             Body::None | Body::Text { .. } | Body::Form(_) => {}
         }
+    }
+
+    /// Copies the collection's own modules that these scripts load, and gives the texts of the new ones.
+    pub(super) fn copy_modules<'s>(&mut self, scripts: impl Iterator<Item = &'s str>, source: &Path) -> Vec<String> {
+        let mut pending: Vec<String> = scripts.flat_map(|script| libraries::own_modules(script, "")).collect();
+        let mut texts = Vec::new();
+        while let Some(wanted) = pending.pop() {
+            let mut names = ["", ".js", ".json", "/index.js"].into_iter().map(|ending| format!("{wanted}{ending}"));
+            let found =
+                names.find_map(|name| Some((self.disk.find(&name, source).filter(|it| it.may_copy)?.path, name)));
+            let Some((path, name)) = found else { continue };
+            if path != self.root.join(&name) && self.copies.iter().all(|(known, _)| *known != name) {
+                let text = self.disk.text(&path).unwrap_or_default();
+                pending.extend(libraries::own_modules(&text, name.rsplit_once('/').map_or("", |(folder, _)| folder)));
+                texts.push(text);
+                self.copies.push((name, path));
+            }
+        }
+        texts
     }
 
     fn path_for(&mut self, written: &str, source: &Path, remarks: &mut Vec<String>) -> Option<String> {

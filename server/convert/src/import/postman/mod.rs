@@ -7,7 +7,9 @@ use super::collection::{Collection, Folder, Note, Part, Request, Variable, descr
 use super::source::{Loose, ReadError, SourceFile};
 use super::{auth, templates};
 use serde_json::{Map, Value};
+use voiden_ls_format::template;
 use voiden_ls_model::dialect::Dialect;
+use voiden_ls_model::options::SCRIPT_LOCATION;
 
 /// What Postman does by default, and we do not.
 const OPTIONS: [(&str, &str); 3] = [("cookie_jar", "true"), ("redirect_method", "get"), ("redirect_referer", "true")];
@@ -91,7 +93,8 @@ fn collection(export: &Value, file: &SourceFile) -> Result<Collection, ReadError
     for (name, value) in OPTIONS {
         part.add_option(name, value);
     }
-    let mut reader = Reader { file, examples: 0 };
+    let mut reader =
+        Reader { file, examples: 0, location: Vec::new(), needs_location: file.text.contains("execution.location") };
     collection.root = reader.folder(export, part, &Map::new())?;
     collection.variables = variables(&export["variable"], &file.place(), &mut collection.notes);
     if reader.examples > 0 {
@@ -108,11 +111,15 @@ struct Reader<'a> {
     file: &'a SourceFile,
     /// How many saved responses there are.
     examples: usize,
+    /// The names of the collection and the folders that are being read.
+    location: Vec<String>,
+    needs_location: bool,
 }
 
 impl Reader<'_> {
     /// `settings` is the `protocolProfileBehavior` of the folders above it.
     fn folder(&mut self, entry: &Value, mut part: Part, settings: &Map<String, Value>) -> Result<Folder, ReadError> {
+        self.location.push(part.name.clone());
         add_scripts(entry, &mut part);
         set_auth(&entry["auth"], &mut part);
         let (mut folder, settings) = (Folder { part, items: Vec::new() }, with_own_settings(entry, settings));
@@ -129,6 +136,9 @@ impl Reader<'_> {
                 request::read(&item["request"], &with_own_settings(item, &settings), &mut part);
                 add_scripts(item, &mut part);
                 set_auth(&item["request"]["auth"], &mut part);
+                if self.needs_location {
+                    part.add_option(SCRIPT_LOCATION, template::escaped(&Value::from(&self.location[..]).to_string()));
+                }
                 let id = item.first_of(&["/id", "/_postman_id"]).as_str().map(str::to_owned);
                 folder.add_request(Request { part, id, source: self.file.path.clone(), description_file: None });
             } else {
@@ -136,6 +146,7 @@ impl Reader<'_> {
                 return Err(ReadError { place: folder.part.place, cause });
             }
         }
+        self.location.pop();
         Ok(folder)
     }
 }

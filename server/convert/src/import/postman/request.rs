@@ -2,10 +2,9 @@
 
 use crate::import::collection::{Part, row_of};
 use crate::import::source::Loose;
-use crate::import::templates;
+use crate::import::templates::{self, encoded};
 use serde_json::{Map, Value};
-use voiden_ls_format::template;
-use voiden_ls_model::options::{OMIT_HEADERS, OMITTABLE_HEADERS};
+use voiden_ls_model::options::{OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME};
 use voiden_ls_model::plan::{Body, JSON_WITH_COMMENTS, Pair, Plan};
 
 /// Postman sends no body with these, unless it is told to.
@@ -61,11 +60,11 @@ fn set_url(url: &Value, part: &mut Part) {
             part.plan.query.push(pair);
             continue;
         }
-        let key = encoded(&entry["key"].text(), &['&', '#', '=']);
+        let key = encoded(&entry["key"].text(), |c| "&#=".contains(c));
         parameters.push(if entry["value"].is_null() {
             key
         } else {
-            format!("{key}={}", encoded(&entry["value"].text(), &['&', '#']))
+            format!("{key}={}", encoded(&entry["value"].text(), |c| "&#".contains(c)))
         });
         part.describe_row(&pair);
     }
@@ -92,19 +91,6 @@ fn set_url(url: &Value, part: &mut Part) {
     }
 }
 
-/// Encodes these characters, outside of references.
-fn encoded(text: &str, characters: &[char]) -> String {
-    let mut result = String::new();
-    for (at, character) in text.char_indices() {
-        if characters.contains(&character) && !template::references(text).any(|it| it.span.contains(at)) {
-            result += &format!("%{:02X}", u32::from(character));
-        } else {
-            result.push(character);
-        }
-    }
-    result
-}
-
 fn set_body(body: &Value, part: &mut Part) {
     let mode = body["mode"].text();
     let content = &body[&mode];
@@ -116,6 +102,9 @@ fn set_body(body: &Value, part: &mut Part) {
                 Some("xml") => "application/xml",
                 Some("html") => "text/html",
                 Some("javascript") => "application/javascript",
+                None if part.plan.header("content-type").is_some_and(|row| row.value.value.contains("json")) => {
+                    JSON_WITH_COMMENTS
+                }
                 _ => "text/plain",
             };
             part.set_text_body(&templates::plain(&content.text()), content_type);
@@ -134,8 +123,13 @@ fn set_body(body: &Value, part: &mut Part) {
             Some(path) => part.plan.body = Body::of_file(path),
             None => part.set_text_body(&templates::plain(&content["content"].text()), "text/plain"),
         },
-        "graphql" => part
-            .set_graphql(&templates::plain(&content["query"].text()), &templates::plain(&content["variables"].text())),
+        "graphql" => {
+            let [query, variables] = ["query", "variables"].map(|name| templates::plain(&content[name].text()));
+            part.set_graphql(&query, &variables);
+            if let Some(name) = content["operationName"].as_str().filter(|name| !name.is_empty()) {
+                part.add_option(OPERATION_NAME, name);
+            }
+        }
         other => part.gaps.push(format!("a body of the mode `{other}`")),
     }
 }

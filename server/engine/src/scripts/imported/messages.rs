@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use voiden_ls_format::{Kind, Span, Text, template};
 use voiden_ls_model::auth::Auth;
+use voiden_ls_model::dialect::Dialect;
 use voiden_ls_model::place::{Place, place_for};
 use voiden_ls_model::plan::{Body, Pair, Plan, Protocol};
 use voiden_ls_model::request::address::placeholders;
@@ -15,10 +16,13 @@ use voiden_ls_project::Section;
 /// A binary body beyond this size is given to a script only as text.
 const MAX_BINARY_BYTES: usize = 16 << 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct ShownRequest {
     method: String,
     url: String,
+    /// The values of the URL's `:name` steps. A script hands the URL back with them filled in.
+    #[serde(default)]
+    variable: Vec<Row>,
     header: Vec<Row>,
     body: Option<ShownBody>,
     auth: Option<ShownAuth>,
@@ -95,10 +99,15 @@ impl ShownRequest {
     pub(super) fn of_plan(plan: &Plan, interpolator: &mut Interpolator<'_>) -> Self {
         let mut fill = |text: &Text, place| interpolator.fill_for_script(text, place);
         let written = fill(&plan.url, Place::Plain);
-        let mut url = written.clone();
+        let (mut url, mut variable) = (written.clone(), Vec::new());
         for (span, name) in placeholders(&written).into_iter().rev() {
-            if let Some(row) = plan.path.iter().rfind(|row| row.key.value == name) {
-                url.replace_range(span.range(), &encoded_around_references(&fill(&row.value, Place::Plain)));
+            let Some(row) = plan.path.iter().rfind(|row| row.key.value == name) else { continue };
+            let value = encoded_around_references(&fill(&row.value, Place::Plain));
+            let step = written[span.start..].split(['/', '?', '#']).next().unwrap_or_default();
+            if plan.dialect == Some(Dialect::Postman) && step.strip_prefix(':') == Some(name) {
+                variable.insert(0, Row::new(name, value));
+            } else {
+                url.replace_range(span.range(), &value);
             }
         }
         for Row { key, value, .. } in Row::all_of(&plan.query, &mut fill) {
@@ -109,6 +118,7 @@ impl ShownRequest {
         Self {
             method: plan.method.value.clone(),
             url,
+            variable,
             header,
             body: body_of(plan, &mut fill),
             auth: auth_of(plan, &mut fill),
@@ -129,6 +139,7 @@ impl ShownRequest {
         Self {
             method: request.method.to_string(),
             url: request.url.to_string(),
+            variable: Row::all_of(&plan.path, &mut fill),
             header,
             body,
             auth: auth_of(plan, &mut fill),
@@ -137,9 +148,8 @@ impl ShownRequest {
 
     /// A request of the script's own, in which nothing is filled in.
     pub(super) fn into_plan(self, span: Span) -> Result<Plan, String> {
-        let nothing = Self { method: String::new(), url: String::new(), header: Vec::new(), body: None, auth: None };
         let mut plan = Plan::default();
-        self.apply_to(&mut plan, &nothing, span, &template::escaped)?;
+        self.apply_to(&mut plan, &Self::default(), span, &template::escaped)?;
         Ok(plan)
     }
 
@@ -176,9 +186,21 @@ impl ShownRequest {
                 None => None,
             };
         }
+        let is_pruned = plan.dialect == Some(Dialect::Postman) && ["GET", "HEAD"].contains(&self.method.as_str());
+        if is_pruned && self.method != before.method {
+            plan.options.push(Pair::new("send_body", "false"));
+            plan.headers.retain(|row| !row.is_named("content-type") || row.value.value != "text/plain");
+        }
         if self.body == before.body {
             return Ok(());
         }
+        // The row may only be there for the body that has been replaced.
+        plan.headers.retain(|row| match &self.body {
+            _ if !row.is_named("content-type") => true,
+            Some(ShownBody::Urlencoded { .. }) => row.value.value.contains("urlencoded"),
+            Some(ShownBody::Raw { content_type: Some(_), .. }) => row.value.value != "text/plain",
+            _ => true,
+        });
         let own_type = if let Body::Text { content_type, .. } = &plan.body { content_type } else { "text/plain" };
         let text_body =
             |value: &str, content_type: &str| Body::Text { text: text(value), content_type: content_type.to_owned() };

@@ -18,7 +18,7 @@ use voiden_ls_model::exchange::Exchange;
 use voiden_ls_model::plan::ScriptBlock;
 use voiden_ls_model::scoped::{self, Scope};
 use voiden_ls_model::signal::Signal;
-use voiden_ls_model::{Check, Next, Skip};
+use voiden_ls_model::{Check, Next, Skip, options};
 use voiden_ls_project::Origin;
 use voiden_ls_script::{DEFAULT_TIME_LIMIT, Logs, Progress, Sandbox, ScriptError};
 
@@ -160,7 +160,8 @@ fn input(run: &mut SectionRun<'_>, dialect: Dialect, blocks: &[ScriptBlock], exc
     let (project, environment) = (&context.sources.project, context.environment.key());
     let path = project.name_of(&context.sources.path().with_extension(""));
     let root_name = project.root.file_name().unwrap_or_default().to_string_lossy();
-    let location: Vec<&str> = [&*root_name].into_iter().chain(path.split('/')).collect();
+    let by_path = || [&*root_name].into_iter().chain(path.split('/')).map(str::to_owned).collect();
+    let location = options::script_location(&run.plan.options).unwrap_or_else(by_path);
     json!({
         "dialect": dialect.name(),
         "name": run.section.title(),

@@ -21,6 +21,13 @@ function valueOf(reference) {
   return isObject(value) ? JSON.stringify(value) : value;
 }
 
+/** An import puts `.env` among the globals, with a prefix where another variable has the name. */
+function processVariable(name) {
+  const { scopes } = phase;
+  const all = new AllVariables("environment");
+  return scopes.get("system", name) ?? all.get(`ENV_${name}`) ?? scopes.get("globals", name) ?? all.get(name);
+}
+
 function variableCalls() {
   const calls = {};
   for (const [word, name] of Object.entries(SCOPES)) {
@@ -55,11 +62,16 @@ function send({ url, method, headers, data, params, auth }, callback) {
   return result.then((response) => callback(null, response), (error) => callback(error, null));
 }
 
+export const axios = (given, more) => send(typeof given === "string" ? { ...more, url: given } : given);
+axios.request = axios;
+for (const method of ["get", "delete", "head"]) axios[method] = (url, more) => send({ ...more, url, method });
+for (const method of ["post", "put", "patch"]) axios[method] = (url, data, more) => send({ ...more, url, method, data });
+
 const bru = {
   ...variableCalls(),
   getEnvName: () => phase.input.environment,
   getCollectionName: () => phase.input.location[0],
-  getProcessEnv: (name) => new AllVariables("environment").get(name),
+  getProcessEnv: processVariable,
   interpolate: (template) => fillIn(template, valueOf),
   /** For imported assertions, which take a variable's text for a number or a keyword where they can. */
   valueOfText(text) {

@@ -72,12 +72,13 @@ export function addMethod(names, count, action) {
   }
 }
 
-/** A word that is called, as in `.include(1)`, or goes on, as in `.include.members([1])`. */
-export function addChainable(names, flag, action) {
+/** A word that is called, as in `.include(1)`, or goes on, as in `.include.members([1])`. Either way, `prepare` runs first. */
+export function addChainable(names, flag, action, prepare) {
   for (const name of names.split(" ")) {
     Object.defineProperty(chain, name, {
       get() {
         this[STATE][flag] = true;
+        prepare?.(this[STATE]);
         const word = (...values) => apply(this, 1, action, values);
         delete word.length;
         return Object.setPrototypeOf(word, this);

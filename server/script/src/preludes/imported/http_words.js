@@ -1,8 +1,9 @@
 // The words that Postman and Bruno add to `expect`, as in `pm.response.to.have.status(200)`.
 
-import { addMethod, addProperty } from "./expect.js";
+import { addChainable, addMethod, addProperty } from "./expect.js";
 import { Request, Response } from "./messages.js";
 import { phase } from "./phase.js";
+import { errorsOf } from "./schema.js";
 import { atPath, isDeepEqual, isObject, parsedOrText, show } from "./values.js";
 
 const CLASSES = { info: [1], success: [2], redirection: [3], clientError: [4], serverError: [5], error: [4, 5] };
@@ -45,7 +46,9 @@ addMethod("statusCode", 1, statusCode);
 addMethod("statusReason", 1, statusReason);
 addMethod("statusCodeClass", 1, statusClass);
 addMethod("status", 1, function (expected) {
-  (typeof expected === "string" ? statusReason : statusCode).call(this, expected);
+  if (typeof expected !== "string") return statusCode.call(this, expected);
+  const { status } = responseOf(this);
+  return this.check(status === expected, () => `have status reason ${show(expected)} but got ${show(status)}`, theResponse);
 });
 for (const [name, classes] of Object.entries(CLASSES)) {
   addProperty(name, function () {
@@ -73,11 +76,11 @@ for (const [name, kinds] of Object.entries(KINDS)) {
 addMethod("header", 2, function (name, ...expected) {
   const { subject } = this;
   this.require(subject instanceof Request || subject instanceof Response, "be a request or a response");
-  if (expected.length === 0 || (!subject.headers.has(name) && !this.not)) {
+  if (expected.length === 0 || !subject.headers.has(name) || this.not) {
     this.check(subject.headers.has(name), () => `have header with key ${show(name)}`, () => "it");
   } else {
     const claim = () => `be ${show(expected[0])} but got ${show(subject.headers.get(name))}`;
-    this.check(subject.headers.has(name, expected[0]), claim, () => `the header ${show(name)}`);
+    this.check(subject.headers.get(name) === expected[0], claim, () => `the header ${show(name)}`);
   }
 });
 
@@ -106,9 +109,16 @@ function jsonOf({ subject }) {
 }
 
 function isJson() {
+  if (phase.input.dialect === "postman") responseOf(this);
   this.check(jsonOf(this).exists, () => "be valid JSON", () => "response body");
 }
 addProperty("json", isJson);
+
+function hasAllOf(value, part) {
+  if (!isObject(value) || !isObject(part)) return Object.is(value, part);
+  if (Array.isArray(part)) return Array.isArray(value) && part.every((item) => value.some((other) => hasAllOf(other, item)));
+  return Object.entries(part).every(([key, member]) => key in value && hasAllOf(value[key], member));
+}
 
 addMethod("jsonBody", 2, function (...values) {
   if (values.length === 0) return isJson.call(this);
@@ -117,20 +127,22 @@ addMethod("jsonBody", 2, function (...values) {
   const { exists, value } = atPath(body, path);
   const subject = () => (path ? `${show(path)} of the response body` : "the response body");
   if (expected.length === 0) return this.check(exists, () => "exist", subject);
-  return this.check(exists && isDeepEqual(value, expected[0]), () => `be ${show(expected[0])} but got ${show(value)}`, subject);
+  const holds = path ? isDeepEqual(value, expected[0]) : hasAllOf(value, expected[0]);
+  return this.check(exists && holds, () => `be ${show(expected[0])} but got ${show(value)}`, subject);
 });
 
-addMethod("jsonSchema", 2, function (schema) {
+addMethod("jsonSchema", 2, function (schema, options) {
+  this.require(isObject(schema), "be given a schema");
   const value = this.subject instanceof Response ? this.subject.json() : this.subject;
-  const errors = phase.ask({ validate: { schema, value: value ?? null } });
+  const errors = errorsOf(value, schema, options);
   const claim = () => `satisfy schema${this.not ? "" : ` but found following errors: \n${errors.join(", ")}`}`;
   this.check(errors.length === 0, claim, () => "data");
 });
 
 for (const name of ["responseTime", "responseSize"]) {
-  addMethod(name, 1, function (...expected) {
-    const actual = responseOf(this)[name];
+  function equals(...expected) {
+    const actual = this.subject;
     if (expected.length > 0) this.check(actual === expected[0], () => `have a ${name} of ${expected[0]} but got ${actual}`, theResponse);
-    this.subject = actual;
-  });
+  }
+  addChainable(name, name, equals, (state) => (state.subject = responseOf(state)[name]));
 }

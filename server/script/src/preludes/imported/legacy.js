@@ -34,6 +34,8 @@ const RESPONSE_GLOBALS = {
   responseCookies: () => phase.ask({ cookies: null }),
 };
 
+const DECLARATION = new RegExp(`\\bvar\\s+(${["tests", ...Object.keys({ ...GLOBALS, ...RESPONSE_GLOBALS })].join("|")})\\b`, "g");
+
 /** The calls for one scope. They keep the global of that scope in step, and store most values as text. */
 function callsFor(scope, word) {
   return {
@@ -67,7 +69,8 @@ function has(part) {
   return part instanceof RegExp ? this.search(part) >= 0 : this.includes(part);
 }
 
-export function installLegacy() {
+/** Gives the code that has to go ahead of the script. In Postman, a `var` of one of these names keeps its value. */
+export function installLegacy(source) {
   Object.assign(globalThis, { postman, tests: {} });
   Object.defineProperty(String.prototype, "has", { value: has, writable: true, configurable: true });
   for (const [name, make] of Object.entries(GLOBALS)) defineLazily(globalThis, name, make);
@@ -75,6 +78,10 @@ export function installLegacy() {
     if (phase.input.response === null) delete globalThis[name];
     else defineLazily(globalThis, name, make);
   }
+  const names = Array.from(source.matchAll(DECLARATION), ([, name]) => name);
+  // A `let` of the same name, were it in another block, would clash with the declaration.
+  const kept = names.filter((name) => !new RegExp(`\\b(let|const)\\s+${name}\\b`).test(source));
+  return kept.map((name) => `var ${name} = globalThis.${name};`).join("");
 }
 
 export function reportLegacyTests() {

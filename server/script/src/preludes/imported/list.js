@@ -1,5 +1,6 @@
 // The list that Postman has for headers, parameters, cookies and the fields of a form.
 
+import { phase } from "./phase.js";
 import { isObject } from "./values.js";
 
 export class PropertyList {
@@ -18,8 +19,10 @@ export class PropertyList {
 
   /** `given` may also be `Name: value` or `name=value`. */
   #memberOf(given, value) {
-    if (isObject(given)) return Object.assign(new Member(), given, { key: given.key ?? given.name });
-    if (value !== undefined) return this.#memberOf({ key: given, value });
+    if (isObject(given)) return Object.assign(this.#ignoresCase ? new Header() : new Member(), given, { key: given.key ?? given.name });
+    // Postman takes a header's value first.
+    const isSwapped = this.#ignoresCase && phase.input.dialect === "postman";
+    if (value !== undefined) return this.#memberOf(isSwapped ? { key: value, value: given } : { key: given, value });
     const [key, ...rest] = String(given).split(this.#ignoresCase ? ":" : "=");
     return this.#memberOf({ key: key.trim(), value: rest.length > 0 ? rest.join(this.#ignoresCase ? ":" : "=").trim() : null });
   }
@@ -154,12 +157,22 @@ export class PropertyList {
   }
 }
 
-class Member {
+export class Member {
+  constructor(given) {
+    if (given !== undefined) this.update(given);
+  }
+
   update(given) {
     Object.assign(this, isObject(given) ? given : { value: given });
   }
 
   valueOf() {
     return this.value;
+  }
+}
+
+export class Header extends Member {
+  toString() {
+    return `${this.key}: ${this.value}`;
   }
 }

@@ -4,7 +4,7 @@ import { installBruno } from "./bruno.js";
 import { installJetBrains } from "./jetbrains.js";
 import { installLegacy, reportLegacyTests } from "./legacy.js";
 import { installModules } from "./modules.js";
-import { installPlatform } from "./platform.js";
+import { installLastMatch, installPlatform } from "./platform.js";
 import { installInsomnia, installPostman } from "./pm.js";
 import { beginPhase, phase } from "./phase.js";
 
@@ -19,12 +19,13 @@ export function begin(input, body, call) {
   INSTALLERS[phase.input.dialect]();
 }
 
-/** Starts one of the phase's scripts. `compile` gives it as a function, or throws its syntax error. */
-export function run(index, fileName, compile) {
+/** Starts one of the phase's scripts. `compile` gives a source as a function, or throws its syntax error. */
+export function run(index, fileName, source, compile) {
   phase.beginScript(index, fileName);
-  if (phase.input.dialect === "postman") installLegacy();
+  const prefix = phase.input.dialect === "postman" ? installLegacy(source) : "";
+  if (/RegExp\.\$\d/.test(source)) installLastMatch();
   try {
-    compile()().catch(fail);
+    compile(prefix + source)().catch(fail);
   } catch (error) {
     fail(error);
   }

@@ -9,6 +9,8 @@ import { isObject } from "./values.js";
 
 const TEXT_TYPES = { json: "application/json", xml: "application/xml", html: "text/html", javascript: "application/javascript" };
 
+const MODES = ["raw", "urlencoded", "formdata", "graphql", "file"];
+
 /** A row as the host takes it. */
 function plainRow({ key, value, src }) {
   return { key: String(key ?? ""), value: String(value ?? ""), src };
@@ -36,9 +38,13 @@ class Body {
     return ["raw", "urlencoded"].includes(this.mode) ? String(this[this.mode] ?? "") : "";
   }
 
+  toJSON() {
+    return { ...this };
+  }
+
   /** As the host takes it. */
   plain() {
-    const mode = this.mode ?? (this.raw === undefined ? undefined : "raw");
+    const mode = MODES.includes(this.mode) ? this.mode : "raw";
     if (this.disabled || !this[mode]) return null;
     switch (mode) {
       case "raw":
@@ -155,11 +161,16 @@ export function ownRequest() {
     if (auth) Object.defineProperties(auth, { parameters: { value: () => auth[auth.type] }, use: { value: unsupported("request.auth.use") } });
     const request = new Request({ ...given, auth });
     Object.assign(request, { id: phase.input.id, name: phase.input.name });
+    request.url.variables.populate(given.variable);
     const lists = { header: request.headers, query: request.url.query, field: request.body.urlencoded ?? request.body.formdata };
     for (const [list, key, value] of phase.input.disabledRows) lists[list]?.add({ key, value, disabled: true });
     const before = request.plain();
     phase.request = request;
-    phase.editedRequest = () => ({ before, after: request.plain() });
+    phase.editedRequest = () => {
+      const stray = request.url.variables.find(({ key }) => !request.url.path?.includes(`:${key}`));
+      if (stray) throw new Error(`the script sets the path variable \`${stray.key}\`; write \`:${stray.key}\` in the URL, with a row`);
+      return { before, after: request.plain() };
+    };
   }
   return phase.request;
 }

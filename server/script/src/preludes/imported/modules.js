@@ -1,10 +1,11 @@
 // `require`, and the libraries that Postman offers as globals. Those that are not built in come from `node_modules`.
 
 import { assert } from "./assert.js";
+import { axios } from "./bruno.js";
 import { atob, btoa, Buffer } from "./buffer.js";
 import { nodeCrypto, randomUUID } from "./crypto.js";
 import { AssertionError, expect } from "./expect.js";
-import { PropertyList } from "./list.js";
+import { Header, Member, PropertyList } from "./list.js";
 import { Request, Response } from "./messages.js";
 import { defineLazily, phase } from "./phase.js";
 import { Url } from "./url.js";
@@ -33,18 +34,22 @@ const BUILT_IN = new Map(
   Object.entries({
     assert,
     atob,
+    axios,
     btoa,
     buffer: { Buffer },
     chai: { expect, assert, AssertionError },
     crypto: nodeCrypto,
     events: Object.assign(EventEmitter, { EventEmitter }),
-    "postman-collection": { PropertyList, Request, Response, Url },
+    nanoid: { nanoid: (length = 21) => nodeCrypto.randomBytes(length).toString("base64url").slice(0, length) },
+    "postman-collection": { Header, PropertyList, QueryParam: Member, Request, Response, Url, Variable: Member },
     querystring,
     timers: { setImmediate: (...values) => setImmediate(...values), setTimeout: (...values) => setTimeout(...values) },
     url,
     uuid: Object.assign(() => randomUUID(), { v4: randomUUID }),
   }),
 );
+
+const NODE_ONLY = ["child_process", "fs", "http", "https", "net", "os", "path", "stream", "util", "zlib"];
 
 /** Postman's global `_` is lodash 3. These are its names that lodash 4 has changed. */
 const LODASH_3 = {
@@ -68,10 +73,11 @@ const LODASH_3 = {
   sortByAll: "sortBy",
   sortByOrder: "orderBy",
   sum: "sumBy",
-  uniq: "uniqBy",
-  unique: "uniqBy",
   where: "filter",
 };
+
+/** Those of them that give a plain value at the end of `_(value)`. */
+const ENDS_CHAIN = ["all", "any", "contains", "detect", "findWhere", "include", "max", "min", "padLeft", "padRight", "sum"];
 
 const modulesByPath = new Map();
 const pathsByName = new Map();
@@ -81,6 +87,7 @@ let isLoading = false;
 function load(name, from) {
   const builtIn = BUILT_IN.get(name.replace(/^node:/, ""));
   if (builtIn) return builtIn;
+  if (NODE_ONLY.includes(name.replace(/^node:/, ""))) throw new Error(`\`${name}\` is a part of Node that scripts do not have here`);
   const key = `${from}\0${name}`;
   if (pathsByName.has(key)) return modulesByPath.get(pathsByName.get(key)).exports;
   const { path, text } = phase.ask({ module: { name, from } });
@@ -99,21 +106,43 @@ function load(name, from) {
   return modulesByPath.get(path).exports;
 }
 
-function require(name) {
+function whileLoading(work) {
+  const before = isLoading;
   try {
     isLoading = true;
-    return load(String(name), null);
+    return work();
+  } finally {
+    isLoading = before;
+  }
+}
+
+function require(name) {
+  try {
+    return whileLoading(() => load(String(name), null));
   } catch (error) {
     return phase.refuse(`\`${name}\` cannot be loaded: ${error?.message}`);
-  } finally {
-    isLoading = false;
   }
 }
 
 function lodash3() {
   const lodash = require("lodash");
   const renamed = Object.entries(LODASH_3).map(([old, name]) => [old, lodash[name]]);
-  return Object.assign((value) => lodash(value), lodash, Object.fromEntries(renamed));
+  const { pick, pickBy, omit, omitBy, flatten, flattenDeep, sample, sampleSize, uniqBy, fromPairs, zipObject } = lodash;
+  const uniq = (items, ...rest) => uniqBy(items, rest.find((argument) => typeof argument !== "boolean"));
+  const changed = {
+    pick: (object, ...which) => (typeof which[0] === "function" ? pickBy : pick)(object, ...which),
+    omit: (object, ...which) => (typeof which[0] === "function" ? omitBy : omit)(object, ...which),
+    flatten: (items, isDeep) => (isDeep === true ? flattenDeep : flatten)(items),
+    sample: (items, count) => (count === undefined ? sample(items) : sampleSize(items, count)),
+    zipObject: (keys, values) => (values === undefined ? fromPairs(keys) : zipObject(keys, values)),
+    trunc: (text, options) => lodash.truncate(text, typeof options === "number" ? { length: options } : options),
+    uniq,
+    unique: uniq,
+  };
+  const older = lodash.runInContext();
+  older.mixin({ ...Object.fromEntries(renamed.filter(([old]) => !ENDS_CHAIN.includes(old))), ...changed });
+  older.mixin(Object.fromEntries(renamed.filter(([old]) => ENDS_CHAIN.includes(old))), { chain: false });
+  return older;
 }
 
 function xml2Json(text) {
@@ -126,9 +155,10 @@ export function installModules() {
   Object.assign(globalThis, { require, xml2Json });
   // Lodash looks at this global while it loads.
   const set = (value) => Object.defineProperty(globalThis, "_", { value, writable: true });
-  const get = () => (isLoading ? undefined : set(lodash3())._);
+  const get = () => (isLoading ? undefined : set(whileLoading(lodash3))._);
   Object.defineProperty(globalThis, "_", { get, set, configurable: true });
-  for (const [name, library] of Object.entries({ CryptoJS: "crypto-js", tv4: "tv4", cheerio: "cheerio" })) {
+  defineLazily(globalThis, "cheerio", () => Object.assign((html) => require("cheerio").load("")(html), require("cheerio")));
+  for (const [name, library] of Object.entries({ CryptoJS: "crypto-js", tv4: "tv4" })) {
     defineLazily(globalThis, name, () => require(library));
   }
 }

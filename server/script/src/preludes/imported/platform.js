@@ -8,6 +8,21 @@ import { URL, URLSearchParams } from "./web_url.js";
 
 const LOG_LEVELS = { log: "log", info: "info", debug: "debug", warn: "warn", error: "error", dir: "log", table: "log", trace: "debug" };
 
+/** `RegExp.$1` and its kin. They slow every search down, so only a script that names one brings them in. */
+export function installLastMatch() {
+  if ("$1" in RegExp) return;
+  const { exec } = RegExp.prototype;
+  const note = (match) => {
+    for (let group = 1; group <= 9; group++) RegExp[`$${group}`] = match[group] ?? "";
+  };
+  note([]);
+  RegExp.prototype.exec = function (text) {
+    const match = exec.call(this, text);
+    if (match) note(match);
+    return match;
+  };
+}
+
 export function installPlatform() {
   const clear = (id) => phase.removeTimer(id);
   const console = { clear() {}, group() {}, groupEnd() {}, time() {}, timeEnd() {} };

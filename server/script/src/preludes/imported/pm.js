@@ -145,7 +145,7 @@ function makePm() {
   pm.test.index = () => phase.report.tests.length;
   defineLazily(pm, "request", ownRequest);
   defineLazily(pm, "response", ownResponse);
-  defineLazily(pm, "cookies", () => Object.assign(new PropertyList(phase.ask({ cookies: null })), { jar: cookieJar }));
+  defineLazily(pm, "cookies", () => Object.assign(new PropertyList(phase.ask({ cookies: null }), true), { jar: cookieJar }));
   return pm;
 }
 
@@ -153,11 +153,21 @@ export function installPostman() {
   globalThis.pm = makePm();
 }
 
+/** An import stores each member of an object under its dotted path, and this puts the object together again. */
+class NestedVariables extends AllVariables {
+  get(name) {
+    const members = Object.entries(this.toObject()).filter(([path]) => path.startsWith(`${name}.`));
+    if (this.has(name) || members.length === 0) return super.get(name);
+    const steps = members.map(([path]) => path.slice(name.length + 1).split(".")[0]);
+    return Object.fromEntries(steps.map((step) => [step, this.get(`${name}.${step}`)]));
+  }
+}
+
 export function installInsomnia() {
   const insomnia = makePm();
   insomnia.baseEnvironment = insomnia.collectionVariables;
   insomnia.parentFolders = { get: unsupported("insomnia.parentFolders") };
   // Insomnia's own `get` falls back to the base environment.
-  insomnia.environment = new AllVariables("environment");
+  insomnia.environment = new NestedVariables("environment");
   Object.assign(globalThis, { insomnia, pm: insomnia, $: insomnia });
 }

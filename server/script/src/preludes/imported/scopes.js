@@ -1,6 +1,8 @@
 // The variables of a phase, by scope. The names and their order are those of `Scope` in the model.
 
 const STRONGEST_FIRST = ["runtime", "request", "local", "data", "environment", "collection", "globals", "system"];
+/** Starts the names that an import has added to the collection. */
+const MOVED_SECRET = "SECRET_";
 /** How often a text is searched again for references that values have brought in. */
 const MAX_ROUNDS = 20;
 
@@ -28,8 +30,8 @@ export class Scopes {
 
   set(scope, name, value) {
     this.#values.get(scope).set(String(name), value);
-    // A later change to the object must not count, and what JSON cannot hold is null.
-    this.changes.push([scope, String(name), JSON.parse(JSON.stringify(value) ?? "null")]);
+    // What JSON cannot hold is null. An object is read when the scripts have ended, so a later change to it counts.
+    this.changes.push([scope, String(name), JSON.stringify(value) === undefined ? null : value]);
   }
 
   unset(scope, name) {
@@ -37,11 +39,11 @@ export class Scopes {
   }
 
   clear(scope) {
-    for (const name of [...this.#values.get(scope).keys()]) this.unset(scope, name);
+    for (const name of Object.keys(this.toObject(scope))) this.unset(scope, name);
   }
 
   toObject(scope) {
-    return Object.fromEntries(this.#values.get(scope));
+    return Object.fromEntries([...this.#values.get(scope)].filter(([name]) => scope !== "collection" || !name.startsWith(MOVED_SECRET)));
   }
 
   /** All but the operating system's, each with its strongest value. */

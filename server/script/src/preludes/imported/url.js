@@ -4,6 +4,11 @@ import { PropertyList } from "./list.js";
 
 const PARTS = /^(?:([^/?#]*):\/\/)?(?:([^/?#]*)@)?([^/?#]*?)(?::(\d+|\{\{[^{}]*\}\}))?(\/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?$/s;
 
+/** Encodes the signs that would end a part of the query, outside of references. */
+function encoded(text, signs) {
+  return String(text).replace(/\{\{[^{}]*\}\}|[&#=]/g, (found) => (signs.includes(found) ? encodeURIComponent(found) : found));
+}
+
 export class Url {
   #query;
 
@@ -21,6 +26,7 @@ export class Url {
   }
 
   update(given) {
+    this.variables.repopulate(given instanceof Url ? [] : given?.variable);
     if (typeof given === "object" && given !== null && !(given instanceof Url) && given.host) {
       const { protocol, host, port, path, query, hash } = given;
       const steps = typeof path === "string" ? path.replace(/^\//, "").split("/") : path;
@@ -56,7 +62,8 @@ export class Url {
   }
 
   #search() {
-    return this.query.enabled().length > 0 ? `?${this.query}` : "";
+    const written = ({ key, value }) => encoded(key, "&#=") + (value === null || value === undefined ? "" : `=${encoded(value, "&#")}`);
+    return this.query.enabled().length > 0 ? `?${this.query.enabled().map(written).join("&")}` : "";
   }
 
   getPathWithQuery(isUnresolved) {
