@@ -26,8 +26,22 @@ fn main() {
     compare("1,000 GETs in a row", server, &Work::gets(server, 1000), Some((10, Work::gets(server, 10_000))));
     compare("200 chained", server, &Work::chain(server, 200), Some((10, Work::chain(server, 2000))));
     compare("A filter over 10 MB", server, &Work::filter(server), None);
+    compare("100 MB, one assertion", server, &Work::last_item(server), None);
+    compare_jobs();
     // Ten times would pass the limit on a response.
     compare("100 MB, not inspected", server, &Work::download(server, 100), Some((5, Work::download(server, 500))));
+}
+
+/// 200 files of one request each, 8 at once, over TLS and HTTP/2.
+fn compare_jobs() {
+    let authority = tls::Certificate::authority("Benchmarks");
+    let api = tls::server(&authority.issue("localhost"), None, |_| Reply::json(r#"{"id":1}"#));
+    let work = Work::files(&format!("https://localhost:{}", api.address.port()), &authority, 200);
+    let mut commands = work.with_jobs("8");
+    let rounds = [(); ROUNDS].map(|()| commands.each_mut().map(time_of));
+    assert!(api.received().iter().all(|request| request.header(":version") == Some("HTTP/2.0")));
+    let [ours, hurl] = [0, 1].map(|program| median(rounds.map(|round| round[program])));
+    println!("\n200 files, 8 at once\n  voiden-ls {ours:.2?}, hurl {hurl:.2?}: {:.2} × Hurl", ours.div_duration_f64(hurl));
 }
 
 fn compare(name: &str, server: SocketAddr, work: &Work, larger: Option<(usize, Work)>) {

@@ -6,16 +6,19 @@ use std::sync::LazyLock;
 
 const PIECE: usize = 256 << 10;
 
-static ITEMS: LazyLock<String> = LazyLock::new(|| {
+static ITEMS: [LazyLock<String>; 2] = [LazyLock::new(|| items(100_000)), LazyLock::new(|| items(1_000_000))];
+
+fn items(count: usize) -> String {
     let item = |id| {
         format!(
             r#"{{"id":{id},"name":"item {id}","state":"open","price":12.5,"tags":["tea","green"],"note":"in stock"}}"#
         )
     };
-    format!(r#"{{"items":[{}]}}"#, Vec::from_iter((0..100_000).map(item)).join(","))
-});
+    format!(r#"{{"items":[{}]}}"#, Vec::from_iter((0..count).map(item)).join(","))
+}
 
-/// `/after/N` answers with the id N + 1, `/bytes/N` with N bytes of text, and `/items/0` with a list of 10 MB.
+/// `/after/N` answers with the id N + 1, `/bytes/N` with N bytes of text, `/items/0` with a list of 10 MB, and
+/// `/items/1` with one of 100 MB.
 pub(crate) fn start() -> io::Result<SocketAddr> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let address = listener.local_addr();
@@ -38,8 +41,8 @@ fn serve(mut stream: &TcpStream) -> io::Result<()> {
             let piece = vec![b'x'; PIECE];
             (0..number).step_by(PIECE).try_for_each(|sent| stream.write_all(&piece[..PIECE.min(number - sent)]))?;
         } else if route == "/items" {
-            stream.write_all(head("application/json", ITEMS.len()).as_bytes())?;
-            stream.write_all(ITEMS.as_bytes())?;
+            stream.write_all(head("application/json", ITEMS[number].len()).as_bytes())?;
+            stream.write_all(ITEMS[number].as_bytes())?;
         } else {
             let body = format!(r#"{{"id":{},"item":"tea","quantity":2}}"#, number + 1);
             stream.write_all((head("application/json", body.len()) + &body).as_bytes())?;

@@ -1,6 +1,7 @@
 //! The same work, written for each program.
 
 use crate::support::Sandbox;
+use crate::support::tls::Certificate;
 use crate::support::void::*;
 use std::net::SocketAddr;
 use std::process::Command;
@@ -26,6 +27,32 @@ impl Work {
         work.sandbox.write("work.void", section("Items", "GET", &url) + &assertions(&[[path, "equals", "77777"]]));
         work.sandbox.write("work.hurl", format!("GET {url}\nHTTP 200\n[Asserts]\njsonpath \"{path}\" == 77777\n"));
         work
+    }
+
+    /// Checks the end of 100 MB of JSON. curl only fetches.
+    pub(crate) fn last_item(server: SocketAddr) -> Self {
+        let (work, url) = (Self::unchecked(server, vec!["/items/1".to_owned()]), format!("http://{server}/items/1"));
+        work.sandbox.write("work.void", section("Items", "GET", &url) + &assertions(&[["$.items[999999].id", "equals", "999999"]]));
+        work.sandbox.write("work.hurl", format!("GET {url}\nHTTP 200\n[Asserts]\njsonpath \"$.items[999999].id\" == 999999\n"));
+        work
+    }
+
+    /// Files of one request each, for [`Work::with_jobs`].
+    pub(crate) fn files(base: &str, authority: &Certificate, count: usize) -> Self {
+        let mut sandbox = Sandbox::with(&[("ca.pem", &authority.pem())]);
+        sandbox.variables.push(("SSL_CERT_FILE", "ca.pem".to_owned()));
+        for number in 0..count {
+            let (url, checks) = (format!("{base}/{number}"), assertions(&[["status", "equals", "200"]]));
+            sandbox.write(&format!("api/{number}.void"), section("Read", "GET", &url) + &checks);
+            sandbox.write(&format!("api/{number}.hurl"), format!("GET {url}\nHTTP 200\n"));
+        }
+        Self { paths: Vec::new(), sandbox }
+    }
+
+    /// Ours and Hurl's.
+    pub(crate) fn with_jobs(&self, jobs: &str) -> [Command; 2] {
+        let hurl = self.rival("hurl", &["--test", "--jobs", jobs, "--cacert", "ca.pem", "api"]);
+        [self.sandbox.command(&["run", "api", "--jobs", jobs]), hurl]
     }
 
     /// Each request uses what the one before has captured. curl can do neither that nor check, and only fetches.

@@ -1,5 +1,6 @@
 // `URL` and `URLSearchParams`, and Node's `url` and `querystring`, which are built on them.
 
+import { Buffer } from "./buffer.js";
 import { phase } from "./phase.js";
 
 function encoded(text) {
