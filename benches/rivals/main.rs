@@ -41,7 +41,10 @@ fn compare_jobs() {
     let rounds = [(); ROUNDS].map(|()| commands.each_mut().map(time_of));
     assert!(api.received().iter().all(|request| request.header(":version") == Some("HTTP/2.0")));
     let [ours, hurl] = [0, 1].map(|program| median(rounds.map(|round| round[program])));
-    println!("\n200 files, 8 at once\n  voiden-ls {ours:.2?}, hurl {hurl:.2?}: {:.2} × Hurl", ours.div_duration_f64(hurl));
+    println!(
+        "\n200 files, 8 at once\n  voiden-ls {ours:.2?}, hurl {hurl:.2?}: {:.2} × Hurl",
+        ours.div_duration_f64(hurl)
+    );
 }
 
 fn compare(name: &str, server: SocketAddr, work: &Work, larger: Option<(usize, Work)>) {

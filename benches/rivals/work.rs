@@ -32,8 +32,12 @@ impl Work {
     /// Checks the end of 100 MB of JSON. curl only fetches.
     pub(crate) fn last_item(server: SocketAddr) -> Self {
         let (work, url) = (Self::unchecked(server, vec!["/items/1".to_owned()]), format!("http://{server}/items/1"));
-        work.sandbox.write("work.void", section("Items", "GET", &url) + &assertions(&[["$.items[999999].id", "equals", "999999"]]));
-        work.sandbox.write("work.hurl", format!("GET {url}\nHTTP 200\n[Asserts]\njsonpath \"$.items[999999].id\" == 999999\n"));
+        work.sandbox.write(
+            "work.void",
+            section("Items", "GET", &url) + &assertions(&[["$.items[999999].id", "equals", "999999"]]),
+        );
+        work.sandbox
+            .write("work.hurl", format!("GET {url}\nHTTP 200\n[Asserts]\njsonpath \"$.items[999999].id\" == 999999\n"));
         work
     }
 

@@ -49,7 +49,7 @@ pub use natural_order::NaturalKey;
 pub use policy::Policy;
 pub use private_values::VariableError;
 pub use public_values::{NewVariables, WrittenVariables};
-pub use section_result::{Finding, SectionResult, Spool, Step};
+pub use section_result::{Finding, FinishedSection, SectionResult, Spool, Step};
 pub use session::{Client, Selections, Session, Settings};
 pub use short::{SaveError, ShortBuffer, ShortFile, ShortOpening};
 pub use state::{CaptureChanges, History, StateDir, StateError, UnsharedMark};

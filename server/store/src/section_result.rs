@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 use tempfile::SpooledTempFile;
 use voiden_ls_analysis::{Run, View};
-use voiden_ls_format::{Document, Problem};
+use voiden_ls_format::{Document, Problem, Span};
 use voiden_ls_model::{Mask, Presentation, ReportEntry, RunResult, Secrets};
 
 /// One section that has run.
@@ -15,8 +16,23 @@ use voiden_ls_model::{Mask, Presentation, ReportEntry, RunResult, Secrets};
 pub struct Step<'a> {
     pub view: &'a View,
     pub index: usize,
-    pub run: &'a Run,
+    pub run: &'a Arc<Run>,
     pub scenario: Option<&'a str>,
+}
+
+/// What a report needs of a [`Step`], which can be handed to another thread.
+pub struct FinishedSection {
+    pub run: Arc<Run>,
+    document: Arc<Document>,
+    head: Span,
+    scenario: Option<String>,
+}
+
+impl From<Step<'_>> for FinishedSection {
+    fn from(Step { view, index, run, scenario }: Step<'_>) -> Self {
+        let (document, head) = (Arc::clone(view.document()), view.sections[index].head);
+        Self { run: Arc::clone(run), document, head, scenario: scenario.map(str::to_owned) }
+    }
 }
 
 /// How much of a [`Spool`] stays in memory.
@@ -62,16 +78,17 @@ pub struct Finding {
 }
 
 impl SectionResult {
-    pub fn new(Step { view, index, run, scenario }: Step<'_>, presentation: Presentation) -> Self {
-        let (outcome, document) = (&run.outcome, view.document());
+    pub fn new(section: &FinishedSection, presentation: Presentation) -> Self {
+        let FinishedSection { run, document, head, scenario } = section;
+        let outcome = &run.outcome;
         let mask = outcome.mask(presentation.reveal_secrets);
         let finding = |problem: &Problem| Finding::new(problem, document).masked(&mask);
         Self {
             file: run.file.display().to_string(),
-            line: document.line_number(view.sections[index].head.start),
+            line: document.line_number(head.start),
             label: run.section.label.clone(),
             title: run.section.label.clone().unwrap_or_else(|| mask.text(&run.title)),
-            scenario: scenario.map(str::to_owned),
+            scenario: scenario.clone(),
             environment: Some(run.environment.clone()).filter(|name| !name.is_empty()),
             finished_at: run.finished_at,
             summary: outcome.summary(),

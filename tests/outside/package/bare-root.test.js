@@ -14,7 +14,9 @@ test("the program runs a request in a root that has no library, and a name servi
   sandbox.write("etc/nsswitch.conf", "hosts: foreign [UNAVAIL=return] files\n");
   await sandbox.writeShort("a.void", `GET ${api.url.replace("127.0.0.1", "shop.test")}/orders\n?? status equals 200\n`);
   const asRoot = process.getuid?.() === 0 ? [] : ["--map-root-user"];
-  const printed = await sandbox.run("env", ["HOME=/home", "unshare", ...asRoot, "--root", ".", "/voiden-ls", "run", "/a.void"]);
+  // Each container has the devices, of which the program reads `/dev/urandom`.
+  const script = "mkdir dev && mount --rbind /dev dev && HOME=/home exec unshare --root . /voiden-ls run /a.void";
+  const printed = await sandbox.run("unshare", [...asRoot, "--mount", "sh", "-c", script]);
   assert.match(printed, /1 passed/);
   assert.deepEqual(api.requests, ["GET /orders"]);
 });

@@ -1,39 +1,54 @@
 //! Takes each result as it comes: counts it, prints it, and spools it for the reports and the history.
 
-use super::binary_body;
 use crate::output::{self, counted};
 use crate::reports::{Details, Stop, Summary, TextReport};
-use anyhow::Context;
+use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
-use parking_lot::Mutex;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+use voiden_ls_analysis::Context;
 use voiden_ls_format::Code;
 use voiden_ls_model::Presentation;
-use voiden_ls_reports::style::inert;
-use voiden_ls_store::{History, SectionResult, Session, Spool, Step};
+use voiden_ls_store::{FinishedSection, History, SectionResult, Session, Spool};
 
 /// The codes with which the version gate stops a section.
 const REFUSALS: [Code; 4] =
     [Code::PluginDisabled, Code::PluginIncompatible, Code::PluginNotInstalled, Code::PluginTooOld];
 
-pub(super) struct Collector<'a> {
-    flags: &'a super::Run,
-    session: &'a Session,
-    started: Instant,
-    /// It draws only on a terminal.
-    progress: ProgressBar,
-    /// A report is still to be made from the entries.
-    keeps_entries: bool,
-    state: Mutex<State>,
+/// The number of a file that runs alongside others. Its results are held until it ends, so that files do not mix.
+pub(super) type Group = Option<usize>;
+
+pub(super) enum Event {
+    Ran(Ran, Group),
+    FileFailed(PathBuf, String, Group),
+    GroupEnded(usize),
+    Warning(String),
 }
 
-struct State {
+pub(super) struct Ran {
+    pub(super) section: FinishedSection,
+    pub(super) context: Arc<Context>,
+    pub(super) body_file: Option<PathBuf>,
+    pub(super) has_record: bool,
+}
+
+pub(super) struct Collector {
+    session: Arc<Session>,
+    started: Instant,
+    /// It draws only on a terminal.
+    pub(super) progress: ProgressBar,
+    /// How results are shown, if the history's short form of them will not do.
+    whole: Option<Presentation>,
+    compares: bool,
+    bails: bool,
     summary: Summary,
-    text: TextReport,
-    spool: Spool,
+    text: Option<TextReport>,
+    /// The entries that a report is still to be made from.
+    spool: Option<Spool>,
+    held: HashMap<usize, Spool>,
     history: Option<History>,
     /// Many files share an environment, and each warning about it is given once.
     warnings: HashSet<String>,
@@ -49,113 +64,121 @@ pub(super) struct Collected {
     pub(super) refused: usize,
 }
 
-impl<'a> Collector<'a> {
-    pub(super) fn new(flags: &'a super::Run, session: &'a Session, files: usize, is_mailed: bool) -> Self {
+impl Collector {
+    pub(super) fn new(flags: &super::Run, session: &Arc<Session>, files: usize, is_mailed: bool) -> Self {
         let progress = ProgressBar::new(files as u64);
         if !progress.is_hidden() {
             let style = ProgressStyle::with_template("{spinner} {bar:24} {pos}/{len} files · {msg}{elapsed}{prefix}");
             progress.set_style(style.expect("the template is well formed"));
             progress.enable_steady_tick(Duration::from_millis(120));
         }
-        let state = State {
+        let keeps_entries = flags.json || is_mailed || !flags.exports.is_empty();
+        let is_whole = keeps_entries || flags.show_secrets || flags.dry_run || flags.details.is_any();
+        let details = Details { show_req: flags.details.show_req || flags.dry_run, ..flags.details };
+        Self {
+            session: Arc::clone(session),
+            started: Instant::now(),
+            progress,
+            whole: is_whole.then_some(Presentation { reveal_secrets: flags.show_secrets, body_limit: None }),
+            compares: flags.compare,
+            bails: flags.bail,
             summary: Summary { reveals_secrets: flags.show_secrets, ..Summary::new(session.root()) },
-            text: TextReport::new(
-                Details { show_req: flags.details.show_req || flags.dry_run, ..flags.details }.into(),
-            ),
-            spool: Spool::default(),
+            text: (!flags.json).then(|| TextReport::new(details.into())),
+            spool: keeps_entries.then(Spool::default),
+            held: HashMap::new(),
             history: (!flags.dry_run && !session.settings().no_session).then(History::default),
             warnings: HashSet::new(),
             refused: 0,
             unrecorded: 0,
             error: None,
+        }
+    }
+
+    pub(super) fn take(&mut self, event: Event) {
+        let kept = match event {
+            Event::Ran(ran, group) => {
+                let entry = self.entry_of(&ran);
+                self.pass_on(&entry, group)
+            }
+            Event::FileFailed(file, error, group) => {
+                let entry = self.entry_of_failed_file(&file, error);
+                self.pass_on(&entry, group)
+            }
+            Event::GroupEnded(group) => self.show_group(group),
+            Event::Warning(message) => return self.warn(&message),
         };
-        let keeps_entries = flags.json || is_mailed || !flags.exports.is_empty();
-        Self { flags, session, started: Instant::now(), progress, keeps_entries, state: Mutex::new(state) }
+        self.error = self.error.take().or(kept.err());
     }
 
-    /// Counts a result and adds it to the history. What comes back is for [`Collector::show`].
-    pub(super) fn count(&self, step: Step<'_>) -> SectionResult {
-        let Step { view, index, run, .. } = step;
-        let super::Run { details, show_secrets, dry_run, compare, .. } = *self.flags;
-        let is_whole = self.keeps_entries || show_secrets || dry_run || details.is_any();
-        let whole = Presentation { reveal_secrets: show_secrets, body_limit: None };
-        let mut entry = SectionResult::new(step, if is_whole { whole } else { History::PRESENTATION });
-        let body_file = binary_body::save(&self.session.store.state, view, index, &run.outcome);
-        entry.body_file = body_file.map(|path| path.display().to_string());
-
-        let mut state = self.state.lock();
-        if let Some(history) = &mut state.history {
-            let cut = is_whole.then(|| SectionResult::new(step, History::PRESENTATION));
-            history.add((view.project().root.clone(), view.environment().key()), cut.as_ref().unwrap_or(&entry));
-        }
-        state.summary.active_plugins.get_or_insert_with(|| view.gate().active_plugins());
-
-        if run.outcome.problems.iter().any(|it| it.is_error() && REFUSALS.contains(&it.code)) {
-            state.refused += 1;
-        }
-        if compare && run.outcome.response.is_some() && view.recorded(&view.sections[index]).is_none() {
-            state.unrecorded += 1;
-        }
-        self.tally(&mut state.summary, &entry);
-        entry
-    }
-
-    pub(super) fn count_failed_file(&self, file: &Path, error: String) -> SectionResult {
-        let entry = SectionResult::of_failed_file(file, error);
-        let mut state = self.state.lock();
-        if let Some((history, folder)) = state.history.as_mut().zip(file.parent()) {
-            let project = self.session.project_in(folder);
-            let environment = self.session.environment_in(&project, folder).key();
-            history.add((project.root, environment), &entry);
-        }
-        self.tally(&mut state.summary, &entry);
-        entry
-    }
-
-    fn tally(&self, summary: &mut Summary, entry: &SectionResult) {
-        summary.count(entry);
-        self.progress.set_prefix("");
-        self.progress.set_message(format!("{} passed · {} failed · ", summary.passed, summary.failed));
-    }
-
-    pub(super) fn show(&self, entry: &SectionResult) {
-        let State { summary, text, spool, error, .. } = &mut *self.state.lock();
-        if !self.flags.json {
-            self.progress.suspend(|| output::line(text.render(summary, entry)));
-        }
-        if self.keeps_entries && error.is_none() {
-            *error = spool.push(entry).err();
-        }
-    }
-
-    pub(super) fn warn(&self, message: &str) {
-        if self.state.lock().warnings.insert(message.to_owned()) {
+    pub(super) fn warn(&mut self, message: &str) {
+        if self.warnings.insert(message.to_owned()) {
             self.progress.suspend(|| output::warning(message));
         }
     }
 
-    pub(super) fn keep_error(&self, result: io::Result<()>) {
-        let mut state = self.state.lock();
-        state.error = state.error.take().or(result.err());
+    /// Also adds it to the history.
+    fn entry_of(&mut self, Ran { section, context, body_file, has_record }: &Ran) -> SectionResult {
+        let mut entry = SectionResult::new(section, self.whole.unwrap_or(History::PRESENTATION));
+        entry.body_file = body_file.as_ref().map(|path| path.display().to_string());
+        if let Some(history) = &mut self.history {
+            let cut = self.whole.map(|_| SectionResult::new(section, History::PRESENTATION));
+            history.add((context.project.root.clone(), context.environment.key()), cut.as_ref().unwrap_or(&entry));
+        }
+        self.summary.active_plugins.get_or_insert_with(|| context.gate.active_plugins());
+
+        let outcome = &section.run.outcome;
+        if outcome.problems.iter().any(|it| it.is_error() && REFUSALS.contains(&it.code)) {
+            self.refused += 1;
+        }
+        if self.compares && outcome.response.is_some() && !has_record {
+            self.unrecorded += 1;
+        }
+        entry
     }
 
-    /// Shows what the section in hand is waiting for.
-    pub(super) fn show_progress(&self, line: &str) {
-        self.progress.set_prefix(format!(" · {}", inert(line)));
+    fn entry_of_failed_file(&mut self, file: &Path, error: String) -> SectionResult {
+        let entry = SectionResult::of_failed_file(file, error);
+        if let Some((history, folder)) = self.history.as_mut().zip(file.parent()) {
+            let project = self.session.project_in(folder);
+            let environment = self.session.environment_in(&project, folder).key();
+            history.add((project.root, environment), &entry);
+        }
+        entry
     }
 
-    pub(super) fn file_done(&self) {
-        self.progress.inc(1);
+    fn pass_on(&mut self, entry: &SectionResult, group: Group) -> io::Result<()> {
+        self.summary.count(entry);
+        self.progress.set_message(format!("{} passed · {} failed · ", self.summary.passed, self.summary.failed));
+        match group {
+            Some(group) => self.held.entry(group).or_default().push(entry),
+            None => self.show(entry),
+        }
     }
 
-    pub(super) fn has_bailed(&self) -> bool {
-        self.flags.bail && self.state.lock().summary.failed > 0
+    fn show_group(&mut self, group: usize) -> io::Result<()> {
+        let mut spool = self.held.remove(&group).unwrap_or_default();
+        for entry in spool.entries()? {
+            self.show(&entry?)?;
+        }
+        Ok(())
     }
 
-    pub(super) fn finish(self, stop: Option<Stop>) -> anyhow::Result<Collected> {
+    fn show(&mut self, entry: &SectionResult) -> io::Result<()> {
+        if let Some(text) = &mut self.text {
+            self.progress.suspend(|| output::line(text.render(&self.summary, entry)));
+        }
+        match &mut self.spool {
+            Some(spool) if self.error.is_none() => spool.push(entry),
+            _ => Ok(()),
+        }
+    }
+
+    /// `interruption` is set if a signal has ended the run.
+    pub(super) fn finish(self, interruption: Option<Stop>) -> anyhow::Result<Collected> {
         self.progress.finish_and_clear();
-        let State { mut summary, spool, history, refused, unrecorded, error, .. } = self.state.into_inner();
-        (summary.duration, summary.stop) = (self.started.elapsed(), stop);
+        let Self { mut summary, spool, history, refused, unrecorded, error, .. } = self;
+        summary.duration = self.started.elapsed();
+        summary.stop = interruption.or((self.bails && summary.failed > 0).then_some(Stop::Bail));
         summary.active_plugins.get_or_insert_default();
         for warning in history.map(|history| history.save(&self.session.store.state)).unwrap_or_default() {
             output::warning(warning);
@@ -167,6 +190,6 @@ impl<'a> Collector<'a> {
             ));
         }
         error.map_or(Ok(()), Err).context("the results cannot be kept in the temporary folder")?;
-        Ok(Collected { summary, spool, refused })
+        Ok(Collected { summary, spool: spool.unwrap_or_default(), refused })
     }
 }

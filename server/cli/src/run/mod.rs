@@ -2,7 +2,7 @@
 
 pub(crate) mod binary_body;
 mod collector;
-mod file_output;
+mod reporter;
 
 use crate::flags::{self, ProjectFlags, VariableFlags};
 use crate::output::counted;
@@ -11,7 +11,7 @@ use crate::{Verdict, block_on, interrupt, output, paths};
 use anyhow::{bail, ensure};
 use clap::Args;
 use collector::{Collected, Collector};
-use file_output::FileOutput;
+use reporter::Reporter;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::pin::pin;
@@ -157,17 +157,17 @@ impl Run {
             with_needed: self.with_needed,
         };
         let suite = Suite::choose(session, &choice, &options)?;
-        let collector = Collector::new(self, session, suite.file_count(), mail.is_some());
+        let mut collector = Collector::new(self, &runner.session, suite.file_count(), mail.is_some());
         for warning in options.overrides.warnings.iter().chain(&suite.warnings) {
             collector.warn(warning);
         }
-        let interruption = run_suite(runner, &suite, options, &collector).await;
+        let reporter = Reporter::start(collector, &runner.session)?;
+        let interruption = run_suite(runner, &suite, options, &reporter).await;
         runner.workspace.close().await;
 
-        let stop = interruption.map(|_| Stop::Interrupt).or(collector.has_bailed().then_some(Stop::Bail));
-        let Collected { mut summary, mut spool, refused } = collector.finish(stop)?;
+        let Collected { mut summary, mut spool, refused } = reporter.finish(interruption.map(|_| Stop::Interrupt))?;
         ensure!(
-            summary.total() > 0 || stop.is_some() || suite.other_shards_have_request(session),
+            summary.total() > 0 || summary.stop.is_some() || suite.other_shards_have_request(session),
             "these files hold no request; `voiden-ls check` may say why"
         );
         if self.json {
@@ -193,15 +193,10 @@ impl Run {
 }
 
 /// Gives the verdict for the first signal that came, if one did.
-async fn run_suite(
-    runner: &Runner,
-    suite: &Suite,
-    options: BatchOptions,
-    collector: &Collector<'_>,
-) -> Option<Verdict> {
+async fn run_suite(runner: &Runner, suite: &Suite, options: BatchOptions, reporter: &Reporter) -> Option<Verdict> {
     let (progress, mut lines) = tokio::sync::watch::channel(String::new());
     let options = BatchOptions { progress: Some(progress), unlisted: true, ..options };
-    let (cancellation, output) = (options.cancellation.clone(), FileOutput::direct(collector));
+    let (cancellation, output) = (options.cancellation.clone(), reporter.output());
     let mut work = pin!(runner.run(suite, options, &output));
     let (mut signals, mut interruption) = (interrupt::Signals::new(), None);
     loop {
@@ -210,10 +205,10 @@ async fn run_suite(
             verdict = signals.next() => {
                 interruption.get_or_insert(verdict);
                 cancellation.request();
-                collector.show_progress("cleaning up; press Ctrl-C again to stop at once");
+                reporter.show_progress("cleaning up; press Ctrl-C again to stop at once");
             }
             _ = &mut work => return interruption,
-            Ok(()) = lines.changed() => collector.show_progress(&lines.borrow_and_update()),
+            Ok(()) = lines.changed() => reporter.show_progress(&lines.borrow_and_update()),
         }
     }
 }

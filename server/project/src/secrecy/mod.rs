@@ -2,6 +2,8 @@
 
 mod words;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use words::{ORDINARY_AFTER, ORDINARY_BEFORE, ORDINARY_KEYS, SECRET_ENDINGS, SECRET_KEYS, SECRET_WORDS, VALUE_MEMBERS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +16,28 @@ pub enum Secrecy {
 }
 
 impl Secrecy {
+    /// The same few names come with each request and response, so the latest ones are remembered.
     pub fn of(name: &str) -> Self {
+        const MAX_NAMES: usize = 512;
+        const MAX_LENGTH: usize = 64;
+        thread_local! {
+            static KNOWN: RefCell<HashMap<String, Secrecy>> = RefCell::default();
+        }
+        if name.len() > MAX_LENGTH {
+            return Self::by_words(name);
+        }
+        KNOWN.with_borrow_mut(|known| {
+            if let Some(secrecy) = known.get(name) {
+                return *secrecy;
+            }
+            if known.len() == MAX_NAMES {
+                known.clear();
+            }
+            *known.entry(name.to_owned()).or_insert(Self::by_words(name))
+        })
+    }
+
+    fn by_words(name: &str) -> Self {
         let spaced = spaced_words(name);
         let words: Vec<&str> = spaced.split_ascii_whitespace().collect();
         let is_constant = !name.contains(|c: char| c.is_lowercase());
