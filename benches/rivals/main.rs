@@ -9,11 +9,14 @@ mod work;
 
 use std::net::SocketAddr;
 use std::process::Command;
+use std::time::{Duration, Instant};
 use support::*;
 use work::Work;
 
 const ROUNDS: usize = 21;
-const ROUNDS_WHEN_LARGER: usize = 5;
+/// For work at a larger size, and for work that has taken `ENOUGH_TIME`.
+const FEW_ROUNDS: usize = 5;
+const ENOUGH_TIME: Duration = Duration::from_secs(20);
 
 fn main() {
     for program in ["hurl", "curl"] {
@@ -51,9 +54,12 @@ fn compare(name: &str, server: SocketAddr, work: &Work, larger: Option<(usize, W
     let mut commands = [work.ours(), work.hurl(), work.curl()];
     let floor = || timed(|| server::fetch_all(server, &work.paths).expect("the server answers"));
     // In turns, so that a busy machine weighs on all alike.
-    let rounds = [(); ROUNDS].map(|()| (floor(), commands.each_mut().map(time_of)));
-    let floor = median(rounds.map(|round| round.0));
-    let times = [0, 1, 2].map(|program| median(rounds.map(|round| round.1[program])));
+    let (started, mut rounds) = (Instant::now(), Vec::new());
+    while rounds.len() < FEW_ROUNDS || (rounds.len() < ROUNDS && started.elapsed() < ENOUGH_TIME) {
+        rounds.push((floor(), commands.each_mut().map(time_of)));
+    }
+    let floor = median(rounds.iter().map(|round| round.0));
+    let times = [0, 1, 2].map(|program| median(rounds.iter().map(|round| round.1[program])));
     let peaks = commands.each_ref().map(peak_of);
 
     println!("\n{name}\n  {:<10} {floor:>9.2?}", "floor");
@@ -63,7 +69,7 @@ fn compare(name: &str, server: SocketAddr, work: &Work, larger: Option<(usize, W
     }
     if let Some((factor, work)) = larger {
         let (time, peak) =
-            (median([(); ROUNDS_WHEN_LARGER].map(|()| time_of(&mut work.ours()))), peak_of(&work.ours()));
+            (median([(); FEW_ROUNDS].map(|()| time_of(&mut work.ours()))), peak_of(&work.ours()));
         let (time_growth, memory_growth) = (time.div_duration_f64(times[0]), peak / peaks[0]);
         println!(
             "  voiden-ls at {factor} times the size: {time_growth:.1} times the time, {memory_growth:.1} the memory"
