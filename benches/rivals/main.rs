@@ -68,8 +68,7 @@ fn compare(name: &str, server: SocketAddr, work: &Work, larger: Option<(usize, W
         println!("  {program:<10} {time:>9.2?} {of_hurl:>6.2} × Hurl {of_floor:>7.2} × floor {peak:>5.0} MiB");
     }
     if let Some((factor, work)) = larger {
-        let (time, peak) =
-            (median([(); FEW_ROUNDS].map(|()| time_of(&mut work.ours()))), peak_of(&work.ours()));
+        let (time, peak) = (median([(); FEW_ROUNDS].map(|()| time_of(&mut work.ours()))), peak_of(&work.ours()));
         let (time_growth, memory_growth) = (time.div_duration_f64(times[0]), peak / peaks[0]);
         println!(
             "  voiden-ls at {factor} times the size: {time_growth:.1} times the time, {memory_growth:.1} the memory"

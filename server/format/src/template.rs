@@ -62,9 +62,14 @@ fn ends_in_escape(before: &str) -> bool {
 
 /// A template that gives `text` itself. Braces that have a lone backslash before them already cannot keep it.
 pub fn escaped(text: &str) -> String {
+    escaped_where(text, |_| true)
+}
+
+/// Escapes only the references whose names are to be text.
+pub fn escaped_where(text: &str, is_text: impl Fn(&str) -> bool) -> String {
     let mut template = String::with_capacity(text.len());
     let mut done = 0;
-    for reference in references(text) {
+    for reference in references(text).filter(|it| is_text(it.name)) {
         template.push_str(&text[done..reference.span.start]);
         template.push('\\');
         done = reference.span.start;

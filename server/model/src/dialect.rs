@@ -1,5 +1,8 @@
 //! The other clients whose scripts run as they are written.
 
+/// Postman sends no body with these, unless it is told to.
+pub const METHODS_WITHOUT_BODY: [&str; 5] = ["GET", "HEAD", "COPY", "PURGE", "UNLOCK"];
+
 /// The client that a section, or a script, was written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

@@ -18,6 +18,9 @@ pub const COLLECTION: &str = "collection";
 /// Starts the name of a variable for a credential that stood in a request. Scripts see the request with it filled in.
 pub const MOVED_SECRET: &str = "SECRET_";
 
+/// Gives a backslash, in a value that has one right before braces. By itself it would be an escape there.
+pub const BACKSLASH: &str = "{{BACKSLASH:-\\}}";
+
 /// Where a variable is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -162,7 +165,9 @@ pub fn values_in(scope: Scope, environment: &Environment, captured: &SectionCapt
         let Some((_, name)) = split(key).filter(|(other, _)| *other == scope) else { continue };
         match value {
             _ if is_unset_mark(value) => values.shift_remove(name),
-            Value::String(text) => values.insert(name.to_owned(), template::unescaped(text).into()),
+            Value::String(text) => {
+                values.insert(name.to_owned(), template::unescaped(text).replace(BACKSLASH, "\\").into())
+            }
             other => values.insert(name.to_owned(), other.clone()),
         };
     }

@@ -37,3 +37,9 @@ fn the_manual_lists_every_code_and_no_other() {
         .filter_map(|line| line.strip_prefix("| `")?.split('`').next());
     assert_eq!(rows.collect::<Vec<_>>(), Code::ALL.iter().map(|code| code.name()).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_file_that_holds_only_the_short_form_is_warned_of() {
+    let found = Sandbox::new().check("# Orders\n\nGET {{BASE_URL}}/orders\n?? status equals 200\n", &[]);
+    assert_eq!(found, ["warning[ignored-content]: this request is plain text, so it is not run"]);
+}

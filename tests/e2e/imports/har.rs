@@ -36,7 +36,7 @@ fn forms_and_encoded_bodies_are_sent_as_they_were() {
     let form = "--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\ns3cret-pw\r\n--b--\r\n";
     let entries = [
         json!({ "mimeType": "multipart/form-data; boundary=b", "text": form }),
-        json!({ "mimeType": "application/x-www-form-urlencoded", "params": [{ "name": "to", "value": "a%40b.c" }] }),
+        json!({ "mimeType": "application/x-www-form-urlencoded", "params": [{ "name": "to", "value": "a+%40b.c" }] }),
         json!({ "mimeType": "text/plain", "text": "dGVh", "encoding": "base64" }),
     ];
     let entries = entries.map(|data| json!({ "request": { "method": "POST", "url": api.url("/"), "postData": data } }));
@@ -45,6 +45,6 @@ fn forms_and_encoded_bodies_are_sent_as_they_were() {
     assert_passes(&sandbox, &[]);
     let [multipart, form, text] = api.received().try_into().unwrap();
     assert_has(multipart.text(), "name=\"password\"\r\n\r\ns3cret-pw\r\n");
-    assert_eq!([form.text(), text.text()], ["to=a%40b.c", "tea"]);
+    assert_eq!([form.text(), text.text()], ["to=a+%40b.c", "tea"]);
     assert_lacks(shared_text(&sandbox), "s3cret");
 }

@@ -61,3 +61,12 @@ fn a_script_signs_its_request_and_plain_text_keeps_its_last_line() {
     assert_eq!(api.targets(), ["/5d5d139563c95b5967b9bd9a8c9b233a9dedb45072794cd232dc1b74832607d0"]);
     assert_eq!(api.last().text(), "text\n# End");
 }
+
+#[test]
+fn a_body_without_a_type_keeps_the_lines_that_look_like_comments() {
+    let api = Api::echo();
+    let sandbox = Sandbox::with(&[("a.http", &format!("POST {}\n\nline\n# heading\nmore\n", api.url("/")))]);
+    import(&sandbox, &["http", "a.http"]);
+    assert_passes(&sandbox, &[]);
+    assert_eq!(api.last().text(), "line\n# heading\nmore");
+}

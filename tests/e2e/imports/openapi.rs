@@ -110,3 +110,15 @@ fn a_list_is_sent_in_its_style_to_the_operations_own_server() {
     );
     assert_eq!(api.last().target, "/files?a=3&a=4&b=3%7C4");
 }
+
+#[test]
+fn more_new_operations_than_a_file_takes_are_all_added() {
+    let api = Api::start(|_| Reply::status(200));
+    let sandbox = Sandbox::with(&[("shop.yaml", &description(&api, ""))]);
+    import(&sandbox, &["openapi", "shop.yaml"]);
+    let more: String =
+        (0..250).map(|number| format!("  /orders/{number}: {{ get: {{ responses: {{}} }} }}\n")).collect();
+    sandbox.write("shop.yaml", description(&api, &more));
+    import(&sandbox, &["openapi", "shop.yaml"]);
+    assert_eq!(sandbox.read("api/01-orders.void").matches("type: request\n").count(), 251);
+}

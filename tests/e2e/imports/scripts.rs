@@ -126,3 +126,36 @@ fn an_error_is_shown_at_its_line_and_the_run_goes_on() {
     assert_has(finished.stdout, &format!("01-shop.void:{line}:"));
     assert_eq!((finished.code, api.targets().len()), (1, 2));
 }
+
+#[test]
+fn a_body_that_a_get_holds_back_is_sent_once_a_script_posts_it() {
+    let api = Api::echo();
+    let script = r#"pm.request.method = "POST";
+        const url = new URL(pm.variables.get("base")), query = url.searchParams;
+        url.searchParams.set("a", 1);
+        query.set("b", 2);
+        pm.sendRequest({ url: url.href, method: "POST", body: { mode: "urlencoded", urlencoded: [{ key: "c", value: "3" }] } });"#;
+    let body = json!({ "mode": "raw", "raw": "{}", "options": { "raw": { "language": "json" } } });
+    let sandbox = imported(
+        &api,
+        &[json!({ "name": "a", "event": events(script, ""), "request": { "url": "{{base}}/a", "body": body } })],
+    );
+    assert_passes(&sandbox, &[]);
+    let [own, posted] = api.received().try_into().unwrap();
+    assert_eq!(
+        (own.target.as_str(), own.header("content-type")),
+        ("/?a=1&b=2", Some("application/x-www-form-urlencoded"))
+    );
+    assert_eq!((posted.text().as_str(), posted.header("content-type")), ("{}", Some("application/json")));
+}
+
+#[test]
+fn braces_and_backslashes_that_a_script_copies_from_a_response_stay_text() {
+    let text = r"{{$guid}} x\{{y}}";
+    let api = Api::start(move |_| Reply::of("text/plain", text));
+    let check = "pm.test('same', () => pm.expect(pm.environment.get('copy')).to.equal(pm.response.text()))";
+    let request = json!({ "url": "{{base}}/b", "header": [{ "key": "X-Copy", "value": "{{copy}}" }] });
+    let second = json!({ "name": "b", "event": events("", check), "request": request });
+    assert_passes(&imported(&api, &[item("a", "", "pm.environment.set('copy', pm.response.text())"), second]), &[]);
+    assert_eq!(api.last().header("x-copy"), Some(text));
+}

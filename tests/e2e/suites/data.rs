@@ -83,3 +83,15 @@ fn rows_cannot_come_from_a_captured_variable() {
         assert_has(sandbox.cli(&[command, "a.void"]).stdout, "it cannot come from a captured variable");
     }
 }
+
+#[test]
+fn each_row_keeps_its_own_binary_body() {
+    let api = Api::start(|request| Reply::of("application/octet-stream", [&[0], request.target.as_bytes()].concat()));
+    let text = get(&api.url("/{{n}}")) + &options(&[["data", r#"[{"n": 1}, {"n": 2}]"#]]);
+    let sandbox = Sandbox::new();
+    let results = sandbox.run(&text, &[]);
+    assert_eq!(
+        each(&results, "bodyFile").iter().map(|path| std::fs::read(path).unwrap()).collect::<Vec<_>>(),
+        [b"\0/1", b"\0/2"]
+    );
+}

@@ -116,7 +116,7 @@ impl Collector {
         }
     }
 
-    /// Also adds it to the history.
+    /// Makes the entry for a section, and adds it to the history.
     fn entry_of(&mut self, Ran { section, context, body_file, has_record }: &Ran) -> SectionResult {
         let mut entry = SectionResult::new(section, self.whole.unwrap_or(History::PRESENTATION));
         entry.body_file = body_file.as_ref().map(|path| path.display().to_string());

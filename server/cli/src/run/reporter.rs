@@ -86,10 +86,14 @@ impl Observer for Output<'_> {
         let Step { view, index, run, .. } = step;
         let Reporter { session, progress, .. } = self.reporter;
         progress.set_prefix("");
+        let body_file = binary_body::save(&session.store.state, step).unwrap_or_else(|error| {
+            self.warn(&format!("the binary body cannot be saved: {error}"));
+            None
+        });
         let ran = Ran {
             section: step.into(),
             context: Arc::clone(&view.context),
-            body_file: binary_body::save(&session.store.state, view, index, &run.outcome),
+            body_file,
             has_record: view.recorded(&view.sections[index]).is_some(),
         };
         let event = Event::Ran(ran, self.group);

@@ -64,10 +64,8 @@ impl EnvironmentFiles {
         for variable in variables.iter().rev().filter(|it| !it.name.is_empty() && seen.insert(&it.name)) {
             let is_secret = keeper.is_secret(variable);
             // An empty secret is in both files, so that a clone without the private one has the name too.
-            for is_private in [false, true]
-                .into_iter()
-                .filter(|is_private| *is_private == is_secret || (is_secret && variable.value == ""))
-            {
+            let files = if is_secret && variable.value == "" { vec![false, true] } else { vec![is_secret] };
+            for is_private in files {
                 let Variable { name, value, .. } = variable.clone();
                 self.definitions.push(Definition { environment: environment.to_vec(), name, value, is_private });
             }

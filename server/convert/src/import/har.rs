@@ -163,7 +163,8 @@ fn set_body(request: &Value, part: &mut Part) {
         part.set_text_body(&escaped(&text), if media_type.is_empty() { "text/plain" } else { &media_type });
     } else if !fields.is_empty() {
         // Chrome writes them as they were sent.
-        part.plan.body = Body::Form(rows(|text| percent_decode_str(&text).decode_utf8_lossy().into_owned()));
+        part.plan.body =
+            Body::Form(rows(|text| percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned()));
     } else if request["bodySize"].as_i64().is_some_and(|size| size > 0) {
         part.gaps.push("its body, which was not recorded".to_owned());
     }

@@ -143,7 +143,7 @@ impl SecretKeeper {
         self.used.follow(&environment);
     }
 
-    /// By its mark, its name, its use or its shape.
+    /// Whether a variable is secret, by its mark, its name, its use or its shape.
     pub(super) fn is_secret(&self, variable: &Variable) -> bool {
         let value = voiden_ls_model::json_text::plain(&variable.value);
         let is_only_reference = template::references(&value).any(|it| it.span.range().len() == value.len());

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct CredentialFile {
-    /// As it is written.
+    /// Its path, as the profile writes it.
     pub(super) name: String,
     pub(super) bytes: Vec<u8>,
 }

@@ -96,13 +96,12 @@ fn decrypt(scheme: AnyRef<'_>, data: &[u8], passphrase: &str) -> Result<Vec<u8>,
     if name != TRIPLE_DES && name != RC2_40 {
         let scheme = EncryptionScheme::from_der(&scheme.to_der()?)
             .map_err(|_| Error::Unreadable(format!("its cipher, {name}, is not supported")))?;
+        let derivation = scheme.pbes2().and_then(|it| it.kdf.pbkdf2());
+        within_limit(derivation.map_or(0, |it| it.iteration_count))?;
         return scheme.decrypt(passphrase, data).ok().filter(is_der).ok_or(Error::WrongPassphrase);
     }
     let [salt, iterations] = first_fields(parameters)?;
-    let iterations: u32 = iterations.decode_as()?;
-    if iterations > MAX_ITERATIONS {
-        return Err(Error::Unreadable(format!("its key takes more than {MAX_ITERATIONS} iterations")));
-    }
+    let iterations = within_limit(iterations.decode_as()?)?;
     let attempt = |password: &[u8]| {
         let derive = |purpose, length| derive(password, salt.value(), iterations, purpose, length);
         let plain = if name == TRIPLE_DES {
@@ -115,8 +114,19 @@ fn decrypt(scheme: AnyRef<'_>, data: &[u8], passphrase: &str) -> Result<Vec<u8>,
         plain.ok().filter(is_der)
     };
     let password: Vec<u8> = passphrase.encode_utf16().chain([0]).flat_map(u16::to_be_bytes).collect();
+    let mut plain = attempt(&password);
     // Some tools take no passphrase as no bytes at all.
-    attempt(&password).or_else(|| attempt(&[]).filter(|_| passphrase.is_empty())).ok_or(Error::WrongPassphrase)
+    if plain.is_none() && passphrase.is_empty() {
+        plain = attempt(&[]);
+    }
+    plain.ok_or(Error::WrongPassphrase)
+}
+
+fn within_limit(iterations: u32) -> Result<u32, Error> {
+    if iterations > MAX_ITERATIONS {
+        return Err(Error::Unreadable(format!("its key takes more than {MAX_ITERATIONS} iterations")));
+    }
+    Ok(iterations)
 }
 
 /// The key derivation of appendix B.2. `purpose` is 1 for a key and 2 for an initialisation vector.

@@ -12,7 +12,7 @@ pub use credential::{CredentialError, CredentialMove, move_credential};
 pub use from_response::{Addition, addition_for};
 pub use new_request::{commands_in_short_form, pasted_in_short_form, requests_in};
 pub use paste::{Pasted, pasted_at};
-pub(crate) use paste::{pasted_lines, unconvertible_commands};
+pub(crate) use paste::{pasted_lines, request_in_prose, unconvertible_commands};
 pub(crate) use typed_request::is_request_line;
 
 use crate::diagnostics::with_block_fix;

@@ -129,6 +129,18 @@ fn as_sections(view: &View, command: Span, is_sample: bool, mut drafts: Vec<NewS
     Pasted { fix: Fix { title, edits }, labels: drafts.into_iter().map(|draft| draft.label).collect() }
 }
 
+/// Warns of a file that has no block, but a request in the short form, which a run would pass over.
+pub(crate) fn request_in_prose(document: &Document) -> Option<Problem> {
+    let [only] = document.chunks() else { return None };
+    if !only.blocks().is_empty() {
+        return None;
+    }
+    let is_request = |line: &Span| is_request_line(document.slice(*line)) && document.is_prose_at(line.start + 1);
+    let line = lines_up_from(document, document.text().len()).filter(is_request).last()?;
+    let help = "turn it into a section with the editor's action, or write it with `voiden-ls edit`";
+    Some(Problem::warning(Code::IgnoredContent, line, "this request is plain text, so it is not run").with_help(help))
+}
+
 /// Says why there is no such action. Commands in code samples are left in peace.
 pub(crate) fn unconvertible_commands(view: &View, chunk: Span) -> Vec<Problem> {
     let document = view.document();

@@ -35,6 +35,7 @@ pub fn diagnostics(snapshot: &Snapshot) -> Vec<Problem> {
     }
     variables::point_to_captures(snapshot, &mut problems);
     problems.extend(other_files(snapshot));
+    problems.extend(crate::actions::request_in_prose(&snapshot.document));
     tools::add_problems(snapshot, &mut problems);
 
     problems.sort_by_key(|problem| problem.span);

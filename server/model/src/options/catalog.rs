@@ -4,7 +4,7 @@ use super::imported::{DIALECT, ITERATIONS, MAX_JUMPS, NOT_IMPORTED, SCRIPT_FLOW,
 use super::run::{DATA, RETRY};
 use super::{
     CONTRACT, CertificateChoice, HttpVersion, LINE_ENDS, OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, Options,
-    PART_DISPOSITION, PART_FILENAME, PART_TYPE, RedirectMethod, SCHEMA, SEND_EMPTY_VALUES, Strictness, flag,
+    PART_DISPOSITION, PART_FILENAME, PART_TYPE, RedirectMethod, SCHEMA, SEND_BODY, SEND_EMPTY_VALUES, Strictness, flag,
     parse_duration,
 };
 use crate::dialect::Dialect;
@@ -68,7 +68,7 @@ pub static OPTIONS: &[OptionType] = &[
         ..PLAIN
     },
     OptionType {
-        name: "send_body",
+        name: SEND_BODY,
         help: "`false` keeps the section's body from being sent.",
         examples: &["false", "true"],
         set: |options, value| flag(value).map(|sends| options.withholds_body = !sends),
@@ -317,6 +317,7 @@ pub static OPTIONS: &[OptionType] = &[
     OptionType {
         name: SCRIPT_LOCATION,
         help: "The names of the collection and the folders for `pm.execution.location`, as a JSON list.",
+        examples: &[r#"["Shop", "Orders"]"#],
         takes_no_variable: true,
         set: |_, value| match serde_json::from_str::<Vec<String>>(&value.value) {
             Ok(_) => Ok(()),

@@ -42,6 +42,7 @@ pub struct Options {
 /// The option that decides which rows a plan has, and so is read before any variable is filled in.
 pub(crate) const SEND_EMPTY_VALUES: &str = "send_empty_values";
 pub const OPERATION_NAME: &str = "operation_name";
+pub const SEND_BODY: &str = "send_body";
 pub(crate) const CONTRACT: &str = "contract";
 pub const LINE_ENDS: &str = "line_ends";
 pub(crate) const SCHEMA: &str = "schema";

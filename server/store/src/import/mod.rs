@@ -4,6 +4,7 @@
 //! itself, if that is no project yet. Any other gets a folder inside it.
 
 mod changes;
+mod contents;
 mod operations;
 mod sources;
 mod summary;
@@ -64,6 +65,7 @@ impl Session {
         let mut roots = Vec::new();
         for (index, mut collection) in collections.into_iter().enumerate() {
             let is_first = collection.has_no_request() || (is_alone && !self.is_project(&into));
+            summary.adds_environment |= collection.has_no_request();
             let name = slug(collection.name());
             let (root, earlier_files) = match import.format {
                 Format::OpenApi => {
@@ -71,30 +73,27 @@ impl Session {
                     changes.append_lines(&place.root.join(operations::FILE), place.lines)?;
                     (place.root, place.earlier_files)
                 }
-                _ if is_first => (into.clone(), None),
-                _ if is_alone => (into.join(name), None),
-                _ => (into.join(format!("{:02}-{name}", index + 1)), None),
+                _ if is_first => (into.clone(), Vec::new()),
+                _ if is_alone => (into.join(name), Vec::new()),
+                _ => (into.join(format!("{:02}-{name}", index + 1)), Vec::new()),
             };
             roots.push(root.clone());
-            let (root, is_repeat, earlier_files) = (&root, earlier_files.is_some(), earlier_files.unwrap_or_default());
+            let root = &root;
             let data_name = data.as_ref().map(|data| changes.add_data(root, data)).transpose()?;
             let placement = Placement {
                 root,
                 earlier_files: &earlier_files,
-                taken_names: &changes::defined_names(root),
+                taken_names: &contents::defined_names(root),
                 data: data_name.as_deref().zip(data.as_ref().map(|data| &data.columns[..])),
             };
             let mut project = lay_out(collection, &placement, &sources);
             // The same source would otherwise be imported a second time, beside the first.
-            let twin = project
-                .files
-                .iter()
-                .rfind(|_| !is_repeat && is_alone && import.format != Format::OpenApi)
-                .map(|(name, _)| into.join(name));
-            if let Some(twin) =
-                twin.filter(|twin| twin.exists() && project.files.iter().all(|(name, _)| into.join(name).exists()))
+            if is_alone
+                && import.format != Format::OpenApi
+                && project.files.iter().all(|(name, _)| into.join(name).exists())
+                && let Some((name, _)) = project.files.last()
             {
-                return Err(ImportError::InTheWay(twin));
+                return Err(ImportError::InTheWay(into.join(name)));
             }
             summary.add(&Project::name_in(&into, root), &mut project);
             packages.append(&mut project.packages);

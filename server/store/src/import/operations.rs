@@ -13,7 +13,7 @@ pub(super) const FILE: &str = ".voiden/imported-operations.txt";
 pub(super) struct Place {
     pub(super) root: PathBuf,
     /// If it has been imported there before, the `.void` files that new requests may join.
-    pub(super) earlier_files: Option<Vec<String>>,
+    pub(super) earlier_files: Vec<String>,
     /// What that project's list has to hold.
     pub(super) lines: Vec<String>,
 }
@@ -33,11 +33,12 @@ pub(super) fn place(collection: &mut Collection, into: &Path, is_first: bool, ta
         let is_repeat = signs.into_iter().filter(|sign| *sign).count() >= 2;
         let is_free = if number == 0 { is_first } else { !root.exists() };
         if (is_repeat || is_free) && !taken.contains(&root) {
-            let earlier_files = is_repeat.then(|| {
+            let mut earlier_files = Vec::new();
+            if is_repeat {
                 collection.remove_requests(&|id| known.contains(id));
                 let own = request_files_in(&root).filter(|file| file.parent() == Some(&root));
-                own.map(|file| Project::name_in(&root, &file)).collect()
-            });
+                earlier_files.extend(own.map(|file| Project::name_in(&root, &file)));
+            }
             return Place { root, earlier_files, lines: [vec![title, file], operations].concat() };
         }
         number += 1;

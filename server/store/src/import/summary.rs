@@ -17,6 +17,8 @@ pub struct Summary {
     pub notes: Vec<Note>,
     scripted_files: Vec<String>,
     environments: Vec<String>,
+    /// Whether environments have come without requests, and so may have joined others.
+    pub(super) adds_environment: bool,
     private_files: Vec<String>,
     undefined: BTreeSet<String>,
     /// What installs the libraries of the scripts.
@@ -99,6 +101,7 @@ impl fmt::Display for Summary {
             ));
         }
         match &self.environments[..] {
+            [only] if self.adds_environment => steps.push(format!("voiden-ls run {into} --environment {only:?}")),
             [] | [_] => steps.push(format!("voiden-ls run {into}")),
             several => {
                 steps.push(format!("voiden-ls run {into} --environment NAME, with one of {}", quoted_list(several)));

@@ -18,7 +18,10 @@ pub(super) fn kept_apart(
 ) -> (Vec<SourceFile>, Vec<String>) {
     let mut clashes = Vec::new();
     let users: Vec<&SourceFile> = files.iter().filter(|file| file.text.contains("process.env.")).collect();
-    for entry in files.iter().filter(|_| !users.is_empty()).filter_map(|file| parse(file).ok()) {
+    if users.is_empty() {
+        return (files.to_vec(), clashes);
+    }
+    for entry in files.iter().filter_map(|file| parse(file).ok()) {
         let holders = [&entry, &entry["request"], &entry["runtime"]].into_iter();
         let variables = holders.chain(entry["config"]["environments"].items()).flat_map(|it| it["variables"].items());
         for variable in variables.filter(|it| !only_passes_on(&it["name"].text(), &it["value"])) {

@@ -21,7 +21,7 @@ pub(super) struct Block<'a> {
     /// JetBrains' `import` and `run` lines, each with its number.
     pub(super) commands: Vec<(usize, &'a str)>,
     /// What could not be read.
-    pub(super) faults: Vec<String>,
+    pub(super) errors: Vec<String>,
 }
 
 pub(super) enum Script<'a> {
@@ -91,12 +91,13 @@ impl<'a> Block<'a> {
             } else if trimmed.is_empty() {
                 stage = if stage == Stage::Head { Stage::Body } else { stage };
             } else if self.add_aside(index, line) {
+                continue;
             } else if let Some(rest) = trimmed.strip_prefix('<').filter(|_| stage == Stage::Above) {
                 self.add_script(true, rest, lines);
             } else if stage == Stage::Above && (line.starts_with("import ") || line.starts_with("run ")) {
                 self.commands.push((index + 1, trimmed));
             } else if stage == Stage::Below {
-                self.faults.push(format!("line {}, which follows the request", index + 1));
+                self.errors.push(format!("line {}, which follows the request", index + 1));
             } else {
                 self.line = if stage == Stage::Above { index + 1 } else { self.line };
                 self.head.push(trimmed);
@@ -128,7 +129,10 @@ impl<'a> Block<'a> {
     fn set_body(&mut self, mut lines: Vec<(usize, &'a str)>) {
         let is_text = |line: &str| !line.trim().is_empty() && comment_of(line).is_none() && variable_of(line).is_none();
         let head = self.head.join("\n").to_ascii_lowercase();
-        let content_type = head.split_once("content-type:").and_then(|(_, rest)| rest.lines().next()).unwrap_or("json");
+        let first_text = lines.iter().map(|(_, line)| line.trim()).find(|line| is_text(line)).unwrap_or_default();
+        let assumed = if first_text.starts_with(['{', '[']) { "json" } else { "" };
+        let content_type =
+            head.split_once("content-type:").and_then(|(_, rest)| rest.lines().next()).unwrap_or(assumed);
         let has_comments = content_type.contains("json") || content_type.contains("urlencoded");
         let mut end = lines.iter().rposition(|(_, line)| is_text(line)).map_or(0, |last| last + 1);
         // Plain text goes on to the next blank line.
@@ -160,7 +164,7 @@ impl<'a> Block<'a> {
             }
             source.push(line);
             let Some((_, next)) = lines.next_if(|(_, line)| !is_separator(line)) else {
-                self.faults.push("a script that is never closed with `%}`".to_owned());
+                self.errors.push("a script that is never closed with `%}`".to_owned());
                 break;
             };
             line = next;

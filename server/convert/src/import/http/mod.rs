@@ -138,9 +138,10 @@ fn part_of(block: &Block<'_>, file: &SourceFile, disk: &dyn Disk, references: &m
             Script::Inline(source) => source.clone(),
             Script::File(path) => beside(path, &mut part),
         };
-        if source.lines().any(|line| line.trim_start().starts_with("import ")) {
+        let is_import = |line: &str| line.trim_start().starts_with("import ");
+        if source.lines().any(is_import) {
             part.gaps.push("a script's `import`, which is commented out; write `require` instead".to_owned());
-            source = source.replace("import ", "// import ");
+            source = source.lines().flat_map(|line| [if is_import(line) { "// " } else { "" }, line, "\n"]).collect();
         }
         part.add_script(*is_before, &source);
     }
@@ -149,7 +150,7 @@ fn part_of(block: &Block<'_>, file: &SourceFile, disk: &dyn Disk, references: &m
     }
     part.remarks
         .extend(block.outputs.iter().map(|line| format!("`{line}` is left out; `run --record` keeps a response")));
-    part.gaps.extend(block.faults.iter().cloned());
+    part.gaps.extend(block.errors.iter().cloned());
     part
 }
 

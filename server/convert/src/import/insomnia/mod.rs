@@ -108,7 +108,7 @@ fn collection(export: &Value, file: &SourceFile) -> Collection {
     let name = export["name"].as_str().map_or_else(|| file.stem(), str::to_owned);
     let mut part = Part { place: file.place(), description: description(export), ..Part::new(&name, "") };
     part.add_option("cookie_jar", "true");
-    let mut reader = Reader { file, translator, collection: &mut collection };
+    let mut reader = WorkspaceReader { file, translator, collection: &mut collection };
     let root = reader.folder(part, &export["collection"], &[]);
     let wanted = reader.translator.wanted;
     collection.root = root;
@@ -128,13 +128,13 @@ fn description(entry: &Value) -> String {
     entry.first_of(&["/meta/description", "/description"]).text()
 }
 
-struct Reader<'a> {
+struct WorkspaceReader<'a> {
     file: &'a SourceFile,
     translator: Translator,
     collection: &'a mut Collection,
 }
 
-impl Reader<'_> {
+impl WorkspaceReader<'_> {
     /// `headers` are those of the folders above.
     fn folder(&mut self, part: Part, entries: &Value, headers: &[Pair]) -> Folder {
         let mut folder = Folder { part, items: Vec::new() };

@@ -160,7 +160,7 @@ struct Layout<'a> {
 }
 
 /// What gets one number in a folder.
-enum Entry {
+enum FileOrFolder {
     /// The requests of a file, with the part that has its title.
     File(Part, Vec<Request>),
     Folder(Folder),
@@ -191,11 +191,11 @@ impl Layout<'_> {
                 format!("{path}{number:0width$}-{}", slug(name))
             };
             match entry {
-                Entry::Folder(folder) => {
+                FileOrFolder::Folder(folder) => {
                     let inner = format!("{}/", numbered(&folder.part.name));
                     self.add_folder(folder, &inner, inherited.clone());
                 }
-                Entry::File(title, requests) => {
+                FileOrFolder::File(title, requests) => {
                     let ending = format!("{}.void", slug(&title.name));
                     let earlier =
                         self.earlier_files.iter().find(|name| name.split_once('-').is_some_and(|it| it.1 == ending));
@@ -223,17 +223,17 @@ impl Layout<'_> {
 }
 
 /// Requests that follow each other share a file, which has the `name` of their folder.
-fn entries_of(name: &str, items: Vec<Item>) -> Vec<Entry> {
+fn entries_of(name: &str, items: Vec<Item>) -> Vec<FileOrFolder> {
     let (mut entries, mut is_file_open) = (Vec::new(), false);
     for item in items {
         match (item, entries.last_mut()) {
-            (Item::Request(request), Some(Entry::File(_, requests)))
+            (Item::Request(request), Some(FileOrFolder::File(_, requests)))
                 if is_file_open && requests.len() < MAX_SECTIONS =>
             {
                 requests.push(*request);
             }
             (Item::Request(request), _) => {
-                entries.push(Entry::File(Part::new(name, ""), vec![*request]));
+                entries.push(FileOrFolder::File(Part::new(name, ""), vec![*request]));
                 is_file_open = true;
             }
             (Item::Folder(folder), _) => {
@@ -245,7 +245,7 @@ fn entries_of(name: &str, items: Vec<Item>) -> Vec<Entry> {
     entries
 }
 
-fn entry_of(folder: Folder) -> Entry {
+fn entry_of(folder: Folder) -> FileOrFolder {
     let Part { plan, gaps, remarks, .. } = &folder.part;
     let hands_down =
         plan.auth.is_some() || plan.is_auth_off || plan.chain.is_some() || !gaps.is_empty() || !remarks.is_empty();
@@ -253,11 +253,11 @@ fn entry_of(folder: Folder) -> Entry {
         || folder.items.len() > MAX_SECTIONS
         || folder.items.iter().any(|item| matches!(item, Item::Folder(_)))
     {
-        return Entry::Folder(folder);
+        return FileOrFolder::Folder(folder);
     }
     let requests = folder
         .items
         .into_iter()
         .filter_map(|item| if let Item::Request(request) = item { Some(*request) } else { None });
-    Entry::File(folder.part, requests.collect())
+    FileOrFolder::File(folder.part, requests.collect())
 }

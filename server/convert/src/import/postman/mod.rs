@@ -93,8 +93,12 @@ fn collection(export: &Value, file: &SourceFile) -> Result<Collection, ReadError
     for (name, value) in OPTIONS {
         part.add_option(name, value);
     }
-    let mut reader =
-        Reader { file, examples: 0, location: Vec::new(), needs_location: file.text.contains("execution.location") };
+    let mut reader = CollectionReader {
+        file,
+        examples: 0,
+        location: Vec::new(),
+        needs_location: file.text.contains("execution.location"),
+    };
     collection.root = reader.folder(export, part, &Map::new())?;
     collection.variables = variables(&export["variable"], &file.place(), &mut collection.notes);
     if reader.examples > 0 {
@@ -107,7 +111,7 @@ fn collection(export: &Value, file: &SourceFile) -> Result<Collection, ReadError
     Ok(collection)
 }
 
-struct Reader<'a> {
+struct CollectionReader<'a> {
     file: &'a SourceFile,
     /// How many saved responses there are.
     examples: usize,
@@ -116,7 +120,7 @@ struct Reader<'a> {
     needs_location: bool,
 }
 
-impl Reader<'_> {
+impl CollectionReader<'_> {
     /// `settings` is the `protocolProfileBehavior` of the folders above it.
     fn folder(&mut self, entry: &Value, mut part: Part, settings: &Map<String, Value>) -> Result<Folder, ReadError> {
         self.location.push(part.name.clone());

@@ -4,11 +4,9 @@ use crate::import::collection::{Part, row_of};
 use crate::import::source::Loose;
 use crate::import::templates::{self, encoded};
 use serde_json::{Map, Value};
-use voiden_ls_model::options::{OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME};
+use voiden_ls_model::dialect::METHODS_WITHOUT_BODY;
+use voiden_ls_model::options::{OMIT_HEADERS, OMITTABLE_HEADERS, OPERATION_NAME, SEND_BODY};
 use voiden_ls_model::plan::{Body, JSON_WITH_COMMENTS, Pair, Plan};
-
-/// Postman sends no body with these, unless it is told to.
-const METHODS_WITHOUT_BODY: [&str; 5] = ["GET", "HEAD", "COPY", "PURGE", "UNLOCK"];
 
 /// `request` is an object, or only a URL. `settings` is its `protocolProfileBehavior`.
 pub(super) fn read(request: &Value, settings: &Map<String, Value>, part: &mut Part) {
@@ -24,7 +22,7 @@ pub(super) fn read(request: &Value, settings: &Map<String, Value>, part: &mut Pa
         && settings.get("disableBodyPruning") != Some(&true.into());
     let has_body = part.plan.body.text().is_some() || !part.plan.body.rows().is_empty();
     if has_body && (is_pruned || request["body"].is_off()) {
-        part.add_option("send_body", "false");
+        part.add_option(SEND_BODY, "false");
         part.add_option(OMIT_HEADERS, "Content-Type");
     }
     for (name, value) in settings {
@@ -145,7 +143,8 @@ fn form_part(entry: &Value, part: &mut Part) -> Pair {
         let paths = entry["src"].as_array().map_or(std::slice::from_ref(&entry["src"]), Vec::as_slice);
         let paths = paths.iter().map(Loose::text).filter(|path| !path.is_empty());
         (pair.files, pair.value) = (paths.flat_map(|path| Pair::of_file("", path).files).collect(), Default::default());
-        if pair.files.is_empty() && !std::mem::replace(&mut pair.is_disabled, true) {
+        if pair.files.is_empty() && !pair.is_disabled {
+            pair.is_disabled = true;
             part.gaps.push(format!("the file of the part `{}`, which the export does not name", pair.key.value));
         }
     }

@@ -1,7 +1,7 @@
 //! Answers what the scripts in a sandbox ask for: requests, pauses, cookies, libraries and the like.
 
-use super::messages::{self, ShownRequest};
-use super::{crypto, libraries};
+use super::request::ShownRequest;
+use super::{crypto, libraries, response};
 use crate::run::{Network, SectionRun};
 use crate::{CookieJar, builder};
 use serde::Deserialize;
@@ -12,7 +12,9 @@ use url::Url;
 use voiden_ls_format::{Code, Problem, Span, Text};
 use voiden_ls_model::assertions::errors_for_script;
 use voiden_ls_model::exchange::Exchange;
+use voiden_ls_model::options::{OMIT_HEADERS, SEND_BODY};
 use voiden_ls_model::place::Place;
+use voiden_ls_model::plan::Pair;
 use voiden_ls_model::request::address;
 use voiden_ls_model::script::Log;
 use voiden_ls_script::ScriptError;
@@ -119,7 +121,8 @@ impl<'a, 'run> Answerer<'a, 'run> {
         let refusal = |reason: &dyn std::fmt::Display| ScriptError::new(format!("its request is not sent: {reason}"));
         let (run, span) = (&mut *self.run, self.span);
         let mut plan = shown.into_plan(span).map_err(|reason| refusal(&reason))?;
-        plan.options = run.plan.options.iter().filter(|row| !row.is_named("send_body")).cloned().collect();
+        let is_shared = |row: &&Pair| !row.is_named(SEND_BODY) && !row.is_named(OMIT_HEADERS);
+        plan.options = run.plan.options.iter().filter(is_shared).cloned().collect();
         let (mut request, mut scheme) =
             builder::build(&plan, &mut run.interpolator, &run.context).map_err(|it| refusal(&it[0]))?;
         run.learn_from_request(&request);
@@ -132,8 +135,8 @@ impl<'a, 'run> Answerer<'a, 'run> {
                 run.outcome
                     .logs
                     .push(Log { level: "info".to_owned(), message: format!("{title}: {}", response.status) });
-                let mut shown = messages::response_head(&response);
-                shown["body"] = messages::text_of(&response).into();
+                let mut shown = response::head_of(&response);
+                shown["body"] = response::text_of(&response).into();
                 Ok(json!({ "response": shown }))
             }
             Err(problem) => {
@@ -157,9 +160,11 @@ impl<'a, 'run> Answerer<'a, 'run> {
         let url = url.unwrap_or_else(own_url);
         let Ok(url) = self.url_of(url) else { return json!([]) };
         let mut cookies = self.run.context.cookie_jar.matching(&url);
-        if let Some(exchange) = self.exchange.filter(|it| !it.request.options.use_cookie_jar) {
+        if let Some(exchange) = self.exchange.filter(|it| !it.request.options.use_cookie_jar)
+            && let Ok(own) = self.url_of(exchange.response.url.clone())
+        {
             let jar = CookieJar::default();
-            jar.keep(&url, exchange.response);
+            jar.keep(&own, exchange.response);
             cookies.extend(jar.matching(&url));
         }
         let shown = cookies.iter().map(|cookie| {

@@ -3,13 +3,14 @@
 mod answers;
 mod crypto;
 mod libraries;
-mod messages;
 mod references;
+mod request;
+mod response;
 
 use crate::run::{Network, SectionRun};
 use answers::Answerer;
-use messages::ShownRequest;
 use references::Intended;
+use request::ShownRequest;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use voiden_ls_format::{Code, Problem};
@@ -126,7 +127,7 @@ async fn execute(
         None => Sandbox::start()?,
     };
     let sources = blocks.iter().map(|block| block.source().to_owned()).collect();
-    let body = exchange.map(|it| messages::text_of(it.response)).unwrap_or_default();
+    let body = exchange.map(|it| response::text_of(it.response)).unwrap_or_default();
     let mut running = sandbox.run(sources, &input(run, dialect, blocks, exchange), body, DEFAULT_TIME_LIMIT);
     let mut answerer = Answerer::new(run, network, exchange, blocks[blocks.len() - 1].span);
     loop {
@@ -171,8 +172,8 @@ fn input(run: &mut SectionRun<'_>, dialect: Dialect, blocks: &[ScriptBlock], exc
         "iteration": { "index": context.iteration.index, "count": context.iteration.count },
         "variables": variables,
         "request": request,
-        "disabledRows": messages::disabled_rows(run.section),
-        "response": exchange.map(|it| messages::response_head(it.response)),
+        "disabledRows": request::disabled_rows(run.section),
+        "response": exchange.map(|it| response::head_of(it.response)),
     })
 }
 

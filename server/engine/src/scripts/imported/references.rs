@@ -29,11 +29,10 @@ impl Intended {
 
     /// The template in which only the intended references of `text` are filled in.
     pub(super) fn template_of(&self, text: &str) -> String {
-        let (mut escaped, mut done) = (String::new(), 0);
-        for reference in template::references(text).filter(|it| !self.is_open && !self.names.contains(it.name)) {
-            escaped.extend([&text[done..reference.span.start], "\\"]);
-            done = reference.span.start;
-        }
-        escaped + &text[done..]
+        let text = template::with_escapes_as(text, scoped::BACKSLASH);
+        let is_meant = |name: &str| {
+            self.is_open || self.names.contains(name) || scoped::BACKSLASH.contains(&format!("{{{name}}}"))
+        };
+        template::escaped_where(&text, |name| !is_meant(name))
     }
 }

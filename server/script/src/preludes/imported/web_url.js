@@ -93,6 +93,8 @@ export class URLSearchParams {
 }
 
 export class URL {
+  #parameters;
+
   constructor(text, base) {
     Object.assign(this, phase.ask({ parseUrl: { text: String(text), base: base?.toString() } }));
   }
@@ -101,17 +103,31 @@ export class URL {
     return this.hostname + (this.port ? `:${this.port}` : "");
   }
 
+  set host(text) {
+    const { hostname, port } = new URL(`${this.protocol}//${text}`);
+    Object.assign(this, { hostname, port: port || this.port });
+  }
+
   get origin() {
     return `${this.protocol}//${this.host}`;
   }
 
   get searchParams() {
-    return new URLSearchParams(this.search, (query) => (this.search = query ? `?${query}` : ""));
+    // One object serves all readers, until `search` is assigned.
+    if (this.#parameters?.search !== this.search) {
+      const onChange = (query) => (this.#parameters.search = this.search = query ? `?${query}` : "");
+      this.#parameters = { search: this.search, list: new URLSearchParams(this.search, onChange) };
+    }
+    return this.#parameters.list;
   }
 
   get href() {
     const login = this.username ? `${this.username}${this.password ? `:${this.password}` : ""}@` : "";
     return `${this.protocol}//${login}${this.host}${this.pathname}${this.search}${this.hash}`;
+  }
+
+  set href(text) {
+    Object.assign(this, new URL(text));
   }
 
   toString() {

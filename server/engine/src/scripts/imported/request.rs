@@ -1,20 +1,16 @@
-//! Requests and responses as `messages.js` takes and gives them, which is the shape that Postman has for them.
+//! A request as `messages.js` takes and gives it, which is the shape that Postman has for one.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use voiden_ls_format::{Kind, Span, Text, template};
 use voiden_ls_model::auth::Auth;
-use voiden_ls_model::dialect::Dialect;
+use voiden_ls_model::dialect::{Dialect, METHODS_WITHOUT_BODY};
+use voiden_ls_model::options::{OMIT_HEADERS, SEND_BODY};
 use voiden_ls_model::place::{Place, place_for};
 use voiden_ls_model::plan::{Body, Pair, Plan, Protocol};
 use voiden_ls_model::request::address::placeholders;
-use voiden_ls_model::{Interpolator, Request, Response, percent};
+use voiden_ls_model::{Interpolator, Request, percent};
 use voiden_ls_project::Section;
-
-/// A binary body beyond this size is given to a script only as text.
-const MAX_BINARY_BYTES: usize = 16 << 20;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct ShownRequest {
@@ -186,10 +182,8 @@ impl ShownRequest {
                 None => None,
             };
         }
-        let is_pruned = plan.dialect == Some(Dialect::Postman) && ["GET", "HEAD"].contains(&self.method.as_str());
-        if is_pruned && self.method != before.method {
-            plan.options.push(Pair::new("send_body", "false"));
-            plan.headers.retain(|row| !row.is_named("content-type") || row.value.value != "text/plain");
+        if plan.dialect == Some(Dialect::Postman) {
+            prune_body(plan, &before.method, &self.method);
         }
         if self.body == before.body {
             return Ok(());
@@ -226,6 +220,21 @@ impl ShownRequest {
             (None, _) => Body::None,
         };
         Ok(())
+    }
+}
+
+/// In Postman, the method that a script has left decides whether the body is sent.
+fn prune_body(plan: &mut Plan, old_method: &str, new_method: &str) {
+    match [old_method, new_method].map(|method| METHODS_WITHOUT_BODY.contains(&method)) {
+        [false, true] => {
+            plan.options.push(Pair::new(SEND_BODY, "false"));
+            plan.headers.retain(|row| !row.is_named("content-type") || row.value.value != "text/plain");
+        }
+        [true, false] => {
+            let omits_type = |row: &Pair| row.is_named(OMIT_HEADERS) && row.value.value == "Content-Type";
+            plan.options.retain(|row| !row.is_named(SEND_BODY) && !omits_type(row));
+        }
+        _ => {}
     }
 }
 
@@ -289,37 +298,4 @@ pub(super) fn disabled_rows(section: &Section) -> Vec<[String; 3]> {
         rows.extend(disabled.map(|row| [list.to_owned(), row.text(0).value, row.text(1).value]));
     }
     rows
-}
-
-pub(super) fn text_of(response: &Response) -> String {
-    response.text().map_or_else(|| String::from_utf8_lossy(response.body.whole()).into_owned(), str::to_owned)
-}
-
-/// All of a response but its text.
-pub(super) fn response_head(response: &Response) -> Value {
-    let header: Vec<Row> = response.headers.iter().map(|(name, value)| Row::new(in_title_case(name), value)).collect();
-    let cookies = response.cookies();
-    let cookie = |(name, cookie): (&String, &Value)| json!({ "name": name, "value": cookie["value"] });
-    let is_given_as_bytes = response.is_binary() && response.body.size() <= MAX_BINARY_BYTES;
-    // HTTP/2 has no reason phrase.
-    let usual_reason = http::StatusCode::from_u16(response.status).ok().and_then(|code| code.canonical_reason());
-    json!({
-        "code": response.status,
-        "status": if response.status_text.is_empty() { usual_reason.unwrap_or_default() } else { &response.status_text },
-        "url": response.url,
-        "header": header,
-        "cookies": Vec::from_iter(cookies.as_object().into_iter().flatten().map(cookie)),
-        "time": response.milliseconds().ceil() as u64,
-        "size": response.body.size(),
-        "bytes": is_given_as_bytes.then(|| STANDARD.encode(response.body.whole())),
-    })
-}
-
-/// Names arrive here in lower case. Most servers write them like this, and so scripts expect it.
-fn in_title_case(name: &str) -> String {
-    let mut title = String::with_capacity(name.len());
-    for letter in name.chars() {
-        title.push(if title.is_empty() || title.ends_with('-') { letter.to_ascii_uppercase() } else { letter });
-    }
-    title
 }
