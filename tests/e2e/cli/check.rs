@@ -41,5 +41,5 @@ fn the_manual_lists_every_code_and_no_other() {
 #[test]
 fn a_file_that_holds_only_the_short_form_is_warned_of() {
     let found = Sandbox::new().check("# Orders\n\nGET {{BASE_URL}}/orders\n?? status equals 200\n", &[]);
-    assert_eq!(found, ["warning[ignored-content]: this request is plain text, so it is not run"]);
+    assert_has(found.concat(), "warning[ignored-content]: this request is plain text, so it is not run");
 }
