@@ -114,6 +114,7 @@ enum Verdict {
     /// The hub has died under an editor, whose plugin then starts the server again.
     HubDied,
     /// By the signal with this number.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has these signals"))]
     Terminated(u8),
 }
 
