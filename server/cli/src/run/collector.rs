@@ -24,6 +24,7 @@ pub(super) type Group = Option<usize>;
 pub(super) enum Event {
     Ran(Ran, Group),
     FileFailed(PathBuf, String, Group),
+    FileDone,
     GroupEnded(usize),
     Warning(String),
 }
@@ -104,6 +105,7 @@ impl Collector {
                 let entry = self.entry_of_failed_file(&file, error);
                 self.pass_on(&entry, group)
             }
+            Event::FileDone => return self.progress.inc(1),
             Event::GroupEnded(group) => self.show_group(group),
             Event::Warning(message) => return self.warn(&message),
         };

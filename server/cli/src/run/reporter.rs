@@ -113,7 +113,7 @@ impl Observer for Output<'_> {
     }
 
     fn file_done(&self) {
-        self.reporter.progress.inc(1);
+        self.reporter.send(Event::FileDone);
     }
 
     fn apart(&self) -> Option<Box<dyn Observer + '_>> {
