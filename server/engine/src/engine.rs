@@ -4,6 +4,7 @@ use crate::plugins::{self, Hook};
 use crate::protocols::{self, Link};
 use crate::run::{Network, SectionRun};
 use crate::{Context, builder, scripts};
+use futures_util::future::BoxFuture;
 use std::time::Instant;
 use voiden_ls_format::Problem;
 use voiden_ls_model::exchange::{Exchange, captures};
@@ -18,8 +19,13 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Dropping the future cancels the run.
-    pub async fn run(&self, section: &Section, context: Context<'_>) -> Outcome {
+    /// Dropping the future cancels the run. It is boxed because it is large, and because each crate that awaits an
+    /// `async fn` compiles it again.
+    pub fn run<'a>(&'a self, section: &'a Section, context: Context<'a>) -> BoxFuture<'a, Outcome> {
+        Box::pin(self.run_section(section, context))
+    }
+
+    async fn run_section(&self, section: &Section, context: Context<'_>) -> Outcome {
         let started = Instant::now();
         let mut run = SectionRun::start(section, context);
         if !run.has_failed() {
@@ -126,7 +132,7 @@ impl Engine {
     }
 
     /// Tells each MCP server that its session is no longer needed.
-    pub async fn end_mcp_sessions(&self) {
-        self.mcp_sessions.end_all().await;
+    pub fn end_mcp_sessions(&self) -> BoxFuture<'_, ()> {
+        Box::pin(self.mcp_sessions.end_all())
     }
 }

@@ -70,8 +70,7 @@ impl Batch<'_> {
             caller: &InProject { runner, view, scope: &scope, logins: &self.logins, options: &self.options },
         };
         let mut outcome = match mode {
-            // This future is large, and each caller above would hold a copy of it on the stack.
-            Mode::Send => Box::pin(runner.workspace.engine.run(section, context)).await,
+            Mode::Send => runner.workspace.engine.run(section, context).await,
             Mode::Preview => Engine::preview(section, context),
             Mode::Withhold => Engine::unsent(section, context),
         };

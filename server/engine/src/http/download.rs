@@ -5,6 +5,7 @@ use super::{Clients, Live, MAX_REDIRECTS, address};
 use crate::AllowedHosts;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use futures_util::future::BoxFuture;
 use http::Method;
 use percent_encoding::percent_decode_str;
 use std::time::Duration;
@@ -15,19 +16,22 @@ use voiden_ls_model::{OsEnvironment, Response};
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// Follows redirects, but never from HTTPS to HTTP. `token` goes only to the first address's origin.
-pub async fn download(
-    first: &str,
-    token: Option<&str>,
+pub fn download<'a>(
+    first: &'a str,
+    token: Option<&'a str>,
     max_bytes: usize,
-    environment: &OsEnvironment,
-    allowed_hosts: &AllowedHosts,
-) -> Result<Response, String> {
-    let first = Url::parse(first).map_err(|error| format!("`{first}` is not a URL: {error}"))?;
-    if !matches!(first.scheme(), "http" | "https") {
-        return Err(format!("`{first}` is not an HTTP URL"));
-    }
-    let fetched = tokio::time::timeout(TIME_LIMIT, fetch(&first, token, max_bytes, environment, allowed_hosts)).await;
-    fetched.unwrap_or_else(|_| Err(format!("the download of {first} took more than {TIME_LIMIT:?}; try again")))
+    environment: &'a OsEnvironment,
+    allowed_hosts: &'a AllowedHosts,
+) -> BoxFuture<'a, Result<Response, String>> {
+    Box::pin(async move {
+        let first = Url::parse(first).map_err(|error| format!("`{first}` is not a URL: {error}"))?;
+        if !matches!(first.scheme(), "http" | "https") {
+            return Err(format!("`{first}` is not an HTTP URL"));
+        }
+        let fetched =
+            tokio::time::timeout(TIME_LIMIT, fetch(&first, token, max_bytes, environment, allowed_hosts)).await;
+        fetched.unwrap_or_else(|_| Err(format!("the download of {first} took more than {TIME_LIMIT:?}; try again")))
+    })
 }
 
 async fn fetch(
