@@ -28,6 +28,7 @@ mod show;
 mod stored;
 mod tool;
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -127,7 +128,7 @@ impl Verdict {
 pub fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     name_services::confine_if_static();
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| unknown_command().unwrap_or(error).exit());
     let verdict = match arguments.command {
         None => arguments.serve.execute(),
         Some(Command::Run(run)) => run.execute(),
@@ -163,6 +164,15 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// Clap takes a first word that is no command for the root of `--mcp`. Without that flag, it is a mistyped command.
+fn unknown_command() -> Option<clap::Error> {
+    if std::env::args_os().any(|word| word == "--mcp") {
+        return None;
+    }
+    let commands = Command::augment_subcommands(clap::Command::new("voiden-ls"));
+    commands.try_get_matches().err().filter(|error| error.kind() == ErrorKind::InvalidSubcommand)
 }
 
 fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {

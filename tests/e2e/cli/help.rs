@@ -37,3 +37,15 @@ fn the_changelog_has_this_release() {
     assert_eq!(latest.lines().filter(|line| line.starts_with("## ")).count(), 1);
     assert_refused(&sandbox, &["changelog", "9.9"], "there is no release `9.9`");
 }
+
+#[test]
+fn a_mistyped_command_is_named_with_the_one_that_is_meant() {
+    let sandbox = Sandbox::with(&[]);
+    for (arguments, meant) in [(&["chekc"][..], "'check'"), (&["runn", "api"], "'run'")] {
+        let finished = sandbox.cli(arguments);
+        assert_eq!(finished.code, 2);
+        assert_has(&finished.stderr, &format!("unrecognized subcommand '{}'", arguments[0]));
+        assert_has(&finished.stderr, meant);
+    }
+    assert_has(sandbox.cli(&["api", "--mcp", "--wrong"]).stderr, "unexpected argument '--wrong'");
+}
